@@ -1,0 +1,328 @@
+# SPDX-License-Identifier: ((GPL-2.0 WITH Linux-syscall-note) OR BSD-3-Clause)
+---
+name: bloomnf
+protocol: genetlink
+uapi-header: bloomnf.h
+doc: |
+  Source address blocklists behind a Bloom filter. Every operation acts on the
+  socket's network namespace and needs CAP_NET_ADMIN in the initial user
+  namespace. A request takes effect whole or not at all, and a refusal carries
+  its reason in the extended ACK.
+
+definitions:
+  - {type: const, name: max-name-len, value: 63}
+  - {type: const, name: max-lists, value: 256, doc: Lists in a namespace.}
+  - {type: const, name: max-interfaces, value: 16, doc: Interfaces of a list.}
+  - {type: const, name: max-ranges, value: 100000000, doc: Ranges in a load.}
+  - {type: const, name: max-added, value: 100000000, doc: Added entries in a list.}
+  - {type: const, name: max-batch, value: 262144, doc: Entries in a request.}
+  - {type: const, name: max-staged, value: 512, doc: Open loads in a namespace.}
+  - {type: const, name: max-timeout-days, value: 36500}
+  - {type: const, name: max-fp-target-ppm, value: 500000}
+  - type: enum
+    name: action
+    entries:
+      - {name: drop, doc: Drop the packet. The default.}
+      - {name: allow, doc: Override every other list.}
+      - {name: mark, doc: OR the list's mark into the packet's.}
+      - {name: count, doc: Only count the packet.}
+  - type: enum
+    name: answer
+    doc: What the filter says of an address.
+    entries:
+      - {name: "no", doc: It is on no list.}
+      - {name: maybe, doc: Its bits are set. Without a match this is a false positive.}
+      - {name: wide, doc: "A wide entry lies near, so only the lists can tell."}
+
+attribute-sets:
+  - name: bloomnf
+    name-prefix: bloomnf-a-
+    attributes:
+      - {name: pad, type: pad}
+      - name: list
+        type: string
+        doc: A list's name, [A-Za-z0-9][A-Za-z0-9_.-]{0,62}.
+        checks: {max-len: 63}
+      - name: action
+        type: u32
+        enum: action
+        doc: The list named "allow" accepts no action but allow.
+      - name: mark
+        type: u32
+        doc: Used by the mark action, which needs it to be other than 0.
+      - name: interface
+        type: string
+        multi-attr: true
+        doc: |
+          The input interfaces that the list applies to, by name; printable
+          ASCII. In a request they replace the old ones. A reply without any
+          means all interfaces.
+      - name: any-interface
+        type: flag
+        doc: Make the list apply to all interfaces again.
+      - name: entry
+        type: nest
+        nested-attributes: entry
+        multi-attr: true
+      - name: ranges4
+        type: binary
+        doc: |
+          IPv4 ranges of 8 bytes each: the first and the last address, in
+          network order. They ascend, and neither overlap nor touch, from one
+          message to the next too. They are packed because a load has millions.
+      - name: ranges6
+        type: binary
+        doc: The same for IPv6, 32 bytes each.
+      - {name: created, type: flag, doc: This request made the list.}
+      - {name: changed, type: u32, doc: Added entries that came or went.}
+      - name: cut
+        type: string
+        multi-attr: true
+        doc: Lists whose loaded part lost addresses.
+      - name: address
+        type: binary
+        doc: 4 or 16 bytes in network order. An IPv4-mapped address is IPv4.
+      - {name: blocked, type: flag, doc: Dropped on at least one interface.}
+      - {name: answer, type: u32, enum: answer}
+      - name: match
+        type: nest
+        nested-attributes: match
+        multi-attr: true
+      - name: within
+        type: nest
+        nested-attributes: entry
+        doc: Show only what overlaps this prefix. Nothing is clipped.
+      - {name: load-id, type: u32, doc: Valid only on the socket that began the load.}
+      - {name: staged, type: u32, multi-attr: true, doc: The load-id of each list.}
+      - {name: hosts4, type: u32, doc: IPv4 ranges of one address that will follow.}
+      - {name: spans4, type: u32, doc: Longer IPv4 ranges that will follow.}
+      - {name: hosts6, type: u32, doc: IPv6 ranges of one address that will follow.}
+      - {name: spans6, type: u32, doc: Longer IPv6 ranges that will follow.}
+      - name: age-ms
+        type: u64
+        doc: |
+          Time since the list was loaded; absent if it never was, or has been
+          flushed since. In load-begin, the age that the list starts with. If
+          that is left out, load-commit takes 0 and restore takes "never".
+      - {name: loaded, type: u32, doc: Ranges in the loaded part.}
+      - {name: added, type: u32, doc: Added entries.}
+      - {name: packets, type: u64, doc: Packets that the list has matched.}
+      - {name: bytes, type: u64, doc: Their length from the IP header on.}
+      - {name: memory-bytes, type: u64}
+      - name: fp-target-ppm
+        type: u32
+        doc: The false-positive target in millionths, from 1 to max-fp-target-ppm.
+      - {name: cursor, type: u64, doc: Where the last watch reply ended.}
+      - {name: dropped, type: u64, doc: "Packets dropped so far, sampled or not."}
+      - name: sample
+        type: nest
+        nested-attributes: sample
+        multi-attr: true
+  - name: entry
+    attributes:
+      - {name: pad, type: pad}
+      - name: address
+        type: binary
+        doc: |
+          4 or 16 bytes in network order. Host bits are cleared. A prefix
+          inside ::ffff:0:0/96 is IPv4.
+      - {name: prefix-len, type: u32, doc: The whole address if absent.}
+      - name: timeout-ms
+        type: u64
+        doc: The time left; for ever if absent. 0 is refused.
+  - name: match
+    subset-of: bloomnf
+    doc: A list that holds the address, with the range and entries that do.
+    attributes:
+      - name: list
+      - name: action
+      - name: mark
+      - name: interface
+      - name: entry
+      - name: ranges4
+      - name: ranges6
+  - name: sample
+    doc: A dropped packet.
+    attributes:
+      - {name: address, type: binary, doc: Its source.}
+      - {name: interface, type: string}
+      - {name: list, type: string, multi-attr: true, doc: Up to four lists that dropped it.}
+  - name: stats
+    attributes:
+      - {name: pad, type: pad}
+      - {name: lists, type: u64}
+      - {name: entries, type: u64, doc: "Ranges plus added entries, over all lists."}
+      - {name: memory-bytes, type: u64, doc: "All memory held for them, with the filter."}
+      - {name: packets, type: u64, doc: Packets seen while there was a list.}
+      - {name: dropped, type: u64}
+      - {name: exempted, type: u64, doc: "Listed, but of a kind that is never dropped."}
+      - {name: wide-lookups, type: u64, doc: Packets for which the filter's answer was wide.}
+      - {name: probes, type: u64, doc: Filter probes made for unlisted sources.}
+      - {name: false-positives, type: u64, doc: Those of them that said maybe.}
+      - {name: fp-target-ppm, type: u64}
+      - {name: fp-measured-ppm, type: u64, doc: False positives a probe since the last rebuild.}
+      - {name: fp-predicted-ppm, type: u64, doc: The rate that the filter's bits predict.}
+      - {name: fill-ppm, type: u64, doc: The share of bits that are set.}
+      - {name: filter-bits, type: u64}
+      - {name: hashes, type: u64, doc: Bits that stand for a key.}
+      - {name: filter-keys, type: u64, doc: Insertions that set a new bit.}
+      - {name: stale-keys, type: u64, doc: Keys whose entry has gone.}
+      - {name: rebuilds, type: u64, doc: Filters built so far.}
+      - {name: rebuild-failures, type: u64, doc: Filters for which there was no memory.}
+      - name: generation
+        type: u64
+        doc: Changes when a list comes or goes, or its policy or loaded part changes.
+
+operations:
+  list:
+    - name: add
+      doc: |
+        Add entries to a list, "manual" by default, and change its policy in
+        the same step. An entry that is there keeps the later expiry.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [list, action, mark, interface, any-interface, entry]
+        reply: &change-reply
+          attributes: [list, action, mark, interface, created, changed]
+    - name: del
+      doc: |
+        Remove these added entries and cut their addresses out of the loaded
+        part; without a list, on every list but allow lists. An absent entry is
+        no error, but an absent list is ENOENT.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [list, entry]
+        reply:
+          attributes: [changed, cut]
+    - name: query
+      doc: Give the verdict on an address, and the reasons.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [address]
+        reply:
+          attributes: [address, blocked, answer, match]
+    - name: list-get
+      doc: Describe one list, or all, allow lists first and then by name.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      do:
+        request: &list-request
+          attributes: [list]
+        reply: &list-reply
+          attributes: [list, action, mark, interface, age-ms, loaded, added,
+                       packets, bytes, memory-bytes]
+      dump:
+        reply: *list-reply
+    - name: list-set
+      doc: Change what is named of a list's policy, making the list if need be.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [list, action, mark, interface, any-interface]
+        reply: *change-reply
+    - name: list-show
+      doc: |
+        Dump a list in ascending order: IPv4 ranges, IPv6 ranges, then added
+        entries. Unless NLM_F_DUMP_INTR is set, that was the list at one moment.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      dump:
+        request:
+          attributes: [list, within]
+        reply:
+          attributes: [ranges4, ranges6, entry]
+    - name: list-flush
+      doc: Empty both parts of a list. Its policy and counters stay.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      do:
+        request: *list-request
+    - name: list-destroy
+      doc: Remove a list.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      do:
+        request: *list-request
+    - name: load-begin
+      doc: |
+        Stage a list. Nothing takes effect before load-commit or restore, and
+        closing the socket discards it. Counts that are left out are 0.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [list, action, mark, interface, any-interface,
+                       hosts4, spans4, hosts6, spans6, age-ms]
+        reply:
+          attributes: [load-id]
+    - name: load-data
+      doc: |
+        Append to a staged list. Only restore accepts a list that has entries.
+        If the data is refused, the load is discarded.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [load-id, ranges4, ranges6, entry]
+    - name: load-commit
+      doc: |
+        Replace the list's loaded part and change its policy, in one step. This
+        ends the load, whether it succeeds or not.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      do:
+        request: &load-request
+          attributes: [load-id]
+        reply: *change-reply
+    - name: load-abort
+      doc: Discard a staged list.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      do:
+        request: *load-request
+    - name: restore
+      doc: |
+        Replace all lists with the staged ones, in one step; with none, remove
+        all lists. This ends those loads, whether it succeeds or not.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [staged, fp-target-ppm]
+    - name: stats
+      doc: Read the statistics, at a cost that does not depend on the entries.
+      attribute-set: stats
+      flags: [admin-perm]
+      do:
+        reply:
+          attributes: [lists, entries, memory-bytes, packets, dropped, exempted,
+                       wide-lookups, probes, false-positives, fp-target-ppm,
+                       fp-measured-ppm, fp-predicted-ppm, fill-ppm, filter-bits,
+                       hashes, filter-keys, stale-keys, rebuilds,
+                       rebuild-failures, generation]
+    - name: rebuild
+      doc: Build a filter of the tightest size, with a new salt.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [fp-target-ppm]
+    - name: watch
+      doc: |
+        Return the samples taken since the cursor (none without one), and have
+        the next 16 drops sampled. Sampling stops by itself after those, so a
+        watcher polls. Root in a user namespace could join a multicast group.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [cursor]
+        reply:
+          attributes: [cursor, dropped, sample]

@@ -1,0 +1,126 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# What scripts that run on the host share: the cache, and getting packages.
+# Messages go to standard error, because callers capture standard output.
+
+TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+CACHE=${BLOOMNF_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/bloomnf}
+PATH=$PATH:/usr/sbin:/sbin
+export TOP CACHE
+
+say()
+{
+	echo "bloomnf: $*" >&2
+}
+
+die()
+{
+	say "$@"
+	exit 1
+}
+
+is_debian_12()
+{
+	grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release
+}
+
+as_root()
+{
+	if [ "$(id -u)" = 0 ]; then
+		"$@"
+	else
+		sudo "$@"
+	fi
+}
+
+is_installed()
+{
+	[ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]
+}
+
+apt_update()
+{
+	say "updating the package index"
+	as_root apt-get -qq update >&2
+}
+
+# need PACKAGE:PROOF...
+# PROOF is a command or a header, and shows on any distribution that the Debian
+# package's contents are there.
+need()
+{
+	local item missing=()
+
+	for item; do
+		if is_debian_12; then
+			is_installed "${item%%:*}" && continue
+		elif [[ $item = *.h ]]; then
+			cc -E -include "${item#*:}" -x c /dev/null &>/dev/null && continue
+		else
+			command -v "${item#*:}" >/dev/null && continue
+		fi
+		missing+=("$item")
+	done
+	[ ${#missing[@]} = 0 ] && return
+
+	is_debian_12 || die "please install (Debian's package:what it provides): ${missing[*]}"
+	say "installing ${missing[*]%%:*}"
+	apt_update
+	as_root env DEBIAN_FRONTEND=noninteractive \
+		apt-get -qq -y --no-install-recommends install "${missing[@]%%:*}" >&2
+}
+
+package_version()
+{
+	apt-cache show --no-all-versions "$1" 2>/dev/null | sed -n 's/^Version: //p'
+}
+
+# Prints the version that apt would fetch; a fresh machine has no index yet.
+require_version()
+{
+	[ -n "$(package_version "$1")" ] || apt_update
+	package_version "$1" | grep . || die "apt knows no package $1"
+}
+
+# dependencies PACKAGE REGEX
+dependencies()
+{
+	apt-cache depends "$1" | sed -n 's/^ *Depends: //p' | grep -E "$2"
+}
+
+# unpack DIR PACKAGE...
+# Unpacking, unlike installing, starts no service and adds no kernel to /boot.
+unpack()
+{
+	local dir=$1 debs deb
+
+	shift
+	say "downloading $* into $dir"
+	mkdir -p "$dir"
+	debs=$(mktemp -d "$dir/debs.XXXXXX")
+	(cd "$debs" && apt-get -qq -o APT::Sandbox::User=root download "$@" >&2) ||
+		die "cannot download $*; run 'apt-get update' and try again"
+	for deb in "$debs"/*.deb; do
+		dpkg -x "$deb" "$dir" || die "cannot unpack $deb"
+	done
+	rm -r "$debs"
+}
+
+# cached DIR COMMAND...
+# Runs COMMAND once to fill DIR. A run that was cut short is started afresh.
+cached()
+{
+	local dir=$1
+
+	shift
+	mkdir -p "${dir%/*}"
+	(
+		flock 9
+		[ -e "$dir/.complete" ] && exit
+		rm -rf "$dir"
+		mkdir "$dir"
+		"$@" >&2 9>&-
+		touch "$dir/.complete"
+	) 9>"$dir.lock"
+}

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A set of addresses of both families. A zeroed one is empty.
+ *
+ * addrset_add() takes ranges in any order. Everything else wants the set
+ * normalised, and leaves it so: sorted, no two ranges overlapping or touching.
+ */
+#ifndef BLOOMNF_ADDRSET_H
+#define BLOOMNF_ADDRSET_H
+
+#include "range.h"
+
+struct range4 {
+	uint32_t first, last;
+};
+
+struct range6 {
+	struct u128 first, last;
+};
+
+struct addrset {
+	struct range4 *v4;
+	struct range6 *v6;
+	size_t count[NR_FAMILIES];
+	size_t capacity[NR_FAMILIES];
+};
+
+void addrset_add(struct addrset *set, const struct range *range);
+void addrset_normalise(struct addrset *set);
+void addrset_free(struct addrset *set);
+
+/* These change @set. */
+void addrset_unite(struct addrset *set, const struct addrset *other);
+void addrset_subtract(struct addrset *set, const struct addrset *other);
+
+struct range addrset_get(const struct addrset *set, enum family family, size_t index);
+/* Walks the ranges: IPv4 first, ascending. */
+int addrset_walk(const struct addrset *set, range_fn fn, void *arg);
+/* Walks the parts of @window that are in the set. */
+int addrset_walk_within(const struct addrset *set, const struct range *window, range_fn fn,
+			void *arg);
+bool addrset_overlaps(const struct addrset *set, const struct range *range);
+bool addrset_covers(const struct addrset *set, const struct range *range);
+/* The number of addresses; all of IPv6 counts as one too few. */
+struct u128 addrset_size(const struct addrset *set, enum family family);
+
+/* Adds all that is not public unicast space, and normalises. */
+void addrset_add_private(struct addrset *set);
+/* Makes @set every public address that it did not hold. */
+void addrset_invert(struct addrset *set);
+
+#endif

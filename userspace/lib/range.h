@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One range of addresses: arithmetic, text and its CIDR cover. */
+#ifndef BLOOMNF_RANGE_H
+#define BLOOMNF_RANGE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* In host order. 32-bit targets have no __int128. */
+struct u128 {
+	uint64_t hi, lo;
+};
+
+enum family { IPV4, IPV6, NR_FAMILIES };
+
+/* Both ends belong to it. An IPv4 address is the low 32 bits. */
+struct range {
+	enum family family;
+	struct u128 first, last;
+};
+
+#define RANGE_TEXT_SIZE 96
+
+int u128_cmp(struct u128 a, struct u128 b);
+struct u128 u128_add(struct u128 a, struct u128 b);
+struct u128 u128_sub(struct u128 a, struct u128 b);
+
+unsigned int family_bits(enum family family);
+
+/* To and from 4 or 16 bytes in network order. */
+struct u128 address_from_bytes(enum family family, const void *bytes);
+void address_to_bytes(enum family family, struct u128 address, void *bytes);
+
+struct range range_from_prefix(enum family family, struct u128 address, unsigned int len);
+/* Returns -1 unless the range is exactly one prefix. */
+int range_prefix_len(const struct range *range);
+bool range_overlaps(const struct range *a, const struct range *b);
+
+/* Reads exactly one address, prefix or range; returns NULL, or why it is none.
+ * Host bits are cleared, and what lies wholly in ::ffff:0:0/96 becomes IPv4.
+ */
+const char *range_parse(const char *text, size_t len, struct range *range);
+/* Writes an address, a prefix or FIRST-LAST (RFC 5952); returns the length. */
+size_t range_format(const struct range *range, char text[RANGE_TEXT_SIZE]);
+
+/* A walk stops at the first result other than 0, and returns it. */
+typedef int (*range_fn)(const struct range *range, void *arg);
+
+/* Walks the minimal CIDR cover. IPv6 prefixes inside ::ffff:0:0/96 are left
+ * out, because whoever read them back would take them for IPv4.
+ */
+int range_cover(const struct range *range, range_fn fn, void *arg);
+
+#endif
