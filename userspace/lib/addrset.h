@@ -25,6 +25,8 @@ struct addrset {
 };
 
 void addrset_add(struct addrset *set, const struct range *range);
+/* Makes room for @more ranges, for those who fill the arrays themselves. */
+void addrset_reserve(struct addrset *set, enum family family, size_t more);
 void addrset_normalise(struct addrset *set);
 void addrset_free(struct addrset *set);
 

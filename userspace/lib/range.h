@@ -21,6 +21,7 @@ struct range {
 };
 
 #define RANGE_TEXT_SIZE 96
+#define U128_ONE ((struct u128){ 0, 1 })
 
 int u128_cmp(struct u128 a, struct u128 b);
 struct u128 u128_add(struct u128 a, struct u128 b);
@@ -36,6 +37,8 @@ struct range range_from_prefix(enum family family, struct u128 address, unsigned
 /* Returns -1 unless the range is exactly one prefix. */
 int range_prefix_len(const struct range *range);
 bool range_overlaps(const struct range *a, const struct range *b);
+/* Whether it lies wholly in ::ffff:0:0/96. */
+bool range_is_mapped(const struct range *range);
 
 /* Reads exactly one address, prefix or range; returns NULL, or why it is none.
  * Host bits are cleared, and what lies wholly in ::ffff:0:0/96 becomes IPv4.

@@ -26,4 +26,7 @@ struct read_totals {
 int read_list(const char *path, const struct read_options *options, struct addrset *set,
 	      struct read_totals *totals);
 
+/* The names that --format takes, from index 0 until NULL. */
+const char *read_format_name(size_t index);
+
 #endif
