@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# Honours CC, CFLAGS, CPPFLAGS, LDFLAGS and LDLIBS. WERROR=1 makes warnings fatal.
+
+VERSION := $(shell cat ../VERSION)
+
+CFLAGS ?= -O2 -g
+ALL_CPPFLAGS = -I. -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' $(CPPFLAGS)
+ALL_CFLAGS = -std=gnu11 -Wall -Wextra $(if $(filter 1,$(WERROR)),-Werror) $(CFLAGS)
+LIBS = -lmnl -lyajl -ldl
+LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LIBS) $(LDLIBS)
+
+objects = $(patsubst %.c,%.o,$(sort $(wildcard $(addsuffix /*.c,$(1)))))
+
+# What every program that talks to the module links.
+CLIENT_OBJS := $(call objects,lib client)
+CTL_OBJS := $(call objects,. guard reader state)
+
+PROGRAMS := bloomnfctl
+
+.PHONY: all clean libraries
+.DELETE_ON_ERROR:
+
+all: bloomnfctl
+
+bloomnfctl: $(CTL_OBJS) $(CLIENT_OBJS)
+	$(LINK)
+
+%.o: %.c | libraries
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+main.o: ../VERSION
+
+# HEADER:DEBIAN-PACKAGE. libarchive itself is opened at run time, when a file needs it.
+HEADERS := libmnl/libmnl.h:libmnl-dev yajl/yajl_gen.h:libyajl-dev archive.h:libarchive-dev
+
+libraries:
+	@command -v $(firstword $(CC)) >/dev/null || \
+		{ echo "There is no $(CC): install a C compiler." >&2; exit 1; }
+	@missing=; for item in $(HEADERS); do \
+		$(CC) $(ALL_CPPFLAGS) -E -include $${item%:*} -x c /dev/null >/dev/null 2>&1 || \
+			missing="$$missing $${item#*:}"; \
+	done; \
+	[ -z "$$missing" ] || { \
+		echo "Libraries are missing. Install these (Debian's names):$$missing" >&2; exit 1; }
+
+clean:
+	$(RM) $(PROGRAMS) *.[od] */*.[od]
+
+-include $(wildcard *.d */*.d)

@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The module's operations, over generic netlink.
+ *
+ * A call returns 0, or a negative errno after saying what went wrong. Two results
+ * are often no error, and so come without a message: -ENOENT, there is no such
+ * list; and -EAGAIN, a dump was interrupted by a change. After -ENODEV the module
+ * has gone, and only a new client can reach its successor.
+ *
+ * Pointers to a policy change or to a result may be NULL. Callbacks must not use
+ * the client.
+ */
+#ifndef BLOOMNF_CLIENT_H
+#define BLOOMNF_CLIENT_H
+
+#include "lib/addrset.h"
+#include "lib/list.h"
+
+struct client;
+
+/* Returns NULL after saying that the module or the privilege is lacking. */
+struct client *client_open(void);
+void client_close(struct client *client);
+
+/* Changes. Up to BLOOMNF_MAX_BATCH entries take effect in one step. */
+
+struct change_result {
+	bool created;
+	struct policy policy;
+};
+
+struct del_result {
+	uint64_t removed; /* added entries */
+	unsigned int nr_cut; /* lists whose loaded part lost addresses */
+	char cut[BLOOMNF_MAX_LISTS][LIST_NAME_SIZE];
+};
+
+int client_add(struct client *client, const char *list, const struct policy_change *policy,
+	       const struct entries *entries, struct change_result *result);
+/* Without a @list: on every list but allow lists. */
+int client_del(struct client *client, const char *list, const struct entries *entries,
+	       struct del_result *result);
+int client_set(struct client *client, const char *list, const struct policy_change *policy,
+	       struct change_result *result);
+int client_flush(struct client *client, const char *list);
+int client_destroy(struct client *client, const char *list);
+/* A target of 0 keeps the present one. */
+int client_rebuild(struct client *client, uint32_t fp_target_ppm);
+
+/* Loads. What is staged takes effect on a commit or a restore, or goes with the client. */
+
+int client_stage(struct client *client, const char *list, const struct policy_change *policy,
+		 const struct addrset *set, uint64_t age_ms, uint32_t *load_id);
+int client_stage_entries(struct client *client, uint32_t load_id, const struct entries *entries);
+int client_commit(struct client *client, uint32_t load_id, struct change_result *result);
+int client_restore(struct client *client, const uint32_t *load_ids, size_t count,
+		   uint32_t fp_target_ppm);
+
+/* Reading. What an older module does not send is 0. */
+
+struct list_info {
+	char name[LIST_NAME_SIZE];
+	struct policy policy;
+	uint64_t age_ms; /* or NEVER_LOADED */
+	uint64_t loaded, added, packets, bytes, memory_bytes;
+};
+
+struct lists {
+	struct list_info *at;
+	size_t count;
+};
+
+int client_get_list(struct client *client, const char *list, struct list_info *info);
+/* Allow lists come first. The caller frees @lists->at, after a failure too. */
+int client_get_lists(struct client *client, struct lists *lists);
+
+/* Either function may be NULL. */
+struct list_visitor {
+	void (*loaded)(const struct range *range, void *arg);
+	void (*added)(const struct entry *entry, void *arg);
+	void *arg;
+};
+
+/* Visits a list; only what overlaps the prefix @within, unless that is NULL. */
+int client_show(struct client *client, const char *list, const struct range *within,
+		const struct list_visitor *visitor);
+
+/* A list that holds an address, and what in it does. */
+struct match {
+	char list[LIST_NAME_SIZE];
+	struct policy policy;
+	bool is_loaded;
+	struct range loaded;
+	struct entries added;
+};
+
+struct verdict {
+	bool blocked;
+	enum bloomnf_answer answer;
+	struct match *matches;
+	size_t nr_matches;
+};
+
+/* The caller frees @verdict, after a failure too. */
+int client_query(struct client *client, const struct range *address, struct verdict *verdict);
+void verdict_free(struct verdict *verdict);
+
+/* Indexed by BLOOMNF_A_STATS_*. */
+struct stats {
+	uint64_t value[BLOOMNF_A_STATS_MAX + 1];
+	bool known[BLOOMNF_A_STATS_MAX + 1];
+};
+
+int client_get_stats(struct client *client, struct stats *stats);
+
+#define MAX_SAMPLES 16
+#define MAX_SAMPLE_LISTS 4
+
+struct sample {
+	struct range source;
+	char interface[IF_NAMESIZE];
+	unsigned int nr_lists;
+	char lists[MAX_SAMPLE_LISTS][LIST_NAME_SIZE];
+};
+
+/* Zeroed before the first poll. */
+struct watch {
+	bool started;
+	uint64_t cursor;
+	uint64_t dropped; /* so far, sampled or not */
+	unsigned int nr_samples; /* since the last poll */
+	struct sample samples[MAX_SAMPLES];
+};
+
+int client_watch(struct client *client, struct watch *watch);
+
+#endif
