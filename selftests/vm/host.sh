@@ -20,6 +20,13 @@ die()
 	exit 1
 }
 
+# Prints the comment at the top of the calling script.
+usage()
+{
+	sed -n '4,/^[^#]/s/^# \?//p' "$0" >&2
+	exit 2
+}
+
 is_debian_12()
 {
 	grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release
@@ -69,6 +76,35 @@ need()
 	apt_update
 	as_root env DEBIAN_FRONTEND=noninteractive \
 		apt-get -qq -y --no-install-recommends install "${missing[@]%%:*}" >&2
+}
+
+need_guest_tools()
+{
+	local busybox=busybox:busybox
+
+	# Either of Debian's two builds will do, and they conflict.
+	! is_installed busybox-static || busybox=busybox-static:busybox
+	need qemu-system-x86:qemu-system-x86_64 $busybox cpio:cpio kmod:modprobe xz-utils:xz \
+		iproute2:ip iputils-ping:ping nftables:nft mount:mount "$@"
+}
+
+need_tool_libraries()
+{
+	need gcc:gcc make:make libc6-dev:stdio.h pkgconf:pkg-config libmnl-dev:libmnl/libmnl.h \
+		libarchive-dev:archive.h libyajl-dev:yajl/yajl_gen.h "$@"
+}
+
+# build_tool DIR
+# Builds bloomnfctl and copies it to DIR, out of reach of the next build.
+build_tool()
+{
+	need_tool_libraries
+	mkdir -p "$TOP/build"
+	(
+		flock 9
+		env -u MAKEFLAGS make -s -j"$(nproc)" -C "$TOP/userspace" >&2 9>&- &&
+			install -D -t "$1" "$TOP/userspace/bloomnfctl"
+	) 9>"$TOP/build/userspace.lock"
 }
 
 package_version()

@@ -7,7 +7,9 @@
 #
 #   6.1, 6.12, rt        Debian's own; rt is 6.12 with PREEMPT_RT
 #   debug, kcsan, uml    built from Debian's source with a fragment of configs/
-#   source               that source tree itself
+#   source               that source tree itself, or $KSRC if that is set
+#   PATH                 a kernel of your own, on any distribution: an image such as
+#                        /boot/vmlinuz-RELEASE, /lib/modules/RELEASE, or a built tree
 #
 # A kernel's directory has "vmlinuz", "build" (the KDIR for modules) and, if it
 # has modules of its own, "lib/modules".
@@ -98,7 +100,63 @@ built_kernel()
 	echo "$dir"
 }
 
-is_debian_12 || die "only Debian 12 can fetch kernels; name your own with KERNEL=DIR"
+first_file()
+{
+	local file
+
+	for file; do
+		[ -f "$file" ] && echo "$file" && return
+	done
+	die "found no kernel image; tried $*"
+}
+
+# Gives the user's kernel the layout of the others, by links.
+own_kernel()
+{
+	local path image build modules='' release dir
+
+	path=$(realpath -es "$1")
+	if [ -f "$path/vmlinuz" ] && [ -d "$path/build" ] && [ ! -e "$path/modules.dep" ]; then
+		echo "$path"
+		return
+	elif [ -f "$path/.config" ]; then
+		image=$(first_file "$path/arch/x86/boot/bzImage")
+		build=$path
+	elif [ -d "$path" ]; then
+		modules=$path
+		image=$(first_file "$path/vmlinuz" "/boot/vmlinuz-${path##*/}")
+	else
+		image=$path
+		release=$(realpath "$path")
+		modules=${release%/*}
+		[ -e "$modules/modules.dep" ] || modules=/lib/modules/${release##*/vmlinuz-}
+		[ -d "$modules" ] || die "$image has no $modules; name its directory of modules"
+	fi
+	[ -r "$image" ] || die "cannot read $image; make it readable, or run this as root"
+
+	dir=$CACHE/own-$(cksum <<<"$path" | cut -d' ' -f1)
+	mkdir -p "$dir"
+	ln -sfn "$image" "$dir/vmlinuz"
+	ln -sfn "${build:-$modules/build}" "$dir/build"
+	if [ "$modules" ]; then
+		mkdir -p "$dir/lib"
+		ln -sfn "${modules%/*}" "$dir/lib/modules"
+		echo "${modules##*/}" >"$dir/release"
+	fi
+	echo "$dir"
+}
+
+case ${1-} in
+*/*)
+	own_kernel "$1"
+	exit
+	;;
+source)
+	[ -z "${KSRC-}" ] || exec realpath -e "$KSRC"
+	is_debian_12 || die "only Debian 12 can fetch Linux's source; name a tree with KSRC=DIR"
+	;;
+*) is_debian_12 || die "only Debian 12 can fetch kernels; name your own with KERNEL=PATH" ;;
+esac
 
 case ${1-} in
 6.1) debian_kernel linux-headers-amd64 ;;
@@ -107,5 +165,5 @@ rt) debian_kernel linux-headers-6.12-rt-amd64 ;;
 debug | kcsan) built_kernel "$1" x86 arch/x86/boot/bzImage base qemu "$1" ;;
 uml) built_kernel uml um linux base uml ;;
 source) source_tree ;;
-*) die "usage: $0 6.1|6.12|rt|debug|kcsan|uml|source" ;;
+*) usage ;;
 esac

@@ -1,0 +1,315 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# What the kselftests share. A test file defines a function for each case, and ends
+# with run_cases. The host under test is the initial namespace, which sysfs serves:
+#
+#   namespace "wan", eth0 --- wan0       [hook]       lan0 --- eth0, namespace "lan"
+#   198.18.0.2                198.18.0.1        198.19.0.1     198.19.0.2
+#   2001:2::2                 2001:2::1       2001:2:0:1::1    2001:2:0:1::2
+#
+# Starting a process takes 50 ms under emulation, so helpers use builtins where they
+# can, and leave results in variables instead of printing them.
+
+HERE=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+SYSFS=/sys/kernel/bloomnf
+export HERE
+
+if [ "${DISPOSABLE_HOST-}" != yes ] || [ ! -e "${BLOOMNF_KO-}" ]; then
+	echo "1..0 # SKIP these tests wipe the host's network; 'make test' runs them in a guest"
+	exit 4
+fi
+PATH=$PATH:$HERE
+
+# Assertions. A failure ends the case.
+
+fail()
+{
+	local i
+
+	echo "$*" >&2
+	for ((i = 1; i < ${#FUNCNAME[@]} - 3; i++)); do
+		echo "  in ${FUNCNAME[i]}, ${BASH_SOURCE[i]##*/}:${BASH_LINENO[i - 1]}" >&2
+	done
+	exit 1
+}
+
+# Prints a measured figure, also if the case passes.
+note()
+{
+	echo "# $*" >&3
+}
+
+# equal ACTUAL EXPECTED
+equal()
+{
+	[ "$1" = "$2" ] || fail "got '$1', expected '$2'"
+}
+
+# holds ARITHMETIC
+holds()
+{
+	(($*)) || fail "does not hold: $*"
+}
+
+# run COMMAND...
+# Leaves its standard output in $out, its standard error in $err and its status in $status.
+run()
+{
+	status=0
+	"$@" >"$WORK/.out" 2>"$WORK/.err" || status=$?
+	out=$(<"$WORK/.out")
+	err=$(<"$WORK/.err")
+}
+
+# exits STATUS COMMAND...
+exits()
+{
+	run "${@:2}"
+	[ "$status" = "$1" ] || fail "'${*:2}' exited with $status, not $1: $out $err"
+}
+
+succeeds()
+{
+	exits 0 "$@"
+}
+
+# says REGEX...
+# The last command that was run printed each of these, on either stream.
+says()
+{
+	local pattern
+
+	for pattern; do
+		[[ $out$'\n'$err =~ $pattern ]] || fail "no '$pattern' in: $out $err"
+	done
+}
+
+says_not()
+{
+	[[ ! $out$'\n'$err =~ $1 ]] || fail "'$1' in: $out $err"
+}
+
+# refuses REGEX COMMAND...
+# The command exits with 2, and standard error gives a reason that matches.
+refuses()
+{
+	exits 2 "${@:2}"
+	[[ $err =~ $1 ]] || fail "no '$1' in the refusal of '${*:2}': $err"
+}
+
+# eventually COMMAND...
+eventually()
+{
+	local deadline=$((SECONDS + 60))
+
+	until "$@"; do
+		((SECONDS < deadline)) || fail "waited in vain for: $*"
+		pause 0.1
+	done
+}
+
+pause()
+{
+	read -rt "$1" -u "$NEVER_READY" || true
+}
+
+# background COMMAND...
+# Starts a program, for two minutes at most and no longer than the case. $! stands for it.
+background()
+{
+	timeout -k 5 120 "$@" &
+}
+
+# stats NAME...
+# Sets the variable of each name from the file in stats/.
+stats()
+{
+	local _name
+
+	for _name; do
+		read -r "${_name?}" <"$SYSFS/stats/$_name"
+	done
+}
+
+# stat_is NAME VALUE
+stat_is()
+{
+	local value
+
+	read -r value <"$SYSFS/stats/$1"
+	[ "$value" = "$2" ] || fail "stats/$1 is $value, not $2"
+}
+
+# Packets. The arguments are those of the traffic program.
+
+# Sets $sent and $passed.
+send()
+{
+	traffic "$@" >"$WORK/.sent" || fail "traffic $* failed"
+	read -r sent passed <"$WORK/.sent"
+}
+
+passes()
+{
+	send "$@"
+	((passed == sent)) || fail "only $passed of $sent packets passed: $*"
+}
+
+drops()
+{
+	send "$@"
+	((passed == 0)) || fail "$passed of $sent packets were not dropped: $*"
+}
+
+# The network
+
+# inside NETNS COMMAND...
+inside()
+{
+	nsenter --net="/run/netns/$1" "${@:2}"
+}
+
+add_netns()
+{
+	ip netns add "$1"
+}
+
+# connect NETNS INTERFACE IPV4_NET IPV6_NET [HOST_NETNS]
+# Joins eth0 in NETNS, as address 2, to INTERFACE of the host, as address 1.
+connect()
+{
+	ip ${5:+-n "$5"} -batch - <<-EOF
+		link add $2 address 02:00:00:00:00:01 type veth peer name eth0 netns $1
+		address add $3.1/24 dev $2
+		address add $4::1/64 dev $2 nodad
+		link set $2 up
+	EOF
+	ip -n "$1" -batch - <<-EOF
+		link set lo up
+		address add $3.2/24 dev eth0
+		address add $4::2/64 dev eth0 nodad
+		link set eth0 up
+		route add default via $3.1
+		route add ::/0 via $4::1
+	EOF
+}
+
+# add_sink [NETNS]
+# Counts the traffic program's packets on both sides of the hook, then discards them.
+add_sink()
+{
+	${1:+inside "$1"} nft -f - <<-EOF
+		table inet sink {
+			counter offered {}
+			counter passed {}
+			chain before {
+				type filter hook prerouting priority -426
+				ether saddr 02:00:00:00:00:02 counter name offered
+			}
+			chain after {
+				type filter hook prerouting priority -424
+				ether saddr 02:00:00:00:00:02 counter name passed drop
+			}
+		}
+	EOF
+}
+
+add_wan()
+{
+	add_netns wan
+	connect wan wan0 198.18.0 2001:2
+}
+
+add_lan()
+{
+	add_netns lan
+	connect lan lan0 198.19.0 2001:2:0:1
+}
+
+# Runs once before the cases. A file that needs another network defines its own.
+setup()
+{
+	add_wan
+	add_sink
+}
+
+# Links are deleted by name, because a namespace takes its time to die.
+teardown()
+{
+	local path
+
+	for path in /sys/class/net/*/; do
+		path=${path%/}
+		[ ! -e "$path" ] || [ "${path##*/}" = lo ] || echo "link del ${path##*/}"
+	done | ip -force -batch - 2>/dev/null
+	ip -all netns delete
+	nft flush ruleset
+	rm -rf "$WORK"
+}
+
+# Running cases
+
+reload_module()
+{
+	[ ! -d $SYSFS ] || rmmod bloomnf
+	insmod "$BLOOMNF_KO" "$@"
+}
+
+end_case()
+{
+	local pids
+
+	jobs -p >"$WORK/.jobs"
+	mapfile -t pids <"$WORK/.jobs"
+	[ ${#pids[@]} = 0 ] || kill "${pids[@]}" 2>/dev/null || true
+	wait
+}
+
+# run_case FUNCTION [ARGUMENT...]
+run_case()
+(
+	set -eE -o pipefail
+	trap 'fail "status $? from: $BASH_COMMAND"' ERR
+	trap end_case EXIT
+	cd "$WORK"
+	reload_module
+	"$@"
+)
+
+# run_cases 'FUNCTION [ARGUMENT...]'...
+# Runs each in a subshell with "set -e", a freshly loaded module and $WORK as its
+# directory. Its output shows only if it fails. CASES, a regular expression, selects.
+run_cases()
+{
+	local cases=() number=0 failures=0 name line
+
+	for name; do
+		[[ ! $name =~ ${CASES-} ]] || cases+=("$name")
+	done
+	echo "TAP version 13"
+	echo "1..${#cases[@]}"
+
+	WORK=$(mktemp -d)
+	trap teardown EXIT
+	exec 3>&1 {NEVER_READY}<> <(:)
+	set -e
+	setup
+	set +e
+
+	for name in "${cases[@]}"; do
+		# shellcheck disable=SC2086 # the name holds the arguments
+		run_case $name &>"$WORK/.log"
+		# shellcheck disable=SC2181 # as a condition, the case would lose "set -e"
+		if [ $? = 0 ]; then
+			echo "ok $((++number)) ${name//_/ }"
+			continue
+		fi
+		while IFS= read -r line; do
+			echo "# $line"
+		done <"$WORK/.log"
+		echo "not ok $((++number)) ${name//_/ }"
+		failures=$((failures + 1))
+	done
+	exit $((failures > 0))
+}
