@@ -73,9 +73,14 @@ need()
 
 	is_debian_12 || die "please install (Debian's package:what it provides): ${missing[*]}"
 	say "installing ${missing[*]%%:*}"
-	apt_update
-	as_root env DEBIAN_FRONTEND=noninteractive \
-		apt-get -qq -y --no-install-recommends install "${missing[@]%%:*}" >&2
+	mkdir -p "$CACHE"
+	# Suites run side by side, and apt does not wait for another apt.
+	(
+		flock 9
+		apt_update
+		as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -y -o Dpkg::Use-Pty=0 \
+			--no-install-recommends install "${missing[@]%%:*}" >&2 9>&-
+	) 9>"$CACHE/apt.lock"
 }
 
 need_guest_tools()
@@ -83,9 +88,9 @@ need_guest_tools()
 	local busybox=busybox:busybox
 
 	# Either of Debian's two builds will do, and they conflict.
-	! is_installed busybox-static || busybox=busybox-static:busybox
+	! is_installed busybox-static || busybox='busybox-static:busybox'
 	need qemu-system-x86:qemu-system-x86_64 $busybox cpio:cpio kmod:modprobe xz-utils:xz \
-		iproute2:ip iputils-ping:ping nftables:nft mount:mount "$@"
+		iproute2:ip iputils-ping:ping nftables:nft mount:mount
 }
 
 need_tool_libraries()
@@ -115,7 +120,8 @@ package_version()
 # Prints the version that apt would fetch; a fresh machine has no index yet.
 require_version()
 {
-	[ -n "$(package_version "$1")" ] || apt_update
+	mkdir -p "$CACHE"
+	[ -n "$(package_version "$1")" ] || { flock 9 && apt_update; } 9>"$CACHE/apt.lock"
 	package_version "$1" | grep . || die "apt knows no package $1"
 }
 

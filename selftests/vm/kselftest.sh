@@ -7,7 +7,9 @@
 # of a file in selftests/, or the path of any program that prints TAP; the default is
 # all of selftests/*.sh. The options go to run.sh. Variables:
 #
-#   CASES   a regular expression that selects cases
+#   CASES    a regular expression that selects cases
+#   VOLUME   "full" for millions of entries and packets; "small" by default
+#   SAMPLES  the directory that holds feeds/ and cases/, if there is one (../shared)
 set -euo pipefail
 shopt -s inherit_errexit
 # shellcheck source=selftests/vm/host.sh
@@ -22,6 +24,39 @@ install_selftests()
 	mkdir -p "$TOP/build"
 	flock "$TOP/build/selftests.lock" env -u MAKEFLAGS \
 		make -s -C "$TOP/selftests" KSRC="$source" INSTALL_PATH="$work/selftests" install
+}
+
+# Prints the directory of the volume tests' data, which is made once.
+test_data()
+{
+	local generate=$TOP/selftests/data/generate.py feeds=${samples:+$samples/feeds} hash dir
+
+	hash=$(cat "$generate" ${feeds:+"$feeds/MANIFEST.tsv"} | sha256sum)
+	dir=$CACHE/data-$volume-${hash:0:12}
+	cached "$dir" /usr/bin/python3 "$generate" "$dir" "$volume" ${feeds:+"$feeds"}
+	echo "$dir"
+}
+
+unpack_promtool()
+{
+	unpack "$1/package" prometheus
+	mv "$1/package/usr/bin/promtool" "$1/"
+	rm -r "$1/package"
+}
+
+# Installing Debian's package would start a server.
+find_promtool()
+{
+	if is_debian_12; then
+		local dir
+
+		dir=$CACHE/promtool-$(require_version prometheus)
+		cached "$dir" unpack_promtool "$dir"
+		echo "$dir/promtool"
+	else
+		need prometheus:promtool
+		command -v promtool
+	fi
 }
 
 guest_path()
@@ -45,8 +80,15 @@ while [ $# -gt 0 ] && [ "$1" != -- ]; do
 done
 [ $# = 0 ] || shift
 
-need_tool_libraries rsync:rsync
+volume=${VOLUME:-small}
+[[ $volume =~ ^(full|small)$ ]] || usage
+samples=$(realpath -m "${SAMPLES-$TOP/../shared}")
+[ -e "$samples/feeds/MANIFEST.tsv" ] || samples=
+
+need_tool_libraries rsync:rsync socat:socat jq:jq python3:python3 python3-yaml:python3
 source=$("$VM/kernel.sh" source)
+data=$(test_data)
+promtool=$(find_promtool)
 work=$(mktemp -d -t bloomnf.XXXXXX)
 trap 'rm -rf "$work"' EXIT
 install_selftests
@@ -62,6 +104,7 @@ done
 
 status=0
 "$VM/run.sh" -t 1800 -a "$work/selftests" -a "$work/selftests/traffic" -a "$VM/programs.sh" \
-	-e "CASES=${CASES-}" -e "KSRC=$source" "$@" "$kernel" programs.sh "${programs[@]}" |
+	-e "CASES=${CASES-}" -e "VOLUME=$volume" -e "SAMPLES=$samples" -e "DATA=$data" \
+	-e "KSRC=$source" -e "PROMTOOL=$promtool" "$@" "$kernel" programs.sh "${programs[@]}" |
 	tee "$work/output" || status=$?
 tap_verdict "$work/output" ${#programs[@]} $status

@@ -1,0 +1,56 @@
+# SPDX-License-Identifier: GPL-2.0
+
+KDIR ?= /lib/modules/$(shell uname -r)/build
+VM := selftests/vm
+
+# Guests boot KERNEL if it is given: a name that kernel.sh knows, or a path.
+GUEST := $(or $(KERNEL),6.12)
+
+.PHONY: all module tool demo shell test test-debug test-rt test-all \
+	lint bench clean help
+
+all: module tool ## build bloomnf.ko and userspace/bloomnfctl; KDIR= picks the kernel
+
+module:
+	@test -e "$(KDIR)/Makefile" || { \
+		echo "There are no kernel headers in $(KDIR)."; \
+		echo "Install them (Debian, Ubuntu: linux-headers-$$(uname -r); Fedora: kernel-devel),"; \
+		echo "or name them with KDIR=. 'make demo' and 'make test' need neither."; \
+		exit 1; } >&2
+	$(MAKE) -C "$(KDIR)" M="$(CURDIR)" modules
+
+tool:
+	$(MAKE) -C userspace
+
+demo: ## block a million addresses in a guest, or those of LIST=FILE
+	@$(VM)/demo.sh "$(GUEST)" $(if $(LIST),"$$LIST")
+
+shell: ## open a prompt in a guest that has the module loaded
+	@$(VM)/shell.sh "$(GUEST)"
+
+test: ## run the host's tests, and the kselftests on Linux 6.1 and 6.12; TESTS= picks files
+	@$(VM)/test.sh $(or $(KERNEL),6.12 6.1) $(if $(TESTS)$(CASES),,host fuzz verdict)
+
+test-debug: ## run the kselftests under KASAN, UBSAN, lockdep and kmemleak
+	@$(VM)/test.sh debug
+
+test-rt: ## run the kselftests on a PREEMPT_RT kernel
+	@$(VM)/test.sh rt
+
+test-all: test test-debug test-rt ## run every test, the slow ones too
+
+lint: ## check style and run the static analysers; CHECKS= picks some
+	@selftests/lint/run.sh $(CHECKS)
+
+bench: ## measure against ipset and nftables
+	@selftests/bench/run.sh
+
+clean: ## remove what was built; cached kernels stay
+	$(RM) -r build
+	$(RM) *.ko *.o *.mod *.mod.c .*.o .*.cmd Module.symvers modules.order kmod/*.o kmod/.*.cmd
+	for dir in userspace selftests/host selftests/fuzz; do $(MAKE) -C $$dir clean || exit; done
+
+help: ## list these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 14
+
+-include install.mk

@@ -1,0 +1,135 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Usage: run.sh [CHECK...]
+#
+# Runs these checks, or all of them. Any finding is a failure.
+#
+#   license      every source file has an SPDX tag
+#   format       clang-format
+#   shell        shellcheck
+#   spec         the netlink spec against the kernel's schema and the uAPI header
+#   checkpatch   checkpatch.pl --strict, on the module
+#   sparse       sparse and W=1, on the module for Linux 6.1, or for $KERNEL
+#   warnings     W=1 for Linux 6.12 or $KERNEL, and -Wall -Wextra for all user space
+#   tidy         clang-tidy, on all user space
+set -euo pipefail
+shopt -s inherit_errexit
+# shellcheck source=selftests/vm/host.sh
+. "$(dirname "$0")/../vm/host.sh"
+
+VM=$TOP/selftests/vm
+USER_FLAGS=(-std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 '-DVERSION="0"' -Iuserspace)
+
+# Tracked and new files, but not what is built
+files()
+{
+	local file
+
+	git ls-files --cached --others --exclude-standard -- "$@" | while read -r file; do
+		[ ! -f "$file" ] || echo "$file"
+	done
+}
+
+shell_files()
+{
+	files | xargs -d '\n' awk 'FNR == 1 && /^#!.*(\/| )(ba)?sh$/ || /^# shellcheck shell=/ ||
+		FILENAME ~ /\.(ba)?sh$/ { print FILENAME; nextfile } FNR > 5 { nextfile }'
+}
+
+# A directory with a Kbuild holds kernel code.
+userspace_c_files()
+{
+	files 'userspace/*.c'
+	files 'selftests/*.c' | while read -r file; do
+		[ -e "${file%/*}/Kbuild" ] || echo "$file"
+	done
+}
+
+in_parallel()
+{
+	xargs -d '\n' -P "$(nproc)" -n "$@"
+}
+
+check_license()
+{
+	local untagged
+
+	untagged=$({
+		files '*.[ch]' '*.py' '*.yaml' '*.mk' '*Makefile' '*Kbuild'
+		shell_files
+	} | xargs -d '\n' grep -L 'SPDX-License-Identifier: .*GPL-2.0' || true)
+	[ -z "$untagged" ] || die "no SPDX tag in: $untagged"
+}
+
+check_format()
+{
+	need clang-format:clang-format
+	files '*.[ch]' | in_parallel 50 clang-format --dry-run --Werror
+}
+
+check_shell()
+{
+	need shellcheck:shellcheck
+	shell_files | in_parallel 10 shellcheck
+}
+
+check_spec()
+{
+	need gcc:gcc python3:python3 python3-yaml:python3 python3-jsonschema:jsonschema
+	/usr/bin/python3 -B selftests/lint/spec.py "$("$VM/kernel.sh" source)" \
+		kmod/uapi/bloomnf.{yaml,h} | gcc -fsyntax-only -x c -
+}
+
+check_checkpatch()
+{
+	local source
+
+	need perl:perl
+	source=$("$VM/kernel.sh" source)
+	files 'kmod/*.[ch]' | in_parallel 8 "$source/scripts/checkpatch.pl" --strict --no-tree \
+		--quiet --terse --show-types --no-summary --file
+}
+
+# Debian 12's sparse cannot read the headers of Linux 6.12.
+check_sparse()
+{
+	local output sources checked
+
+	need sparse:sparse
+	output=$("$VM/module.sh" "${KERNEL:-6.1}" W=1 KCFLAGS=-Werror C=2 \
+		CF="-include $TOP/selftests/lint/canary.h" 2>&1 >/dev/null) || die "$output"
+	! grep -v -e sparse_canary -e 'note: in included file' -e '^$' <<<"$output" || exit 1
+	sources=$(files 'kmod/*.c' | wc -l)
+	checked=$(grep -c sparse_canary <<<"$output" || true)
+	[ "$checked" -ge "$sources" ] || die "sparse checked $checked of $sources files"
+}
+
+check_warnings()
+{
+	need_tool_libraries
+	"$VM/module.sh" "${KERNEL:-6.12}" W=1 KCFLAGS=-Werror >/dev/null
+	userspace_c_files |
+		in_parallel 1 gcc "${USER_FLAGS[@]}" -O2 -Wall -Wextra -Werror -S -o /dev/null
+}
+
+check_tidy()
+{
+	need_tool_libraries clang-tidy:clang-tidy
+	userspace_c_files | xargs -d '\n' -P "$(nproc)" -I FILE clang-tidy --quiet \
+		--config-file=userspace/.clang-tidy FILE -- "${USER_FLAGS[@]}" -fno-caret-diagnostics
+}
+
+cd "$TOP"
+need git:git
+[ $# -gt 0 ] || set -- license format shell spec checkpatch sparse warnings tidy
+
+failed=()
+for check; do
+	declare -F "check_$check" >/dev/null || usage
+	say "lint: $check"
+	# As a condition, the check would lose "set -e".
+	"check_$check" &
+	wait $! || failed+=("$check")
+done
+[ ${#failed[@]} = 0 ] || die "lint failed: ${failed[*]}"
