@@ -28,7 +28,6 @@ static struct nlmsghdr *start(struct client *client, uint16_t family, uint8_t co
 {
 	struct genlmsghdr *header;
 
-	/* libmnl 1.0.4 leaves the padding of attributes as it finds it. */
 	if (client->request_size < BASE_SPACE + space) {
 		free(client->request);
 		client->request_size = BASE_SPACE + space;

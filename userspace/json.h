@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* JSON on standard output: one object on one line, written as it grows.
+ * A key is NULL inside an array.
+ */
+#ifndef BLOOMNF_JSON_H
+#define BLOOMNF_JSON_H
+
+#include "lib/addrset.h"
+#include "lib/list.h"
+
+/* Open and close the outermost object. */
+void json_begin(void);
+void json_end(void);
+
+void json_object(void);
+void json_object_end(void);
+void json_array(const char *key);
+void json_array_end(void);
+
+void json_string(const char *key, const char *value);
+void json_number(const char *key, uint64_t value);
+void json_bool(const char *key, bool value);
+void json_null(const char *key);
+void json_range(const char *key, const struct range *range);
+
+/* An array with the CIDR cover of @set. */
+void json_prefixes(const char *key, const struct addrset *set);
+/* The keys action, mark and interfaces. */
+void json_policy(const struct policy *policy);
+/* Each an object in an array of entries. */
+void json_loaded(const struct range *range);
+void json_added(const struct entry *entry);
+
+#endif

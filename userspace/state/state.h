@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* All lists at one moment, and their saved form, which bloomnfctl(8) describes.
+ * Nothing in this directory needs the module.
+ */
+#ifndef BLOOMNF_STATE_H
+#define BLOOMNF_STATE_H
+
+#include <stdio.h>
+
+#include "lib/addrset.h"
+#include "lib/list.h"
+
+#define STATE_MAGIC "bloomnf-state"
+#define STATE_VERSION 1
+#define UNKNOWN_BOOT "unknown"
+
+struct moment {
+	uint64_t wall_ms, boot_ms;
+	char boot_id[40];
+};
+
+struct saved_list {
+	char name[LIST_NAME_SIZE];
+	struct policy policy;
+	uint64_t age_ms; /* or NEVER_LOADED */
+	struct addrset loaded;
+	struct entries added;
+};
+
+/* A zeroed one is empty. Ages and timeouts are as they were when it was @saved. */
+struct state {
+	struct moment saved;
+	uint32_t fp_target_ppm;
+	struct saved_list *lists;
+	size_t nr_lists;
+};
+
+/* Appends an empty drop list. The pointer is good until the next one is appended. */
+struct saved_list *state_add_list(struct state *state, const char *name);
+void state_free(struct state *state);
+
+/* Returns 0, or -1 after saying what is wrong with the file, which messages call @name.
+ * The caller frees @state either way.
+ */
+int state_read(FILE *in, const char *name, struct state *state);
+/* The caller looks for errors on @out. */
+void state_write(FILE *out, const struct state *state);
+/* Replaces the file at @path whole, or leaves it alone. Returns 0, or -1 after saying why. */
+int state_write_file(const char *path, const struct state *state);
+
+struct moment moment_now(void);
+/* The longest time that the clocks can vouch for, so that none of them lengthens a timeout. */
+uint64_t ms_between(const struct moment *then, const struct moment *now);
+/* Ages @list by @ms, dropping the entries that expire. Returns their number. */
+size_t saved_list_age(struct saved_list *list, uint64_t ms);
+
+#endif
