@@ -26,6 +26,17 @@ all: bloomnfctl
 bloomnfctl: $(CTL_OBJS) $(CLIENT_OBJS)
 	$(LINK)
 
+BACKENDS := integrations/bloomnf-sshguard integrations/bloomnf-crowdsec
+PROGRAMS += $(BACKENDS)
+
+all: $(BACKENDS)
+
+$(BACKENDS): integrations/bloomnf-%: integrations/%.o integrations/batch.o integrations/input.o \
+		$(CLIENT_OBJS)
+	$(LINK)
+
+integrations/input.o: ../VERSION
+
 %.o: %.c | libraries
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
