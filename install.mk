@@ -1,0 +1,123 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# Packages and installation; the top Makefile includes this.
+# With DESTDIR, files are only copied: neither DKMS nor systemd is told.
+
+PREFIX ?= /usr/local
+SBINDIR ?= $(PREFIX)/sbin
+LIBEXECDIR ?= $(PREFIX)/libexec/bloomnf
+DATADIR ?= $(PREFIX)/share/bloomnf
+MANDIR ?= $(PREFIX)/share/man
+COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
+UNITDIR ?= $(PREFIX)/lib/systemd/system
+SYSUSERSDIR ?= $(PREFIX)/lib/sysusers.d
+
+RELEASE := $(shell cat VERSION)
+# DKMS looks nowhere else, whatever the PREFIX.
+DKMS_SOURCE := /usr/src/bloomnf-$(RELEASE)
+
+# MODE:SOURCE:DESTINATION. Paths and the version are filled into a SOURCE that ends in ".in".
+into = $(foreach file,$(3),$(1):$(file):$(2)/$(notdir $(file:.in=)))
+TOOL_FILES = \
+	$(call into,755,$(SBINDIR),userspace/bloomnfctl userspace/feeds/bloomnf-feeds.in) \
+	$(call into,755,$(LIBEXECDIR),userspace/systemd/bloomnf-service.in \
+		$(addprefix userspace/integrations/bloomnf-,crowdsec sshguard)) \
+	$(call into,644,$(DATADIR),$(wildcard userspace/feeds/*.sh)) \
+	$(call into,644,$(DATADIR)/feeds,$(wildcard userspace/feeds/examples/*.feed)) \
+	$(call into,644,$(UNITDIR),$(wildcard userspace/systemd/*.service.in userspace/systemd/*.timer)) \
+	$(call into,644,$(MANDIR)/man8,$(wildcard userspace/man/*.8 userspace/man/*.8.in)) \
+	644:userspace/completion/bloomnfctl.bash:$(COMPLETIONDIR)/bloomnfctl \
+	644:userspace/feeds/completion.bash:$(COMPLETIONDIR)/bloomnf-feeds \
+	644:userspace/systemd/bloomnf.sysusers:$(SYSUSERSDIR)/bloomnf.conf \
+	644:userspace/integrations/fail2ban.conf.in:/etc/fail2ban/action.d/bloomnf.conf
+MODULE_FILES = $(foreach file,dkms.conf Kbuild VERSION $(wildcard kmod/*.[ch] kmod/uapi/*), \
+	644:$(file):$(DKMS_SOURCE)/$(file))
+
+FILL_IN = sed $(foreach name,SBINDIR LIBEXECDIR DATADIR,-e 's|@$(name)@|$($(name))|g') \
+	-e 's|@VERSION@|$(RELEASE)|g'
+
+define install_files
+@set -e; for item in $(1); do \
+	mode=$${item%%:*} source=$${item#*:}; \
+	target="$(DESTDIR)$${source#*:}" source=$${source%%:*}; \
+	install -D -m $$mode $$source "$$target"; \
+	case $$source in *.in) $(FILL_IN) $$source >"$$target" ;; esac; \
+done
+endef
+
+DKMS_SKIPPED := 77
+HAS_SYSTEMD := [ -d /run/systemd/system ]
+
+.PHONY: deb install-deb install install-tools install-source uninstall can-install \
+	forget-modules test-integrations test-system
+
+deb: ## build bloomnf-dkms and bloomnf-tools in build/
+	@debian/build-packages --lintian
+
+install-deb: ## build those packages, and install them with this host's kernel headers
+	@debian/build-packages
+	@debian/install-packages $(foreach name,dkms tools,build/bloomnf-$(name)_$(RELEASE)_*.deb)
+
+install-tools: tool
+	$(call install_files,$(TOOL_FILES))
+	@install -d "$(DESTDIR)/etc/bloomnf/feeds"
+
+install-source:
+	$(call install_files,$(MODULE_FILES))
+
+can-install:
+	@[ "$$(id -u)" = 0 ] || { echo "This needs root; try sudo." >&2; exit 1; }
+	@command -v dkms >/dev/null || { echo "Install dkms first." >&2; exit 1; }
+	@! dpkg-query -L bloomnf-dkms 2>/dev/null | grep -q /usr/src/ || \
+		{ echo "The Debian packages are installed; use apt instead." >&2; exit 1; }
+
+# A module that is loaded stays loaded.
+forget-modules: can-install
+	@set -e; for source in /usr/src/bloomnf-*/dkms.conf; do \
+		[ -e $$source ] || continue; \
+		source=$${source%/*}; version=$${source#/usr/src/bloomnf-}; \
+		[ -d /var/lib/dkms/bloomnf/$$version ] || continue; \
+		dkms remove -m bloomnf -v $$version --all; \
+		rm -r $$source; \
+	done
+
+install: tool ## install under PREFIX, and register the module with DKMS; honours DESTDIR
+ifdef DESTDIR
+	@$(MAKE) --no-print-directory install-source install-tools
+else
+	@$(MAKE) --no-print-directory forget-modules
+	@$(MAKE) --no-print-directory install-source install-tools
+	dkms add -m bloomnf -v $(RELEASE)
+	@for build in /lib/modules/*/build/Makefile; do \
+		kernel=$${build%/build/*}; \
+		[ ! -e $$build ] || dkms install -m bloomnf -v $(RELEASE) -k $${kernel##*/} || \
+			[ $$? = $(DKMS_SKIPPED) ] || exit; \
+	done
+	@modinfo bloomnf >/dev/null 2>&1 || echo "There is no module for the running kernel yet." \
+		"It must be 6.1 or later; install its headers and run 'dkms autoinstall'." >&2
+	@! command -v systemd-sysusers >/dev/null || systemd-sysusers $(SYSUSERSDIR)/bloomnf.conf
+	@! $(HAS_SYSTEMD) || systemctl daemon-reload
+	@echo "Now run: systemctl enable --now bloomnf"
+endif
+
+uninstall: ## undo install; feeds in /etc/bloomnf and lists in /var/lib/bloomnf stay
+ifndef DESTDIR
+	@$(MAKE) --no-print-directory can-install
+	@! $(HAS_SYSTEMD) || [ ! -e $(UNITDIR)/bloomnf.service ] || systemctl disable --now bloomnf
+	@$(MAKE) --no-print-directory forget-modules
+endif
+	@for item in $(TOOL_FILES); do rm -f "$(DESTDIR)$${item##*:}" || exit; done
+	@rm -rf "$(DESTDIR)$(DKMS_SOURCE)"
+	@for dir in $(DATADIR)/feeds $(DATADIR) $(LIBEXECDIR) /etc/bloomnf/feeds /etc/bloomnf \
+		/etc/fail2ban/action.d /etc/fail2ban; do rmdir "$(DESTDIR)$$dir" 2>/dev/null; done; true
+ifndef DESTDIR
+	@! $(HAS_SYSTEMD) || systemctl daemon-reload
+endif
+
+test-integrations: ## test feeds, fail2ban, sshguard and CrowdSec in a guest; TESTS= picks files
+	@selftests/system/integrations.sh "$(GUEST)" $(TESTS)
+
+test-system: ## test the packages under systemd, "make install" and a fresh clone; needs root
+	@selftests/system/system.sh $(TESTS)
+
+test-all: test-integrations test-system
