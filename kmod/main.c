@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0
+/* bloomnf: source address blocklists behind a Bloom filter. */
+#include <linux/module.h>
+
+#include "hook.h"
+#include "netlink.h"
+#include "sysfs.h"
+
+static int __init bloomnf_init(void)
+{
+	int err;
+
+	err = bloomnf_blocklists_register(&bloomnf_hook_ops);
+	if (err)
+		return err;
+	err = bloomnf_sysfs_register();
+	if (err)
+		goto err_blocklists;
+	err = bloomnf_netlink_register();
+	if (err)
+		goto err_sysfs;
+	return 0;
+
+err_sysfs:
+	bloomnf_sysfs_unregister();
+err_blocklists:
+	bloomnf_blocklists_unregister();
+	return err;
+}
+
+static void __exit bloomnf_exit(void)
+{
+	bloomnf_netlink_unregister();
+	bloomnf_sysfs_unregister();
+	bloomnf_blocklists_unregister();
+}
+
+module_init(bloomnf_init);
+module_exit(bloomnf_exit);
+
+/* No MODULE_ALIAS_GENL_FAMILY(): a host that was locked out boots unfiltered
+ * with the service masked, and no stray command may undo that.
+ */
+MODULE_DESCRIPTION("Source address blocklists behind a Bloom filter");
+MODULE_LICENSE("GPL");
+MODULE_VERSION(BLOOMNF_VERSION);

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/atomic.h>
+#include <linux/err.h>
+#include <linux/mm.h>
+#include <linux/moduleparam.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+#include <linux/vmalloc.h>
+
+#include "memory.h"
+
+static unsigned int max_memory_mb;
+module_param(max_memory_mb, uint, 0644);
+MODULE_PARM_DESC(max_memory_mb, "Cap on lists, filters and staged loads, in MiB (0: half of RAM)");
+
+static atomic_long_t charged;
+
+static u64 memory_cap(void)
+{
+	u64 cap = (u64)READ_ONCE(max_memory_mb) * SZ_1M;
+
+	return cap ?: (u64)totalram_pages() * (PAGE_SIZE / 2);
+}
+
+int bloomnf_charge(size_t size)
+{
+	if ((unsigned long)atomic_long_add_return(size, &charged) <= memory_cap())
+		return 0;
+
+	bloomnf_uncharge(size);
+	return -ENOSPC;
+}
+
+void bloomnf_uncharge(size_t size)
+{
+	atomic_long_sub(size, &charged);
+}
+
+/* What bloomnf_alloc(@size) really takes. */
+size_t bloomnf_footprint(size_t size)
+{
+	return size > PAGE_SIZE ? PAGE_ALIGN(size) : kmalloc_size_roundup(size);
+}
+
+/* Not kvmalloc(): it rounds up to a power of two or to huge pages, which can
+ * double a list of a few megabytes, and it stops at INT_MAX.
+ */
+void *bloomnf_alloc(u64 size)
+{
+	void *ptr;
+
+	if (size > SSIZE_MAX / 2 || bloomnf_charge(bloomnf_footprint(size)))
+		return ERR_PTR(-ENOSPC);
+
+	if (size > PAGE_SIZE)
+		ptr = __vmalloc(size, BLOOMNF_GFP | __GFP_ZERO);
+	else
+		ptr = kzalloc(size, BLOOMNF_GFP);
+	if (ptr)
+		return ptr;
+
+	bloomnf_uncharge(bloomnf_footprint(size));
+	return ERR_PTR(-ENOMEM);
+}
+
+void bloomnf_free(const void *ptr, size_t size)
+{
+	if (!ptr)
+		return;
+
+	kvfree(ptr);
+	bloomnf_uncharge(bloomnf_footprint(size));
+}

@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The loaded part of a list, for one family: a sorted array that never changes. */
+#ifndef _BLOOMNF_RANGES_H
+#define _BLOOMNF_RANGES_H
+
+#include <linux/bitops.h>
+#include <linux/minmax.h>
+
+#include "addr.h"
+
+/**
+ * struct bloomnf_ranges - disjoint ranges, as their end points
+ * @index: for each bucket and one more, the number of points before it
+ * @points4: the points in ascending order, for IPv4
+ * @points6: the same for IPv6
+ * @opens: a bit for each point, set if the next point ends the same range
+ * @base: the top 64 bits of the first point
+ * @shift: a point's bucket is (its top 64 bits - @base) >> @shift
+ * @last_bucket: takes all that is higher, too
+ * @family: which of the two arrays there is
+ * @nr_points: one for a single address, two for a longer range
+ * @nr_ranges: ranges of both kinds
+ * @max_points: what was announced, and @nr_points once sealed
+ * @max_ranges: likewise
+ * @size: of the one allocation that holds all this
+ *
+ * An address is in the set if the highest point not above it is the address
+ * itself, or opens a range:
+ *
+ *	ranges	3	7-12	20
+ *	points	3	7  12	20
+ *	opens	0	1  0	0
+ *
+ * The empty set is NULL. Functions that only read accept that.
+ */
+struct bloomnf_ranges {
+	u32 *index;
+	union {
+		u32 *points4;
+		struct bloomnf_addr *points6;
+	};
+	unsigned long *opens;
+	u64 base;
+	u32 shift;
+	u32 last_bucket;
+	enum bloomnf_family family;
+	u32 nr_points;
+	u32 nr_ranges;
+	u32 max_points;
+	u32 max_ranges;
+	size_t size;
+};
+
+/* The inline functions take the family, so that a constant one picks the code. */
+static __always_inline struct bloomnf_addr bloomnf_ranges_point(const struct bloomnf_ranges *ranges,
+								enum bloomnf_family family, u32 pos)
+{
+	return family == BLOOMNF_IPV4 ? bloomnf_addr_v4(ranges->points4[pos]) :
+					ranges->points6[pos];
+}
+
+/* The number of points that are not above @addr. */
+static __always_inline u32 bloomnf_ranges_rank(const struct bloomnf_ranges *ranges,
+					       enum bloomnf_family family, struct bloomnf_addr addr)
+{
+	u32 bucket, pos, left, half;
+
+	if (addr.hi < ranges->base)
+		return 0;
+
+	bucket = min_t(u64, (addr.hi - ranges->base) >> ranges->shift, ranges->last_bucket);
+	pos = ranges->index[bucket];
+	left = ranges->index[bucket + 1] - pos;
+	while (left) {
+		half = left / 2;
+		if (!bloomnf_addr_below(addr, bloomnf_ranges_point(ranges, family, pos + half)))
+			pos += left - half;
+		left = half;
+	}
+	return pos;
+}
+
+static __always_inline bool bloomnf_ranges_hold(const struct bloomnf_ranges *ranges,
+						enum bloomnf_family family,
+						struct bloomnf_addr addr)
+{
+	u32 rank = ranges ? bloomnf_ranges_rank(ranges, family, addr) : 0;
+
+	return rank && (bloomnf_addr_equal(addr, bloomnf_ranges_point(ranges, family, rank - 1)) ||
+			test_bit(rank - 1, ranges->opens));
+}
+
+/* Reads the range at *@pos, which starts at 0 or at what bloomnf_ranges_seek()
+ * gave, and moves on. Returns false at the end.
+ */
+static __always_inline bool bloomnf_ranges_next(const struct bloomnf_ranges *ranges,
+						enum bloomnf_family family, u32 *pos,
+						struct bloomnf_range *range)
+{
+	u32 first = *pos, last;
+
+	if (!ranges || first >= ranges->nr_points)
+		return false;
+
+	last = first + test_bit(first, ranges->opens);
+	*range = bloomnf_range_of(family, bloomnf_ranges_point(ranges, family, first),
+				  bloomnf_ranges_point(ranges, family, last));
+	*pos = last + 1;
+	return true;
+}
+
+static inline u32 bloomnf_ranges_count(const struct bloomnf_ranges *ranges)
+{
+	return ranges ? ranges->nr_ranges : 0;
+}
+
+/* Ranges of more than one address. */
+static inline u32 bloomnf_ranges_spans(const struct bloomnf_ranges *ranges)
+{
+	return ranges ? ranges->nr_points - ranges->nr_ranges : 0;
+}
+
+/* Allocate, append in ascending order, seal; only then read. */
+struct bloomnf_ranges *bloomnf_ranges_alloc(enum bloomnf_family family, u32 hosts, u32 spans);
+int bloomnf_ranges_append(struct bloomnf_ranges *ranges, const struct bloomnf_range *range);
+int bloomnf_ranges_seal(struct bloomnf_ranges *ranges);
+void bloomnf_ranges_free(struct bloomnf_ranges *ranges);
+
+u32 bloomnf_ranges_seek(const struct bloomnf_ranges *ranges, struct bloomnf_addr addr);
+bool bloomnf_ranges_overlap(const struct bloomnf_ranges *ranges,
+			    const struct bloomnf_prefix *prefix);
+struct bloomnf_ranges *bloomnf_ranges_cut(const struct bloomnf_ranges *ranges,
+					  const struct bloomnf_prefix *holes, u32 nr_holes);
+size_t bloomnf_ranges_memory(const struct bloomnf_ranges *ranges);
+
+#endif /* _BLOOMNF_RANGES_H */
