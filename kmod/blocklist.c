@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/ktime.h>
 #include <linux/random.h>
-#include <linux/timekeeping.h>
 #include <net/netns/generic.h>
 
 #include "blocklist.h"

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Attributes to values, and back. */
+#include <linux/ktime.h>
 #include <linux/math64.h>
 #include <linux/mm.h>
-#include <linux/timekeeping.h>
 
 #include "netlink.h"
 

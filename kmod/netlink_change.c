@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The operations that change something. */
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 #include "netlink.h"
 

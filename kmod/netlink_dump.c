@@ -2,8 +2,8 @@
 /* The dumps. They hold nothing between messages, so a slow reader delays no
  * writer; generations tell whether what it got was one state.
  */
+#include <linux/ktime.h>
 #include <linux/slab.h>
-#include <linux/timekeeping.h>
 #include <net/sock.h>
 
 #include "netlink.h"

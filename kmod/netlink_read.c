@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The operations that answer in one message. None of them takes the mutex. */
+#include <linux/ktime.h>
 #include <linux/math64.h>
-#include <linux/timekeeping.h>
 
 #include "netlink.h"
 #include "stats.h"
