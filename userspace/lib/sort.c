@@ -85,8 +85,7 @@ static void insertion_sort(struct range6 *ranges, size_t count)
 }
 
 /* An American flag sort; it recurses once for each of the 16 bytes at most. */
-static void sort_from_byte(struct range6 *ranges, size_t count,
-			   int byte) /* NOLINT(misc-no-recursion) */
+static void sort_from_byte(struct range6 *ranges, size_t count, int byte)
 {
 	size_t next[BUCKETS] = { 0 }, end[BUCKETS], start = 0;
 

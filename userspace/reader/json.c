@@ -1,0 +1,268 @@
+// SPDX-License-Identifier: GPL-2.0
+/* JSON and JSON Lines: every string that is wholly an entry, wherever it stands. */
+#include <inttypes.h>
+#include <string.h>
+#include <yajl/yajl_parse.h>
+
+#include "reader/fold.h"
+#include "reader/format.h"
+#include "reader/keyword.h"
+
+#define STRING_MAX 160
+
+/* What the latest key of an object says about its value. */
+enum role { ORDINARY, CHOSEN, IGNORED, ACTION, ERROR };
+
+struct level {
+	enum role role;
+	bool allows;
+	struct mark start;
+};
+
+struct json {
+	struct parser *parser;
+	yajl_handle yajl;
+	struct level levels[MAX_JSON_DEPTH + 1];
+	unsigned int depth;
+	const char *counted; /* line ends before this are in parser->line */
+	size_t silence; /* bytes since the last token */
+};
+
+static bool is_space(char c)
+{
+	return is_blank(c) || c == '\n' || c == '\r';
+}
+
+static bool is_not_space(char c)
+{
+	return !is_space(c);
+}
+
+/* "[2001:db8::1]:80", "[section]" and "{ 192.0.2.1 }" are text. */
+static bool detect(const struct parser *parser, const struct sample *sample)
+{
+	struct span text = span_from(sample->raw, skip_while(sample->raw, is_space)), value;
+	char opening = span_at(text, 0);
+
+	(void)parser;
+	if (opening != '{' && opening != '[')
+		return false;
+	text.p = skip_while(span_from(text, text.p + 1), is_space);
+	if (!span_len(text) || span_has(span_of("\"'{[]}/"), *text.p))
+		return true;
+	value = (struct span){ text.p, skip_while(text, is_not_space) };
+	if (opening == '{')
+		return !begins_with_entry(value);
+	if (!span_has(value, ','))
+		return false;
+	value = span_cut(&value, ',');
+	return span_number(value) >= 0 || span_in(value, "null true false");
+}
+
+static void count_lines(struct json *json, const char *until)
+{
+	for (; json->counted < until; json->counted++)
+		json->parser->line += json->counted[0] == '\n' ||
+				      (json->counted[0] == '\r' && json->counted[1] != '\n');
+}
+
+static void locate(struct json *json)
+{
+	struct stream *stream = json->parser->stream;
+	size_t consumed = yajl_get_bytes_consumed(json->yajl);
+
+	count_lines(json, consumed < stream_unread(stream) ? stream->pos + consumed : stream->end);
+}
+
+static bool is_wanted(const struct json *json)
+{
+	bool chosen = !json->parser->options->column;
+
+	for (unsigned int i = 1; i <= json->depth; i++) {
+		if (json->levels[i].role == IGNORED)
+			return false;
+		chosen |= json->levels[i].role == CHOSEN;
+	}
+	return chosen;
+}
+
+static void read_string(struct json *json, const unsigned char *string, size_t len)
+{
+	struct parser *parser = json->parser;
+	char copy[STRING_MAX];
+	struct word word;
+
+	if (len > sizeof(copy))
+		return;
+	for (size_t i = 0; i < len; i++)
+		copy[i] = (char)(is_space((char)string[i]) ? ' ' : string[i]);
+	if (!entry_whole(fold(copy, len), &word) || !is_wanted(json))
+		return;
+	locate(json);
+	/* The whole document may be one line, so each value counts as one. */
+	parser->tally.last_skipped_line = 0;
+	parser_take(parser, &word);
+}
+
+/* Every token passes here. Callbacks return 0 to stop yajl. */
+static int saw_token(struct json *json, bool substantial, struct span text)
+{
+	json->silence = 0;
+	if (!substantial || json->levels[1].role != ERROR)
+		return 1;
+	refuse(json->parser->origin,
+	       "it is a JSON error message (\"%.*s\"), not an address list; check the URL and any key or quota",
+	       SPAN_ARGS(text));
+	return 0;
+}
+
+static int on_null(void *json)
+{
+	return saw_token(json, false, span_of(""));
+}
+
+static int on_boolean(void *json, int value)
+{
+	return saw_token(json, value, span_of("true"));
+}
+
+static int on_number(void *json, const char *digits, size_t len)
+{
+	struct span text = { digits, digits + len };
+
+	return saw_token(json, span_number(text) != 0, text);
+}
+
+static int on_string(void *arg, const unsigned char *string, size_t len)
+{
+	struct span text = { (const char *)string, (const char *)string + len };
+	struct json *json = arg;
+	struct level *level = &json->levels[json->depth];
+
+	if (level->role == ACTION && keyword_of(text) == KEY_ALLOW)
+		level->allows = true;
+	read_string(json, string, len);
+	return saw_token(json, len, text);
+}
+
+static enum role role_of(const struct json *json, struct span key)
+{
+	const char *column = json->parser->options->column;
+
+	if (json->depth == 1 && span_in(key, "error errors"))
+		return ERROR;
+	if (column && span_is(key, column))
+		return CHOSEN;
+	if (span_in(key, "comment comments version allow allowlist whitelist"))
+		return IGNORED;
+	return span_is(key, "action") ? ACTION : ORDINARY;
+}
+
+static int on_key(void *arg, const unsigned char *string, size_t len)
+{
+	struct span key = { (const char *)string, (const char *)string + len };
+	struct json *json = arg;
+	struct level *level = &json->levels[json->depth];
+
+	level->role = role_of(json, key);
+	read_string(json, string, len);
+	return saw_token(json, false, key);
+}
+
+static int on_open(void *arg)
+{
+	struct json *json = arg;
+
+	if (json->depth == MAX_JSON_DEPTH) {
+		refuse(json->parser->origin,
+		       "the JSON is nested deeper than the limit of %d levels; check the download",
+		       MAX_JSON_DEPTH);
+		return 0;
+	}
+	json->levels[++json->depth] = (struct level){ .start = parser_mark(json->parser) };
+	return on_null(json);
+}
+
+static int on_close(void *arg)
+{
+	struct json *json = arg;
+	const struct level *level = &json->levels[json->depth--];
+
+	if (level->allows)
+		parser_retract(json->parser, &level->start);
+	json->levels[json->depth + 1].role = ORDINARY;
+	return on_null(json);
+}
+
+static const yajl_callbacks callbacks = {
+	.yajl_null = on_null,
+	.yajl_boolean = on_boolean,
+	.yajl_number = on_number,
+	.yajl_string = on_string,
+	.yajl_start_map = on_open,
+	.yajl_map_key = on_key,
+	.yajl_end_map = on_close,
+	.yajl_start_array = on_open,
+	.yajl_end_array = on_close,
+};
+
+static int refuse_broken(struct json *json)
+{
+	unsigned char *error = yajl_get_error(json->yajl, 0, NULL, 0);
+	const char *text = error ? (char *)error : "";
+
+	locate(json);
+	refuse(json->parser->origin,
+	       "the JSON is broken on line %" PRIu64 " (%.*s); correct it, or download it again",
+	       json->parser->line, (int)strcspn(text, "\n"), text);
+	yajl_free_error(json->yajl, error);
+	return -1;
+}
+
+static int read_buffer(struct json *json)
+{
+	struct stream *stream = json->parser->stream;
+
+	json->counted = stream->pos;
+	json->silence += stream_unread(stream);
+	if (yajl_parse(json->yajl, (unsigned char *)stream->pos, stream_unread(stream)))
+		return refuse_broken(json);
+	/* yajl holds a whole token in memory. */
+	if (json->silence > (size_t)MAX_JSON_TOKEN_MIB << 20)
+		return refuse(json->parser->origin,
+			      "a JSON value is longer than the limit of %d MiB; check the download",
+			      MAX_JSON_TOKEN_MIB);
+	count_lines(json, stream->end);
+	stream->pos = stream->end;
+	return parser_refill(json->parser);
+}
+
+static void read_json(struct parser *parser, const struct sample *sample)
+{
+	struct json json = { .parser = parser };
+
+	(void)sample;
+	json.yajl = yajl_alloc(&callbacks, NULL, &json);
+	if (!json.yajl) {
+		refuse(parser->origin, "out of memory");
+		return;
+	}
+	yajl_config(json.yajl, yajl_allow_multiple_values, 1);
+	yajl_config(json.yajl, yajl_allow_comments, 1);
+	yajl_config(json.yajl, yajl_dont_validate_strings, 1);
+
+	parser->line++;
+	while (stream_unread(parser->stream) && !read_buffer(&json))
+		;
+	json.counted = parser->stream->end;
+	if (!parser->origin->refused && (yajl_complete_parse(json.yajl) || json.depth))
+		refuse(parser->origin, "the JSON document is truncated; download it again");
+	yajl_free(json.yajl);
+}
+
+const struct format json_format = {
+	.name = "json",
+	.takes_column = true,
+	.detect = detect,
+	.read = read_json,
+};

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Buffered bytes. Streams stack: a file, what it unpacks to, that as UTF-8. */
+#ifndef BLOOMNF_STREAM_H
+#define BLOOMNF_STREAM_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "lib/util.h"
+
+/* This many zero bytes follow the data, so that scanners need not watch for its end. */
+#define STREAM_PADDING 8
+
+/* What all streams of one file share. */
+struct origin {
+	const char *name;
+	uint64_t unpacked;
+	unsigned int members;
+	bool refused;
+};
+
+/* The first member of each kind's own structure. */
+struct stream {
+	/* Returns how much it wrote, 0 at the end, or -1 after refuse(). */
+	ssize_t (*produce)(struct stream *stream, char *to, size_t room);
+	void (*release)(struct stream *stream);
+	struct origin *origin;
+	char *buffer, *pos, *end;
+	size_t size;
+	bool ended;
+};
+
+/* Says why the file is refused, unless that has been said. Returns -1. */
+__printf(2, 3) int refuse(struct origin *origin, const char *format, ...);
+
+/* Allocates @size zeroed bytes that begin with a stream. */
+void *stream_new(size_t size, struct origin *origin,
+		 ssize_t (*produce)(struct stream *stream, char *to, size_t room));
+/* Leaves the stream beneath it open. Takes NULL. */
+void stream_close(struct stream *stream);
+
+/* Reads until the buffer is full or the data ends. Unread bytes stay but move. */
+int stream_fill(struct stream *stream);
+/* Doubles the buffer. */
+void stream_grow(struct stream *stream);
+bool stream_has_magic(const struct stream *stream, size_t offset, const char *magic, size_t len);
+/* Counts towards the limit on unpacked data; returns @len or -1. */
+ssize_t stream_unpacked(struct stream *stream, size_t len);
+
+static inline size_t stream_unread(const struct stream *stream)
+{
+	return stream->end - stream->pos;
+}
+
+/* These two return NULL after refuse(). */
+struct stream *stream_open_file(struct origin *origin, const char *path);
+struct stream *stream_open_gzip(struct stream *from);
+/* Returns NULL unless @from, which has been filled, is UTF-16 or UTF-32. */
+struct stream *stream_open_wide(struct stream *from);
+
+#endif

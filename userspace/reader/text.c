@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The general reader: whatever no other format claims. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "reader/format.h"
+#include "reader/plain.h"
+#include "reader/statement.h"
+
+struct text {
+	struct parser *parser;
+	struct context context;
+	uint64_t lines, entry_lines, sink_lines;
+	bool in_comment;
+	char *joined; /* lines that end in a backslash, so far */
+	size_t joined_len, joined_size;
+};
+
+static bool detect(const struct parser *parser, const struct sample *sample)
+{
+	(void)parser;
+	(void)sample;
+	return true;
+}
+
+static uint64_t find_titles(const struct sample *sample)
+{
+	unsigned int leading = 0, others = 0;
+
+	for (size_t i = 0; i < sample->nr_lines; i++) {
+		struct span line = sample->lines[i].text;
+
+		if (begins_with_entry(line))
+			leading += count_entries(line);
+		else
+			others += count_entries(line);
+	}
+	/* One title with a version in it must not outweigh a list of one entry. */
+	return leading > others || (leading == 1 && others == 1) ?
+		       sample_titles(sample, begins_with_entry) :
+		       0;
+}
+
+/* Takes off what belongs to a C comment that begins a line and goes on past it. */
+static struct span strip_block_comment(struct text *text, struct span line)
+{
+	const char *close;
+
+	if (!text->in_comment && !span_starts(line, "/*"))
+		return line;
+	close = memmem(line.p, span_len(line), "*/", 2);
+	text->in_comment = !close;
+	return span_trim(span_from(line, close ? close + 2 : line.end));
+}
+
+static void read_line(struct text *text, struct span line)
+{
+	struct parser *parser = text->parser;
+	struct mark start = parser_mark(parser);
+	uint64_t pair_lines = text->context.pair_lines;
+	struct word word;
+
+	if (is_comment(line) || refuse_markup(parser, line))
+		return;
+	entry_scan(line, &word);
+	if (is_value(&word) && word.text.end == line.end) {
+		parser_take(parser, &word);
+	} else {
+		text->sink_lines += is_sink_line(line);
+		read_statements(parser, &text->context, line);
+	}
+
+	if (parser->line <= parser->titles) {
+		parser_rewind(parser, &start);
+		text->context.pair_lines = pair_lines;
+	}
+	text->lines++;
+	text->entry_lines += parser->tally.entries != start.tally.entries;
+}
+
+/* Only commands go on: a note may end in a backslash too. RouterOS breaks even words. */
+static bool continues(const struct text *text, struct span line)
+{
+	if (span_last(line) != '\\')
+		return false;
+	return text->joined_len || span_starts(line, "add ") ||
+	       (!is_comment(line) && !span_has(line, '#') && !begins_with_entry(line) &&
+		is_blank(span_at(line, span_len(line) - 2)));
+}
+
+static void join(struct text *text, struct span part)
+{
+	size_t len = text->joined_len + span_len(part);
+
+	if (len > (size_t)MAX_LINE_MIB << 20) {
+		refuse(text->parser->origin,
+		       "the continued line at %" PRIu64
+		       " is longer than the limit of %d MiB; put its entries on separate lines",
+		       text->parser->line, MAX_LINE_MIB);
+		return;
+	}
+	if (len >= text->joined_size) {
+		text->joined_size = 2 * len + 1;
+		text->joined = xreallocarray(text->joined, text->joined_size, 1);
+	}
+	memcpy(text->joined + text->joined_len, part.p, span_len(part));
+	text->joined_len = len;
+}
+
+static void read_physical_line(struct text *text, struct span line)
+{
+	line = strip_block_comment(text, span_trim(line));
+	if (continues(text, line)) {
+		join(text, (struct span){ line.p, line.end - 1 });
+		return;
+	}
+	if (text->joined_len) {
+		join(text, line);
+		line = span_trim((struct span){ text->joined, text->joined + text->joined_len });
+		text->joined_len = 0;
+	}
+	read_line(text, line);
+}
+
+static void judge(const struct text *text)
+{
+	struct origin *origin = text->parser->origin;
+	uint64_t pairs = text->context.pair_lines;
+
+	if (text->in_comment || text->joined_len)
+		refuse(origin,
+		       "it is truncated: it ends inside a comment or a continued line; download it again");
+	else if (text->sink_lines * 2 > text->lines)
+		refuse(origin,
+		       "it is a hosts file, which lists domains, not addresses; give it to a DNS blocker instead");
+	/* A few damaged lines do not make a long table a list. */
+	else if (pairs >= 2 && pairs * 10 > text->entry_lines * 9)
+		refuse(origin,
+		       "its lines have two addresses each, which may be source and destination or the ends of a range; pick one with --column NUMBER, or write ranges as FIRST-LAST");
+}
+
+static void read_text(struct parser *parser, const struct sample *sample)
+{
+	struct text text = { .parser = parser };
+	struct span line;
+
+	parser->titles = find_titles(sample);
+	for (;;) {
+		if (!text.in_comment && !text.joined_len) {
+			size_t entries = read_plain_lines(parser);
+
+			text.lines += entries;
+			text.entry_lines += entries;
+		}
+		if (!parser_line(parser, &line))
+			break;
+		read_physical_line(&text, line);
+	}
+	free(text.joined);
+	judge(&text);
+}
+
+const struct format text_format = {
+	.name = "text",
+	.detect = detect,
+	.read = read_text,
+};
