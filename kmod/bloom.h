@@ -12,7 +12,7 @@
 
 #define BLOOMNF_PPM 1000000
 #define BLOOMNF_BLOCK_SHIFT 9
-#define BLOOMNF_BLOCK_BITS (1 << BLOOMNF_BLOCK_SHIFT)
+#define BLOOMNF_BLOCK_BITS 512
 
 struct bloomnf_block {
 	unsigned long bits[BITS_TO_LONGS(BLOOMNF_BLOCK_BITS)];

@@ -14,7 +14,7 @@
 
 #define NR_HOOKS (IS_ENABLED(CONFIG_IPV6) ? 2 : 1)
 
-enum outcome { UNLISTED, PASSED, EXEMPT, DROPPED };
+enum outcome { UNLISTED, PASSED, SPARED, DROPPED };
 
 static __always_inline enum outcome apply_lists(const struct bloomnf_view *view,
 						struct sk_buff *skb,
@@ -34,7 +34,7 @@ static __always_inline enum outcome apply_lists(const struct bloomnf_view *view,
 		if (!bloomnf_policy_covers(&list->policy, state->in->name))
 			continue;
 		if (!matched && bloomnf_is_exempt(skb, state))
-			return EXEMPT;
+			return SPARED;
 		matched = true;
 
 		bloomnf_count(list->counters, BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES, skb->len);
@@ -78,7 +78,7 @@ static __always_inline unsigned int judge(struct bloomnf_blocklist *blocklist, s
 		count(blocklist, BLOOMNF_WIDE_LOOKUPS, 0);
 	else if (outcome == UNLISTED)
 		count(blocklist, BLOOMNF_FALSE_POSITIVES, 0);
-	if (outcome == EXEMPT)
+	if (outcome == SPARED)
 		count(blocklist, BLOOMNF_EXEMPTED, 0);
 	if (outcome != DROPPED)
 		return NF_ACCEPT;
@@ -119,15 +119,13 @@ static unsigned int hook_ipv6(void *blocklist, struct sk_buff *skb,
 
 static int attach(struct bloomnf_blocklist *blocklist)
 {
-	static nf_hookfn *const hooks[] = { hook_ipv4, hook_ipv6 };
-	static const u8 protocols[] = { NFPROTO_IPV4, NFPROTO_IPV6 };
 	enum bloomnf_family family;
 
 	bloomnf_for_each_family(family) {
 		blocklist->hooks[family] = (struct nf_hook_ops){
-			.hook = hooks[family],
+			.hook = family == BLOOMNF_IPV4 ? hook_ipv4 : hook_ipv6,
 			.priv = blocklist,
-			.pf = protocols[family],
+			.pf = family == BLOOMNF_IPV4 ? NFPROTO_IPV4 : NFPROTO_IPV6,
 			.hooknum = NF_INET_PRE_ROUTING,
 			.priority = HOOK_PRIORITY,
 		};
