@@ -141,6 +141,50 @@ stat_is()
 	[ "$value" = "$2" ] || fail "stats/$1 is $value, not $2"
 }
 
+# stat_holds NAME CONDITION
+# A condition for "eventually", such as: stat_holds entries '== 0'
+stat_holds()
+{
+	local value condition
+
+	read -r value <"$SYSFS/stats/$1"
+	condition="$value $2"
+	((condition))
+}
+
+# lines LINE...
+lines()
+{
+	printf '%s\n' "$@"
+}
+
+# json FILTER...
+# Each jq filter is true of what the last command printed. One jq is slow enough.
+json()
+{
+	local filter program=empty
+
+	for filter; do
+		program+=", (if [$filter] == [true] then empty else \"${filter//\"/\\\"}\" end)"
+	done
+	jq -r "$program" <<<"$out" >"$WORK/.false"
+	[[ $out && ! -s $WORK/.false ]] || fail "false: $(<"$WORK/.false")"$'\n'"of: $out"
+}
+
+# ynl ARGUMENT...
+# The kernel's own netlink client, which knows nothing of bloomnf but the spec.
+ynl()
+{
+	/usr/bin/python3 "$KSRC/tools/net/ynl/cli.py" --spec "$TOP/kmod/uapi/bloomnf.yaml" \
+		--no-schema --output-json "$@"
+}
+
+# Volume tests have millions of entries and packets on one kernel, and thousands on the rest.
+is_full_volume()
+{
+	[ "$VOLUME" = full ]
+}
+
 # Packets. The arguments are those of the traffic program.
 
 # Sets $sent and $passed.
@@ -160,6 +204,12 @@ drops()
 {
 	send "$@"
 	((passed == 0)) || fail "$passed of $sent packets were not dropped: $*"
+}
+
+# answers NETNS ADDRESS
+answers()
+{
+	inside "$1" ping -nq -c 1 -i 0.2 -w 30 "$2" >/dev/null || fail "no answer from $2 to $1"
 }
 
 # The network

@@ -85,7 +85,7 @@ volume=${VOLUME:-small}
 samples=$(realpath -m "${SAMPLES-$TOP/../shared}")
 [ -e "$samples/feeds/MANIFEST.tsv" ] || samples=
 
-need_tool_libraries rsync:rsync socat:socat jq:jq python3:python3 python3-yaml:python3
+need_tool_libraries rsync:rsync socat:socat jq:jq strace:strace python3:python3 python3-yaml:python3
 source=$("$VM/kernel.sh" source)
 data=$(test_data)
 promtool=$(find_promtool)

@@ -105,10 +105,13 @@ export_directory()
 
 prepare_qemu()
 {
+	# Mitigations and a fifth level of page tables only slow an emulated guest down.
+	local options="loglevel=5 panic=-1 oops=panic no_timer_check mitigations=off no5lvl"
+
 	qemu=(qemu-system-x86_64 -nodefaults -nic none -display none -no-reboot
 		-machine q35 -cpu max -smp 2 -m "$memory"
 		-kernel "$kernel/vmlinuz" -initrd "$work/initramfs.cpio"
-		-append "console=ttyS0 loglevel=5 panic=-1 oops=panic no_timer_check $arguments"
+		-append "console=ttyS0 $options $arguments"
 		-serial "file:$results/console")
 	# Some virtual machines have a /dev/kvm that hangs its guests.
 	if grep -qwE 'vmx|svm' /proc/cpuinfo && [ -r /dev/kvm ] && [ -w /dev/kvm ]; then
