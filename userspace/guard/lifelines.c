@@ -180,34 +180,46 @@ static int take_interface(const struct nlmsghdr *message, void *ifindex)
 	return MNL_CB_STOP;
 }
 
-/* Returns 0 if there is no route. */
-static unsigned int interface_towards(const struct range *address)
+static void put_address(union request *request, uint16_t type, const struct range *address)
 {
-	unsigned int bits = family_bits(address->family), ifindex = 0;
-	union request request;
-	struct rtmsg *route = start_request(&request, RTM_GETROUTE, 0, sizeof(*route));
 	uint8_t bytes[16];
 
-	route->rtm_family = address->family == IPV4 ? AF_INET : AF_INET6;
-	route->rtm_dst_len = bits;
 	address_to_bytes(address->family, address->first, bytes);
-	mnl_attr_put(&request.header, RTA_DST, bits / 8, bytes);
+	mnl_attr_put(&request->header, type, family_bits(address->family) / 8, bytes);
+}
+
+/* Returns 0 if there is no route. @from may be NULL. */
+static unsigned int interface_towards(const struct range *to, const struct range *from)
+{
+	union request request;
+	struct rtmsg *route = start_request(&request, RTM_GETROUTE, 0, sizeof(*route));
+	unsigned int ifindex = 0;
+
+	route->rtm_family = to->family == IPV4 ? AF_INET : AF_INET6;
+	route->rtm_dst_len = family_bits(to->family);
+	put_address(&request, RTA_DST, to);
+	if (from) {
+		route->rtm_src_len = route->rtm_dst_len;
+		put_address(&request, RTA_SRC, from);
+	}
 	ask(&request.header, take_interface, &ifindex);
 	return ifindex;
 }
 
+/* Its packets are taken to arrive where ours leave. With two uplinks, the source decides that. */
 static void add_ssh_client(struct lifelines *lifelines)
 {
 	struct if_nameindex *interfaces;
-	struct range client;
-	unsigned int ifindex;
+	struct ssh_session ssh;
 
-	if (!find_ssh_client(&client, &ifindex))
+	if (!find_ssh_session(&ssh))
 		return;
-	if (!ifindex)
-		ifindex = interface_towards(&client);
-	add_lifeline(lifelines, SSH_CLIENT, &client, ifindex);
-	if (ifindex)
+	if (!ssh.ifindex && ssh.has_server)
+		ssh.ifindex = interface_towards(&ssh.client, &ssh.server);
+	if (!ssh.ifindex)
+		ssh.ifindex = interface_towards(&ssh.client, NULL);
+	add_lifeline(lifelines, SSH_CLIENT, &ssh.client, ssh.ifindex);
+	if (ssh.ifindex)
 		return;
 
 	/* With no route to say where the client is, it may be anywhere. */
@@ -215,7 +227,7 @@ static void add_ssh_client(struct lifelines *lifelines)
 	if (!interfaces)
 		return;
 	for (const struct if_nameindex *interface = interfaces; interface->if_index; interface++)
-		add_lifeline(lifelines, SSH_CLIENT, &client, interface->if_index);
+		add_lifeline(lifelines, SSH_CLIENT, &ssh.client, interface->if_index);
 	if_freenameindex(interfaces);
 }
 

@@ -23,9 +23,13 @@ struct lifelines {
 /* The caller frees @lifelines->at, after a failure too. */
 int find_lifelines(struct lifelines *lifelines);
 
-/* Finds the client of the SSH session that runs this program, if there is one.
- * @ifindex is that of a link-local address, or else 0.
- */
-bool find_ssh_client(struct range *address, unsigned int *ifindex);
+struct ssh_session {
+	struct range client, server;
+	bool has_server;
+	unsigned int ifindex; /* of a link-local client, or else 0 */
+};
+
+/* Finds the SSH session that runs this program, if there is one. */
+bool find_ssh_session(struct ssh_session *session);
 
 #endif

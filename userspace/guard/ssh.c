@@ -5,31 +5,37 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/util.h"
 #include "lifelines.h"
 
 #define MAX_ANCESTORS 64
 
-/* Each starts with the client's address, as in "fe80::1%eth0 51000 ...". */
-static const char *const variables[] = { "SSH_CONNECTION=", "SSH_CLIENT=" };
-
-static bool parse_client(const char *value, struct range *address, unsigned int *ifindex)
+/* A link-local one has its interface after it, as in "fe80::1%eth0". */
+static bool parse_address(const char *text, struct range *address)
 {
-	size_t len = strcspn(value, "% ");
-	char zone[IF_NAMESIZE];
-
-	if (range_parse(value, len, address) || u128_cmp(address->first, address->last))
-		return false;
-	*ifindex = sscanf(value + len, "%%%15s", zone) == 1 ? if_nametoindex(zone) : 0;
-	return true;
+	return !range_parse(text, strcspn(text, "%"), address) &&
+	       !u128_cmp(address->first, address->last);
 }
 
-static bool parse_variable(const char *assignment, struct range *address, unsigned int *ifindex)
+/* Keeps a session that has its server: SSH_CLIENT does not name that. */
+static bool parse_variable(const char *assignment, struct ssh_session *session)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(variables); i++)
-		if (!strncmp(assignment, variables[i], strlen(variables[i])))
-			return parse_client(assignment + strlen(variables[i]), address, ifindex);
-	return false;
+	char client[64], server[64] = "";
+	struct ssh_session found;
+	const char *zone;
+
+	if (session->has_server || strncmp(assignment, "SSH_C", strlen("SSH_C")) != 0)
+		return false;
+	if (sscanf(assignment, "SSH_CONNECTION=%63s %*s %63s", client, server) < 1 &&
+	    sscanf(assignment, "SSH_CLIENT=%63s", client) < 1)
+		return false;
+	if (!parse_address(client, &found.client))
+		return false;
+	found.has_server = parse_address(server, &found.server) &&
+			   found.server.family == found.client.family;
+	zone = strchr(client, '%');
+	found.ifindex = zone ? if_nametoindex(zone + 1) : 0;
+	*session = found;
+	return true;
 }
 
 static FILE *open_proc(pid_t pid, const char *name)
@@ -40,7 +46,7 @@ static FILE *open_proc(pid_t pid, const char *name)
 	return fopen(path, "re");
 }
 
-static bool search_process(pid_t pid, struct range *address, unsigned int *ifindex)
+static bool search_process(pid_t pid, struct ssh_session *session)
 {
 	FILE *file = open_proc(pid, "environ");
 	char *assignment = NULL;
@@ -49,8 +55,8 @@ static bool search_process(pid_t pid, struct range *address, unsigned int *ifind
 
 	if (!file)
 		return false;
-	while (!found && getdelim(&assignment, &size, '\0', file) > 0)
-		found = parse_variable(assignment, address, ifindex);
+	while (getdelim(&assignment, &size, '\0', file) > 0)
+		found |= parse_variable(assignment, session);
 	free(assignment);
 	fclose(file);
 	return found;
@@ -73,15 +79,15 @@ static pid_t parent_of(pid_t pid)
 	return (pid_t)strtol(name_end + strlen(") S "), NULL, 10);
 }
 
-bool find_ssh_client(struct range *address, unsigned int *ifindex)
+bool find_ssh_session(struct ssh_session *session)
 {
 	pid_t pid = getppid();
+	bool found = false;
 
+	*session = (struct ssh_session){ 0 };
 	for (char **assignment = environ; *assignment; assignment++)
-		if (parse_variable(*assignment, address, ifindex))
-			return true;
-	for (int i = 0; i < MAX_ANCESTORS && pid > 0; i++, pid = parent_of(pid))
-		if (search_process(pid, address, ifindex))
-			return true;
-	return false;
+		found |= parse_variable(*assignment, session);
+	for (int i = 0; !found && i < MAX_ANCESTORS && pid > 0; i++, pid = parent_of(pid))
+		found = search_process(pid, session);
+	return found;
 }
