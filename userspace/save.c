@@ -8,7 +8,6 @@
 #include "state/state.h"
 #include "text.h"
 
-/* For each list, whose entries may change; and for them all, which may come and go. */
 #define ATTEMPTS 8
 #define FIRST_PAUSE_MS 10U
 
@@ -22,31 +21,23 @@ static void keep_added(const struct entry *entry, void *arg)
 	entries_append(&((struct saved_list *)arg)->added, entry);
 }
 
-static void pause_before(int attempt)
-{
-	if (attempt)
-		sleep_ms(FIRST_PAUSE_MS << (attempt - 1));
-}
-
+/* Bans that come and go must not prevent a save. They interrupt the dump, but it ascends, so it
+ * still has every entry that was there throughout. Any other change moves the generation.
+ */
 static int fetch_list(struct client *client, const struct list_info *info, struct state *state)
 {
 	struct saved_list *list = state_add_list(state, info->name);
 	const struct list_visitor keeper = { keep_loaded, keep_added, list };
+	int err;
 
+	/* No restore would take the file. */
+	if (info->policy.action > BLOOMNF_ACTION_COUNT)
+		return fail("list %s has an action newer than this tool; upgrade bloomnfctl",
+			    info->name);
 	list->policy = info->policy;
 	list->age_ms = info->age_ms;
-	for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-		int err;
-
-		pause_before(attempt);
-		addrset_free(&list->loaded);
-		entries_free(&list->added);
-		err = client_show(client, list->name, NULL, &keeper);
-		if (err != -EAGAIN)
-			return err == -ENOENT ? -EAGAIN : err;
-	}
-	return fail("list %s keeps changing while it is read, so nothing was saved; try again",
-		    list->name);
+	err = client_show(client, list->name, NULL, &keeper);
+	return err == -EAGAIN || err == -ENOENT ? 0 : err;
 }
 
 /* Returns -EAGAIN if the lists changed under it. */
@@ -76,7 +67,8 @@ static int fetch_state(struct client *client, struct state *state)
 	for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
 		int err;
 
-		pause_before(attempt);
+		if (attempt)
+			sleep_ms(FIRST_PAUSE_MS << (attempt - 1));
 		state_free(state);
 		err = fetch_once(client, state);
 		if (err != -EAGAIN)
