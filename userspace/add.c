@@ -147,6 +147,20 @@ static void report_leftovers(struct client *client, const struct entries *entrie
 	free(lists.at);
 }
 
+/* Whoever deletes one address to no effect may have meant to undo an 'allow'. */
+static void point_to_allow_lists(struct client *client, const struct range *address)
+{
+	char text[RANGE_TEXT_SIZE];
+	struct verdict verdict;
+	int err = client_query(client, address, &verdict);
+
+	for (size_t i = 0; !err && i < verdict.nr_matches; i++)
+		if (verdict.matches[i].policy.action == BLOOMNF_ACTION_ALLOW)
+			notice("%s stays allowed; 'del --list %s' changes that allow list",
+			       range_text(address, text), verdict.matches[i].list);
+	verdict_free(&verdict);
+}
+
 static int delete_from(struct client *client, const char *list, const struct entries *entries)
 {
 	struct del_result result;
@@ -159,6 +173,9 @@ static int delete_from(struct client *client, const char *list, const struct ent
 	for (unsigned int i = 0; i < result.nr_cut; i++)
 		notice("cut out of the loaded part of list %s; its next load will undo this",
 		       result.cut[i]);
+	if (!list && !result.removed && !result.nr_cut && entries->count == 1 &&
+	    is_address(&entries->at->prefix))
+		point_to_allow_lists(client, &entries->at->prefix);
 	report_leftovers(client, entries);
 	return 0;
 }

@@ -35,6 +35,16 @@ static void skip_private(struct addrset *set)
 	addrset_free(&private);
 }
 
+/* A country's file often has one family only. */
+static void invert(struct addrset *set)
+{
+	for (enum family family = IPV4; family < NR_FAMILIES; family++)
+		if (!set->count[family])
+			notice("the files hold no IPv%d address, so --invert lists every public one",
+			       family == IPV4 ? 4 : 6);
+	addrset_invert(set);
+}
+
 static int read_files(const struct options *options, struct load *load)
 {
 	struct read_options how = options->read;
@@ -46,7 +56,7 @@ static int read_files(const struct options *options, struct load *load)
 	addrset_normalise(&load->set);
 	/* What is inverted holds nothing private. */
 	if (given(options, OPT_INVERT))
-		addrset_invert(&load->set);
+		invert(&load->set);
 	else if (given(options, OPT_SKIP_PRIVATE))
 		skip_private(&load->set);
 	return 0;

@@ -140,6 +140,12 @@ static const char *take_value(struct options *options, enum option_id id, const 
 	}
 }
 
+/* getopt_long() accepts these, but a new option could break the scripts that use one. */
+static bool is_abbreviation(const char *word, const char *name)
+{
+	return word[1] == '-' && strcspn(word + 2, "=") < strlen(name);
+}
+
 static int take_option(struct options *options, int code, const char *word)
 {
 	const char *why;
@@ -153,6 +159,8 @@ static int take_option(struct options *options, int code, const char *word)
 		return fail("unknown option '%s'; see 'bloomnfctl --help'", word);
 
 	id = code == 'h' ? OPT_HELP : code == 'V' ? OPT_VERSION : code - FIRST_CODE;
+	if (is_abbreviation(word, specs[id].name))
+		return fail("unknown option '%s'; write --%s in full", word, specs[id].name);
 	options->given |= 1U << id;
 	why = specs[id].value ? take_value(options, id, optarg) : NULL;
 	return why ? fail("--%s '%s': %s", specs[id].name, optarg, why) : 0;
