@@ -1,0 +1,135 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Usage: loads.py DATA RESULT
+
+Measures what changing the lists costs in time and memory, in a QEMU guest.
+"""
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from engines import LOADERS, Namespace, about, load_bloomnf, run, stats
+
+MEMORY_CAP = Path("/sys/module/bloomnf/parameters/max_memory_mb")
+SCRATCH = Path("/run/bench")
+
+
+def seconds(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+def kernel_bytes() -> int:
+    """Memory that is neither free nor a process's nor a file's, once frees have settled."""
+    time.sleep(3)
+    info = {name: int(value) * 1024 for name, value in
+            re.findall(r"(\S+): +(\d+) kB", Path("/proc/meminfo").read_text())}
+    per_cpu_pages = sum(map(int, re.findall(r"count: +(\d+)", Path("/proc/zoneinfo").read_text())))
+    return (info["MemTotal"] - info["MemFree"] - info["Cached"] - info["AnonPages"]
+            - per_cpu_pages * os.sysconf("SC_PAGE_SIZE"))
+
+
+def in_memory(workload: Path, *patterns: str) -> Path:
+    """So that no engine waits for the host's files."""
+    copy = SCRATCH / workload.name
+    copy.mkdir(parents=True, exist_ok=True)
+    for pattern in ("about.json", *patterns):
+        for file in workload.glob(pattern):
+            shutil.copy(file, copy)
+    return copy
+
+
+def compare_loads(workload: Path) -> dict[str, Any]:
+    """A peer takes a minute, so it runs once, and bloomnf before, between and after."""
+    result: dict[str, Any] = about(workload) | {"seconds": {}, "bytes": {}}
+    for engine in ("bloomnf", "ipset", "bloomnf", "nftables", "bloomnf"):
+        Namespace()
+        before = kernel_bytes()
+        result["seconds"].setdefault(engine, []).append(seconds(lambda: LOADERS[engine](workload)))
+        result["bytes"].setdefault(engine, []).append(kernel_bytes() - before)
+    result["stats"] = stats()
+    return result
+
+
+def reload_peak(workload: Path) -> dict[str, int]:
+    """The smallest memory cap under which a reload succeeds. No other list may exist yet."""
+    Namespace()
+    load_bloomnf(workload)
+    steady = stats()
+    cap = steady["memory_bytes"] >> 20
+    while True:
+        cap += 1
+        MEMORY_CAP.write_text(str(cap))
+        try:
+            load_bloomnf(workload)
+            break
+        except RuntimeError as error:
+            if "memory cap" not in str(error):
+                raise
+    MEMORY_CAP.write_text("0")
+    filter_bytes = steady["filter_bits"] // 8
+    return {"peak": cap << 20, "list": steady["memory_bytes"] - filter_bytes,
+            "filter": filter_bytes}
+
+
+def ten_million(workload: Path) -> dict[str, Any]:
+    empty, full = Namespace(), Namespace()
+    before = kernel_bytes()
+    tool = subprocess.Popen(["bloomnfctl", "load", "--force", workload / "0.list"],
+                            stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(tool.pid, 0)
+    if status:
+        raise RuntimeError("cannot load ten million hosts")
+    result: dict[str, Any] = about(workload) | {
+        "bytes": kernel_bytes() - before, "tool_bytes": usage.ru_maxrss * 1024,
+        "add": {"empty": [], "full": []}, "read_stats": {"empty": [], "full": []}}
+    for i in range(51):
+        for name, namespace in (("empty", empty), ("full", full)):
+            namespace.enter()
+            result["add"][name].append(seconds(lambda: run("bloomnfctl", "add", f"192.0.2.{i}")))
+            result["read_stats"][name].append(seconds(stats))
+    return result
+
+
+def batch_add(workload: Path) -> dict[str, list[float]]:
+    def add() -> None:
+        with open(workload / "0.list") as hosts:
+            subprocess.run(["bloomnfctl", "add", "-"], stdin=hosts, capture_output=True, check=True)
+
+    result: dict[str, list[float]] = {"bloomnf": [], "ipset": []}
+    for _ in range(3):
+        Namespace()
+        result["bloomnf"].append(seconds(add))
+        result["ipset"].append(seconds(lambda: run("ipset", "restore", "-file",
+                                                   workload / "0.ipset")))
+    return result
+
+
+def warm_up(workload: Path) -> None:
+    """Brings in each engine's programs and modules."""
+    for engine in ("bloomnf", "ipset", "nftables"):
+        Namespace()
+        LOADERS[engine](workload)
+
+
+def main(data: Path, output: Path) -> None:
+    inputs = ("*.list", "*.ipset", "*.nft")
+    result: dict[str, Any] = {"reload": reload_peak(in_memory(data / "hosts-1m", "*.list"))}
+    warm_up(data / "hosts-10k")
+    run("modprobe", "ip_set_hash_net")
+    for name in ("hosts-1m", "threat"):
+        result[name] = compare_loads(in_memory(data / name, *inputs))
+    result["batch"] = batch_add(in_memory(data / "hosts-100k", *inputs))
+    result["hosts-10m"] = ten_million(in_memory(data / "hosts-10m", "*.list"))
+    output.write_text(json.dumps(result))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

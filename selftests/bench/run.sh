@@ -1,0 +1,96 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Usage: run.sh [PART...]
+#
+# Measures bloomnf against ipset and nftables, prints the tables, and draws the
+# charts into build/bench/results. Nothing else should run meanwhile.
+#
+# A part is a workload (hosts-10k, hosts-100k, hosts-1m, hosts-10m, threat,
+# threat-ten, countries, ipv6), "loads" or "parse". The default is all but
+# hosts-10m, which takes the peers minutes to load; "all" has that too.
+# FEEDS names the directory of real lists.
+set -euo pipefail
+shopt -s inherit_errexit
+# shellcheck source=selftests/vm/host.sh
+. "$(dirname "$0")/../vm/host.sh"
+
+HERE=$TOP/selftests/bench
+VM=$TOP/selftests/vm
+BENCH=$TOP/build/bench
+FEEDS=${FEEDS:-$TOP/../shared/feeds}
+PYTHON=(/usr/bin/python3 -B)
+USUAL=(hosts-10k hosts-100k hosts-1m threat threat-ten countries ipv6 loads parse)
+
+make_workloads()
+{
+	local name
+
+	for name; do
+		[ -e "$BENCH/data/$name/.complete" ] || say "making the workload $name"
+		cached "$BENCH/data/$name" "${PYTHON[@]}" "$HERE/workloads.py" \
+			"$BENCH/data/$name" "$BENCH/bin/bloomnfctl" "$FEEDS" "$name"
+	done
+}
+
+time_packets()
+{
+	local log=$BENCH/results/$1.log
+
+	make_workloads "$1" "${1%-ten}"
+	say "timing packets: $1"
+	# It signals its whole process group when it ends, and timeout gives it its own.
+	timeout -k 5 1800 "$uml/vmlinuz" mem=6G rootfstype=hostfs rootflags=/ ro quiet \
+		con=null con0=null,fd:1 uml_dir="$BENCH" init="$HERE/uml_init.sh" \
+		BENCH="$BENCH" WORKLOAD="$1" </dev/null 2>&1 | cat >"$log" || true
+	[ -s "$BENCH/results/$1.json" ] || die "no result for $1: $(tail -n 20 "$log")"
+}
+
+time_loads()
+{
+	make_workloads hosts-10k hosts-100k hosts-1m hosts-10m threat
+	say "timing loads"
+	"$VM/run.sh" -m 4096 -t 1800 -s "$BENCH/results" 6.12 \
+		"${PYTHON[@]}" "$HERE/loads.py" "$BENCH/data" /run/share/loads.json
+}
+
+# Writes lines of "WORKLOAD MICROSECONDS KILOBYTES".
+time_parsing()
+{
+	local name start kilobytes
+
+	make_workloads hosts-1m hosts-10m
+	say "timing the reader"
+	for name in hosts-1m hosts-10m{,} hosts-1m{,} hosts-10m{,} hosts-1m{,} hosts-10m; do
+		start=${EPOCHREALTIME/[.,]/}
+		kilobytes=$(command time -f %M "$BENCH/bin/bloomnfctl" parse \
+			"$BENCH/data/$name/0.list" 2>&1 >/dev/null | tail -n 1)
+		echo "$name $((${EPOCHREALTIME/[.,]/} - start)) $kilobytes"
+	done >"$BENCH/results/parse.txt"
+}
+
+[ $# -gt 0 ] || set -- "${USUAL[@]}"
+[ "$*" != all ] || set -- "${USUAL[@]}" hosts-10m
+for part; do
+	[[ " ${USUAL[*]} hosts-10m " = *" $part "* ]] || usage
+done
+
+need_guest_tools
+need ipset:ipset iptables:iptables-legacy nftables:nft iprange:iprange iproute2:ip time:time \
+	python3-matplotlib:python3
+uml=$("$VM/kernel.sh" uml)
+rm -rf "$BENCH/results"
+mkdir -p "$BENCH/bin" "$BENCH/results"
+build_tool "$BENCH/bin"
+"$VM/module.sh" -o "$BENCH/bin" uml >/dev/null
+"$VM/module.sh" -C "$HERE" -o "$BENCH/bin" uml >/dev/null
+
+for part; do
+	case $part in
+	loads) time_loads ;;
+	parse) time_parsing ;;
+	*) time_packets "$part" ;;
+	esac
+done
+"${PYTHON[@]}" "$HERE/report.py" "$BENCH/results" | tee "$BENCH/results/report.md"
+"${PYTHON[@]}" "$HERE/charts.py" "$BENCH/results"

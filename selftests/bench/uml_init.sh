@@ -1,0 +1,18 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The first process of User-mode Linux. run.sh sets BENCH and WORKLOAD on the
+# kernel's command line.
+
+export PATH=$BENCH/bin:/usr/sbin:/usr/bin:/sbin:/bin
+mount -t proc proc /proc
+mount -t sysfs sysfs /sys
+mount -t tmpfs tmpfs /run
+mkdir /run/results
+mount -t hostfs -o "$BENCH/results" none /run/results
+
+insmod "$BENCH/bin/bloomnf.ko" && insmod "$BENCH/bin/bloomnf_timer.ko" &&
+	/usr/bin/python3 -B "${0%/*}/packets.py" "$BENCH/data" "/run/results/$WORKLOAD.json" \
+		"$WORKLOAD"
+sync
+busybox poweroff -f
