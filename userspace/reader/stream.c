@@ -10,7 +10,9 @@
 #include "reader/bounds.h"
 #include "reader/stream.h"
 
-#define BUFFER_SIZE ((size_t)256 << 10)
+#ifndef STREAM_BUFFER_SIZE
+#define STREAM_BUFFER_SIZE ((size_t)256 << 10)
+#endif
 
 struct file_stream {
 	struct stream stream;
@@ -40,7 +42,7 @@ void *stream_new(size_t size, struct origin *origin,
 
 	stream->produce = produce;
 	stream->origin = origin;
-	stream->size = BUFFER_SIZE;
+	stream->size = STREAM_BUFFER_SIZE;
 	stream->buffer = xreallocarray(NULL, stream->size + STREAM_PADDING, 1);
 	stream->pos = stream->buffer;
 	stream->end = stream->buffer;

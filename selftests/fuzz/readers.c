@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Any bytes as a list. What is accepted has to come back the same from its own CIDR cover. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "fuzz.h"
+#include "lib/util.h"
+#include "reader/reader.h"
+
+struct text {
+	char *bytes;
+	size_t len;
+};
+
+static int print_prefix(const struct range *prefix, void *out)
+{
+	char text[RANGE_TEXT_SIZE];
+
+	range_format(prefix, text);
+	return fprintf(out, "%s\n", text) < 0;
+}
+
+static int print_cover(const struct range *range, void *out)
+{
+	return range_cover(range, print_prefix, out);
+}
+
+/* Returns the CIDR cover, which is empty after a refusal. The caller frees it. */
+static struct text parse(const void *data, size_t size, const struct read_options *options)
+{
+	int fd = memfd_create("list", 0);
+	ssize_t written = write(fd, data, size);
+	struct read_totals totals = { 0 };
+	struct addrset set = { 0 };
+	struct text cover;
+	char path[32];
+	FILE *out;
+
+	out = open_memstream(&cover.bytes, &cover.len);
+	assert(out && written == (ssize_t)size);
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
+	if (!read_list(path, options, &set, &totals)) {
+		size_t held = set.count[IPV4] + set.count[IPV6];
+
+		assert(held && held <= totals.entries);
+		assert(!options->strict || !totals.skipped);
+		addrset_normalise(&set);
+		addrset_walk(&set, print_cover, out);
+	}
+	fclose(out);
+	addrset_free(&set);
+	close(fd);
+	return cover;
+}
+
+/* A last byte from 0x80 up picks options, so that any text file is a seed as it stands. */
+static struct read_options take_options(const uint8_t *data, size_t *size)
+{
+	static const char *const columns[] = { NULL, "1", "2", "ip" };
+	struct read_options options = { 0 };
+	uint8_t choice;
+
+	if (!*size || data[*size - 1] < 0x80)
+		return options;
+	choice = data[--*size];
+	options.format = read_format_name(choice & 0xf);
+	options.column = columns[choice >> 4 & 3];
+	if (choice & 0x40) {
+		options.strict = true;
+		options.set = options.column ? NULL : "bad";
+	}
+	return options;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct read_options options = take_options(data, &size);
+	struct text cover = parse(data, size, &options);
+
+	if (cover.len) {
+		struct text again = parse(cover.bytes, cover.len,
+					  &(struct read_options){ .strict = true });
+
+		assert(!strcmp(cover.bytes, again.bytes));
+		free(again.bytes);
+	}
+	free(cover.bytes);
+	return 0;
+}

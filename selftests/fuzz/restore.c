@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Any bytes as a saved state. What is accepted has to survive being saved and read again. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "fuzz.h"
+#include "state/state.h"
+
+static int read_state(const void *data, size_t size, struct state *state)
+{
+	FILE *in = fmemopen((void *)data, size, "r");
+	int result;
+
+	assert(in);
+	result = state_read(in, "state", state);
+	fclose(in);
+	return result;
+}
+
+/* The caller frees the text. */
+static char *write_state(const struct state *state)
+{
+	char *text;
+	size_t len;
+	FILE *out;
+
+	out = open_memstream(&text, &len);
+	assert(out);
+	state_write(out, state);
+	fclose(out);
+	return text;
+}
+
+static void check_round_trip(const struct state *state)
+{
+	char *first = write_state(state), *second;
+	struct state again;
+	int result;
+
+	result = read_state(first, strlen(first), &again);
+	assert(!result);
+	second = write_state(&again);
+	assert(!strcmp(first, second));
+	state_free(&again);
+	free(second);
+	free(first);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	static const struct moment now = { 1700000060000, 65000, "boot" };
+	struct state state;
+
+	if (!read_state(data, size, &state)) {
+		check_round_trip(&state);
+		for (size_t i = 0; i < state.nr_lists; i++)
+			saved_list_age(&state.lists[i], ms_between(&state.saved, &now));
+		check_round_trip(&state);
+	}
+	state_free(&state);
+	return 0;
+}

@@ -1,0 +1,64 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Usage: [DURATION=SECONDS] [SEED=N] run.sh [readers] [restore]
+#
+# Fuzzes these targets, or both, for a fixed number of runs from a fixed seed. With
+# DURATION it goes by the clock and by chance, and keeps its corpus in build/fuzz/.
+# To repeat a finding, give the file that it names to build/fuzz/fuzz-TARGET.
+set -u -o pipefail
+HERE=$(cd "$(dirname "$0")" && pwd)
+# shellcheck source=selftests/vm/host.sh
+. "$HERE/../vm/host.sh"
+# shellcheck source=selftests/host/lib.sh
+. "$HERE/../host/lib.sh"
+# shellcheck source=selftests/fuzz/seeds.sh
+. "$HERE/seeds.sh"
+
+OUT=$TOP/build/fuzz
+GROUP=fuzz
+declare -A RUNS=([readers]=15000 [restore]=100000)
+
+# The readers compare text a byte at a time, which hides their keywords from libFuzzer.
+write_dictionary()
+{
+	grep -ohE '"[^"\\%]+"' "$TOP"/userspace/{reader/*.c,state/read.c} | tr -s '" ' '\n' |
+		LC_ALL=C sort -u | sed -n 's/^.\{2,24\}$/"&"/p' >"$OUT/dictionary"
+}
+
+fuzz()
+{
+	local target=$1 corpus=$SCRATCH/corpus-$1 seeds=$SCRATCH/seeds-$1
+	local limits=(-seed="${SEED:-1}" -runs="${RUNS[$1]}")
+
+	if [ -n "${DURATION:-}" ]; then
+		corpus=$OUT/corpus-$target
+		limits=(-seed="${SEED:-0}" -max_total_time="$DURATION")
+	fi
+	mkdir -p "$corpus" "$seeds"
+	(cd "$seeds" && "seed_$target") || return
+	# An xz header may ask for 4 GiB, of which liblzma touches only what it unpacks.
+	"$OUT/fuzz-$target" "${limits[@]}" -max_len=4096 -timeout=25 -malloc_limit_mb=4200 \
+		-close_fd_mask=2 -reload=0 -dict="$OUT/dictionary" -artifact_prefix="$OUT/$target-" \
+		"$corpus" "$seeds" &>"$OUT/$target.log" || ! tail -n 60 "$OUT/$target.log"
+}
+
+[ $# -gt 0 ] || set -- readers restore
+for target; do
+	[ -n "${RUNS[$target]:-}" ] || usage
+done
+need_tool_libraries clang:clang libclang-rt-dev:clang gzip:gzip bzip2:bzip2 xz-utils:xz zstd:zstd \
+	zip:zip
+mkdir -p "$OUT"
+env -u MAKEFLAGS make -s -j"$(nproc)" -C "$OUT" -f "$HERE/build.mk" TOP="$TOP" "${@/#/fuzz-}" ||
+	die "cannot build the fuzzers"
+write_dictionary
+SCRATCH=$(mktemp -d)
+trap 'rm -rf "$SCRATCH"' EXIT
+
+echo "TAP version 13"
+for target; do
+	check "$target" fuzz "$target"
+	grep -shE '^#[0-9]+\sDONE|^Done' "$OUT/$target.log" | sed 's/^#*/# /'
+done
+finish

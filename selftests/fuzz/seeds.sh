@@ -1,0 +1,41 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# seed_TARGET fills the current directory with that target's first inputs.
+
+# The samples of the host's tests, and one in each encoding and packing.
+seed_readers()
+(
+	local count=0 group packer
+
+	# shellcheck source=selftests/host/lib.sh
+	. "$TOP/selftests/host/lib.sh"
+	# shellcheck disable=SC2317
+	check()
+	{
+		cp list "$((count += 1))"
+	}
+	for group in entries formats rules tables; do
+		# shellcheck source=/dev/null
+		. "$TOP/selftests/host/cases/$group.sh"
+	done
+
+	printf '192.0.2.1\n2001:db8::/32\n' >list
+	TZ=UTC touch -t 202001010000 list
+	for packer in gzip bzip2 xz zstd 'iconv -t UTF-16' 'iconv -t UTF-16BE' 'iconv -t UTF-32'; do
+		{ $packer <list && printf '\x8f'; } >"${packer##* }"
+	done
+	TZ=UTC zip -qX list.zip list
+	tar -b 1 -cf list.tar list
+)
+
+seed_restore()
+{
+	local head='bloomnf-state 1\nsaved 1700000000000 boot 5000\nfp-target-ppm 10000\n'
+
+	printf '%b' "${head}end\n" >empty
+	printf '%b' "${head}list allow allow\nadded 192.0.2.1\nadded 2001:db8::/32 90000\nend\n" >added
+	printf '%b' "${head}list feed mark\nmark 16\ninterface eth0\ninterface wg0\nage-ms 7000
+loaded 192.0.2.0/24\nloaded 198.51.100.3-198.51.100.9\nloaded ::1-::ffff:192.0.2.1
+list trial count\nloaded 2001:db8::/48\nlist manual drop\nadded 203.0.113.1 500\nend\n" >loaded
+}

@@ -1,0 +1,82 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# Formats with a reader of their own. 203.0.113.0/24 is never to be listed.
+
+reads 'DShield' '# by 203.0.113.1\nStart\tEnd\tNetmask\tAttacks
+192.000.002.000\t192.000.002.255\t24\t9\tAS 203.0.113.2\n' '192.0.2.0/24'
+reports 'a cut DShield row' '192.0.2.0 192.0.2.255 24\n10.0.0.0 10.0.0.255 24\n203.0.113.0 203.0.113.2' \
+	'10.0.0.0/24 192.0.2.0/24' 'list:3: '
+reads 'P2P' 'My list\n203.0.113.1 Ltd:192.0.2.0-192.0.2.1\nallow #2; a:b:192.0.2.4 - 192.0.2.5
+<b>caf\xe9:192.0.2.8-192.0.2.9\n' '192.0.2.0/31 192.0.2.4/31 192.0.2.8/31'
+reads 'eMule' '192.0.2.0 - 192.0.2.3 , 126 , 203.0.113.1\n203.0.113.0 - 203.0.113.9 , 127 , a\n' \
+	'192.0.2.0/30'
+reads 'a count is no eMule level' 'range,hits\n192.0.2.0-192.0.2.3,500\n' '192.0.2.0/30'
+reads 'RIR statistics' '2|test|20250101|4|19700101|20250101|+0000\ntest|*|ipv4|*|2|summary
+test|NL|asn|64496|1|20010101|assigned\ntest|NL|ipv4|192.0.2.0|12|20010101|assigned
+test||ipv4|203.0.113.0|256||available\ntest|NL|ipv6|2001:db8::|32|20010101|allocated\n' \
+	'192.0.2.0/29 192.0.2.8/30 2001:db8::/32'
+reports 'an RIR count past the last address' \
+	'a|NL|ipv4|192.0.2.0|1|1|assigned\na|NL|ipv4|255.255.255.0|257|1|assigned\n' 192.0.2.0 'list:2: '
+reads '--format overrides' 'a 192.0.2.9:192.0.2.0-192.0.2.1\n192.0.2.4-192.0.2.5\n' \
+	'192.0.2.0/31 192.0.2.4/31' --format p2p
+
+two_ipsets='create allow hash:ip\nadd allow 192.0.2.1\ncreate bad hash:net\nadd bad 192.0.2.3\n'
+refuses 'two ipsets' "$two_ipsets" 'allow, bad.*--set'
+reads 'one of two ipsets' "$two_ipsets" 192.0.2.1 --set allow
+refuses 'an ipset that is not there' "$two_ipsets" 'named worse' --set worse
+refuses 'an empty ipset beside a full one' 'create a hash:ip\ncreate b hash:ip\nadd b 203.0.113.1\n' \
+	'--set'
+refuses '--set for a plain list' '192.0.2.1\n' '--set is for' --set a
+reads 'an ipset for each family' 'create a hash:net family inet\ncreate b hash:net family inet6
+create c bitmap:port range 1-9\nadd c 5\nipset -exist add a 192.0.2.1 comment "nomatch"
+add a 203.0.113.1 nomatch\ndel a 203.0.113.2\nadd b 2001:db8::1\n' '192.0.2.1 2001:db8::1'
+reports 'ipset timeouts' 'add a 192.0.2.1 timeout 9\nadd a 192.0.2.3 timeout 0\n' \
+	'192.0.2.1 192.0.2.3' 'timeouts.*: 1$' --strict
+reports 'ipset ports' 'add a 192.0.2.1,tcp:80,203.0.113.1\n' 192.0.2.1 'ports.*: 1$' --strict
+reads 'ipset list' 'Name: bad\nType: hash:net\nRevision: 7\nHeader: family inet hashsize 64
+Size in memory: 504\nReferences: 0\nMembers:\n192.0.2.1\n203.0.113.1 nomatch\n' 192.0.2.1
+
+two_nft_sets='table inet t {
+	set good { type ipv4_addr; elements = { 192.0.2.1 } }
+	set bad {
+		type ipv4_addr . inet_service
+		elements = { 192.0.2.3 . 22 timeout 1h expires 5m comment "203.0.113.1",
+			     192.0.2.5 . 23 }
+	}
+}\n'
+refuses 'two nftables sets' "$two_nft_sets" 'good, bad.*--set'
+reports 'one of two nftables sets' "$two_nft_sets" '192.0.2.3 192.0.2.5' 'ports.*: 2$' --set bad
+reads 'nftables rules' 'flush ruleset\ntable ip t {\n\tchain c {
+		type filter hook input priority 0; policy accept;
+		ip saddr 203.0.113.1 accept
+		ip saddr { 203.0.113.2,\n203.0.113.3 } tcp dport { 22, 80 } accept
+		ip saddr != 203.0.113.4 drop
+		ip saddr { 192.0.2.1,\n192.0.2.3 } ip daddr 203.0.113.5 counter drop\n\t}\n}\n' \
+	'192.0.2.1 192.0.2.3'
+reads 'nft commands' 'add table inet t\nadd set inet t bad { type ipv4_addr; flags interval; }
+add element inet t bad { 192.0.2.1, 192.0.2.3 }\nnft add element inet t bad { 192.0.2.5 }
+delete element inet t bad { 203.0.113.1 }\n' '192.0.2.1 192.0.2.3 192.0.2.5'
+# shellcheck disable=SC2016
+reads 'a set filled from a define' 'define gateway = 203.0.113.1\ndefine bad = { 192.0.2.1 }
+table ip t {\n\tset s {\n\t\ttype ipv4_addr\n\t\telements = $bad\n\t}\n}\n' 192.0.2.1
+refuses 'a cut nftables set' 'define bad = {\n192.0.2.1,\n192.0.2.3,\n' 'truncated'
+
+reads 'JSON of any shape' '{"errors": [], "error": null, "version": "1.2.3.4",
+	"values": [{"properties": {"addressPrefixes": ["192.0.2.0\\/30", " 2001:db8::/32 "]}}],
+	"192.0.2.9": {"note": "met 203.0.113.1", "comment": "203.0.113.2", "error": "x"},
+	"ioc": "192.0.2.11:443", "big": 1e999, "name": "caf\xe9"}' \
+	'192.0.2.0/30 192.0.2.9 192.0.2.11 2001:db8::/32'
+reads 'JSON Lines' '# feed\n{"ip":"192.0.2.1"}\r\n\r\n{"ip":"203.0.113.1","action":"allow"}\n{"n":1}' \
+	192.0.2.1
+reads 'a JSON key as the column' '[{"src":"192.0.2.1","dst":"203.0.113.1"}]' 192.0.2.1 --column src
+reads 'text that begins with a bracket' '[2001:db8::1]:80\n' 2001:db8::1
+reads 'a log that begins with a bracket' '[2025-01-01 10:00:00] ban 192.0.2.1\n' 192.0.2.1
+reads 'text that begins with a brace' '{ 192.0.2.1, 192.0.2.3 }\n' '192.0.2.1 192.0.2.3'
+reports 'a malformed JSON value' '[\n"192.0.2.1",\n"203.0.113.256"\n]' 192.0.2.1 'list:3: '
+refuses 'a JSON error' '{"ip":"203.0.113.1","error":{"code":429}}' 'JSON error'
+refuses 'a list of JSON errors' '{"errors":[{"detail":"no key","ip":"203.0.113.1"}]}' 'no key'
+refuses 'broken JSON' '[\n"192.0.2.1"\n"192.0.2.3"]' 'broken on line 3'
+refuses 'JSON with bare keys' '{ip: "192.0.2.1"}' 'JSON is broken'
+refuses 'cut JSON Lines' '{"ip":"192.0.2.1"}\n{"ip":"192.0.2.3"' 'truncated'
+refuses 'JSON without entries' '{"data":[]}' 'no address'

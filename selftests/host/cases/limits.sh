@@ -1,0 +1,68 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# Input past a limit is refused in bounded memory, even if it never ends.
+
+# endless MIB REGEX COMMAND...
+endless()
+{
+	refused "$2" - < <("${@:3}") && peak_below_mib "$1"
+}
+
+repeat()
+{
+	printf %s "$1"
+	yes "$2" | tr -d '\n'
+}
+
+# A compressed stream may consist of many copies of one.
+bomb()
+{
+	yes "$2" | head -n 1000000 | "$1" >piece
+	while cat piece; do :; done
+}
+
+comment="# $(printf %060d 0)"
+check 'line length' endless 64 'limit of 32 MiB' repeat '' '192.0.2.1 '
+check 'continued lines' endless 96 'limit of 32 MiB' yes "deny ${comment#?} \\"
+check 'JSON nesting' endless 16 'limit of 64 levels' repeat '' '['
+check 'JSON token' endless 48 'limit of 8 MiB' repeat '["' aaaaaaaa
+check 'entries' endless 16 'limit of 100 million' yes 1.1.1.1
+check 'skipped lines' endless 16 'no address' yes junk
+check 'unpacked size, gzip' endless 16 'limit of 1 GiB' bomb gzip "$comment"
+check 'unpacked size, zstd' endless 32 'limit of 1 GiB' bomb zstd "$comment"
+
+echo 192.0.2.1 | gzip | xz | gzip | zstd >list
+check 'packed four times' gives 192.0.2.1 list
+check 'packed five times' refused 'limit of 4 times' - < <(gzip <list)
+reads 'JSON 64 levels deep' "$(printf '[%.0s' {1..64})\"192.0.2.1\"$(printf ']%.0s' {1..64})" 192.0.2.1
+
+touch README
+check 'files in an archive' refused 'limit of 10000 files' - \
+	< <(yes README | head -n 10001 | tar -c -T -)
+
+# million AWK-FORMAT: distinct entries, out of order, none next to another
+million()
+{
+	awk -v format="$1" 'BEGIN {
+		for (i = 0; i < 1000000; i++) {
+			n = i * 7919 % 1000000
+			printf format "\n", n % 200 + 1, int(n / 200) % 250, int(n / 50000)
+		}
+	}' >list
+	parse 0 list && [ "$(wc -l <out)" = 1000000 ] && peak_below_mib 45
+}
+
+check 'a million IPv4 entries take under 48 bytes each' million %d.%d.%d.1
+check 'a million IPv6 entries take under 48 bytes each' million 2001:%x:%x:%x::1
+
+# The input goes on until the progress has been seen.
+progress_on_terminal()
+{
+	: >typescript
+	script -qefc "until grep -q '[0-9] entries' typescript; do yes 1.1.1.1 | head -n 50000; done |
+		timeout 300 '$BLOOMNFCTL' parse -" typescript </dev/null >/dev/null &&
+		grep -q '[0-9] entries read' typescript
+}
+
+check 'progress on a terminal' progress_on_terminal

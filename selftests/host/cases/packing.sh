@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# Encodings, compression and archives.
+
+for encoding in UTF-16 UTF-16LE UTF-16BE UTF-32; do
+	printf 'Z\xc3\xbcrich \xf0\x9f\x94\xa5\r\n192.0.2.0\xe2\x80\x93192.0.2.3\r\n2001:db8::1' |
+		iconv -f UTF-8 -t "$encoding" >list
+	check "$encoding" gives '192.0.2.0/30 2001:db8::1' --strict list
+done
+printf '192.0.2.1\n192.0.2.33' | iconv -t UTF-16 | head -c -1 >list
+check 'cut UTF-16' refused 'truncated' list
+printf '{"ip": "192.0.2.1"}' | iconv -t UTF-16 | gzip >list
+check 'JSON in UTF-16 in gzip' gives 192.0.2.1 list
+reads 'files joined with their marks' '\xef\xbb\xbf192.0.2.1\r\n\xef\xbb\xbf192.0.2.3\r\n\x1a' \
+	'192.0.2.1 192.0.2.3'
+
+# Several buffers long, so that lines, CRLFs and JSON tokens straddle their ends.
+printf '%s\n' 10.{0,1}.{0..255}.{0..255} >long
+sed 's/$/\r/' long >list
+echo bad >>list
+check 'a long list with CRLF' gives_saying 10.0.0.0/15 'list:131073: ' list
+tr '\n' , <long >list
+check 'a long line' gives 10.0.0.0/15 --strict list
+sed 's/.*/"&",/; 1s/^/[/; $s/,/]/' long | tr -d '\n' >list
+check 'a long line of JSON' gives 10.0.0.0/15 --strict list
+{ sed 's/^/# /' long; echo '{"comment": "203.0.113.1", "ip": "192.0.2.1"}'; } >list
+check 'a format behind long comments' gives 192.0.2.1 --strict list
+check 'standard input' gives 10.0.0.0/15 - < <(xz -0 <long)
+
+pack_zip()
+{
+	zip -q - long | cat
+}
+
+pack_tar()
+{
+	tar -b 1 -c long
+}
+
+pack_tgz()
+{
+	tar -cz long
+}
+
+refused_wherever_cut()
+{
+	local size length
+
+	size=$(stat -c %s packed)
+	for length in 600 $((size / 2)) $((size - 30)) $((size - 1)); do
+		head -c "$length" packed >list
+		refused 'truncated' list || return
+	done
+}
+
+for packer in gzip bzip2 'xz -0' 'zstd -q' pack_zip pack_tar pack_tgz; do
+	$packer <long >packed
+	check "${packer#pack_}" gives 10.0.0.0/15 --strict packed
+	check "${packer#pack_}, cut" refused_wherever_cut
+done
+for packer in gzip bzip2 xz zstd; do
+	{ echo 192.0.2.0 | $packer; echo 192.0.2.1 | $packer; } >list
+	check "$packer, joined" gives 192.0.2.0/31 list
+	$packer </dev/null >list
+	check "$packer, empty" refused 'empty' list
+done
+{ echo 192.0.2.1 | gzip | head -c -8; echo 192.0.2.2 | gzip | tail -c 8; } >list
+check 'gzip with a wrong checksum' refused 'damaged' list
+
+mkdir -p feed/__MACOSX
+echo 'Write to us from 203.0.113.1' | tee feed/README.txt >feed/__MACOSX/._a
+echo 'Thanks to everyone' >feed/notes
+echo 192.0.2.1 >feed/a
+echo '["192.0.2.3"]' | gzip >feed/b
+zip -qr feed.zip feed
+check 'a zip of lists and paperwork' gives '192.0.2.1 192.0.2.3' --strict feed.zip
+tar -cJf list feed
+check 'a tar of lists and paperwork' gives '192.0.2.1 192.0.2.3' --strict list
+zip -q paperwork.zip feed/README.txt feed/notes
+check 'a zip without a list' refused 'nothing in it' paperwork.zip
+zip -q -P secret locked.zip feed/a
+check 'an encrypted zip' refused 'encrypted' locked.zip
+echo 203.0.113.1 >feed/whitelist.txt
+zip -qr feed.zip feed
+check 'a zip with an allow list' refused 'whitelist.txt' feed.zip
+echo '<Types/>' >'[Content_Types].xml'
+zip -q -nw sheet.zip '[Content_Types].xml'
+check 'a spreadsheet' refused 'save it as CSV' sheet.zip

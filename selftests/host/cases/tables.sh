@@ -1,0 +1,47 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# 203.0.113.0/24 is never to be listed.
+
+for delimiter in ',' ';' '\t' '|'; do
+	table='Report by 203.0.113.1\n\nid,ip,note\nCase #1,192.0.2.1,saw 203.0.113.2\n,,\n,192.0.2.3,\n'
+	reads "delimiter $delimiter" "${table//,/$delimiter}" '192.0.2.1 192.0.2.3'
+done
+reads 'no header' '192.0.2.1,"hit 203.0.113.1"\n192.0.2.3,"allow, they said"\n' '192.0.2.1 192.0.2.3'
+reads 'a header in a comment' '####\n# "seen","ioc_value","note"
+"2025-01-01 10:00:00", "192.0.2.1:443", "203.0.113.1"\n# 1 entry\n' 192.0.2.1
+reads 'cells of several lines' 'note,ip\n"a ""b"",\n# c\n203.0.113.1\n",192.0.2.1\nd,192.0.2.3\n' \
+	'192.0.2.1 192.0.2.3'
+reads 'an empty first column' ';ip;note\n;192.0.2.1;a\n;192.0.2.3;b\n' '192.0.2.1 192.0.2.3'
+reads 'a row commented out' '192.0.2.1;a\n;203.0.113.1;b\n' 192.0.2.1
+reads 'an Excel hint and formula' 'sep=;\nip;n\n="192.0.2.1";1\n' 192.0.2.1
+reads 'a repeated header' 'ip,n\n192.0.2.1,1\nip,n\n192.0.2.3,2\n' '192.0.2.1 192.0.2.3'
+reads 'several entries in a cell' 'ip,n\n192.0.2.1,1\n"192.0.2.3, 192.0.2.5",2\n' \
+	'192.0.2.1 192.0.2.3 192.0.2.5'
+reads 'a Markdown table' '| IP | Why |\n|---|---|\n| 192.0.2.1 | hit 203.0.113.1 |\n' 192.0.2.1
+reads 'markup in a note' 'ip,note\n192.0.2.1,<html><br>\n' 192.0.2.1
+reads 'an action column' 'ip,action,note\n192.0.2.1,deny,allow\n203.0.113.1,allow,a\n' 192.0.2.1
+reads 'a note that is "allow"' '192.0.2.1,9,allow\n192.0.2.3,7,x\n' '192.0.2.1 192.0.2.3'
+reads 'first and last' 'Last IP,First IP\n192.0.2.3,192.0.2.0\n' 192.0.2.0/30
+reads 'start and end between blanks' 'start    end\n192.0.2.0 192.0.2.1\n192.0.2.4 192.0.2.5\n' \
+	'192.0.2.0/31 192.0.2.4/31'
+reports 'a reversed row' 'start,end\n192.0.2.0,192.0.2.1\n203.0.113.9,203.0.113.1\n' 192.0.2.0/31 \
+	'list:3: .*ends before'
+reports 'a row without an address' 'ip,note\nunknown,203.0.113.1\n192.0.2.1,a\n' 192.0.2.1 'list:2: '
+reports 'a cut row' 'n,net\n1,192.0.2.0/24\n2,198.51.100.0/2' 192.0.2.0/24 'list:3: .*truncated'
+
+flows='src,dst,port\n192.0.2.1,198.51.100.1,22\n192.0.2.3,198.51.100.1,22\n'
+refuses 'two address columns' "$flows" '"src".*"dst".*--column'
+reads 'a column by heading' "$flows" '192.0.2.1 192.0.2.3' --column SRC
+reads 'a column by number' "$flows" 198.51.100.1 --column 2
+refuses 'a column that is not there' "$flows" 'no column "source".*"src"' --column source
+refuses 'two address columns, no header' "${flows#*\\n}" '--column'
+for delimiter in ' ' ',' '\t' ' -> '; do
+	pairs="192.0.2.1${delimiter}198.51.100.1\n192.0.2.3${delimiter}198.51.100.3\n"
+	refuses "pairs parted by '$delimiter'" "$pairs" '--column'
+	reads "the first of pairs parted by '$delimiter'" "$pairs" '192.0.2.1 192.0.2.3' --column 1
+done
+log='fw DROP SRC=192.0.2.1 DST=203.0.113.1\nfw DROP SRC=192.0.2.3 DST=203.0.113.1\n'
+refuses 'a firewall log' "$log" '--column'
+reads 'a word of a firewall log' "$log" '192.0.2.1 192.0.2.3' --column 3
+refuses 'an open quote' 'ip,note\n192.0.2.1,"a\n192.0.2.3,b\n' 'quote'
