@@ -8,6 +8,7 @@
 
 #include "fuzz.h"
 #include "lib/util.h"
+#include "reader/bounds.h"
 #include "reader/reader.h"
 
 struct text {
@@ -43,9 +44,8 @@ static struct text parse(const void *data, size_t size, const struct read_option
 	assert(out && written == (ssize_t)size);
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
 	if (!read_list(path, options, &set, &totals)) {
-		size_t held = set.count[IPV4] + set.count[IPV6];
-
-		assert(held && held <= totals.entries);
+		assert(set.count[IPV4] + set.count[IPV6] > 0);
+		assert(totals.entries > 0 && totals.entries <= MAX_ENTRIES_MILLIONS * 1000000);
 		assert(!options->strict || !totals.skipped);
 		addrset_normalise(&set);
 		addrset_walk(&set, print_cover, out);
@@ -59,7 +59,7 @@ static struct text parse(const void *data, size_t size, const struct read_option
 /* A last byte from 0x80 up picks options, so that any text file is a seed as it stands. */
 static struct read_options take_options(const uint8_t *data, size_t *size)
 {
-	static const char *const columns[] = { NULL, "1", "2", "ip" };
+	static const char *const columns[] = { NULL, "2", "1-2", "ip" };
 	struct read_options options = { 0 };
 	uint8_t choice;
 

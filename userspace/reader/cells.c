@@ -27,6 +27,7 @@ static bool ends_cell(const struct cells *cells, const char *p)
 static struct span cut_quoted(struct cells *cells)
 {
 	struct span *rest = &cells->rest, text = { rest->p, rest->end };
+	bool continued = cells->open;
 
 	for (cells->open = true; rest->p < rest->end && cells->open; rest->p++) {
 		if (span_at(*rest, 1) == '"' &&
@@ -35,6 +36,7 @@ static struct span cut_quoted(struct cells *cells)
 		} else if (*rest->p == '"') {
 			text.end = rest->p;
 			cells->open = false;
+			cells->runaway |= continued && !ends_cell(cells, rest->p + 1);
 		}
 	}
 	return text;

@@ -11,6 +11,7 @@
 struct cells {
 	char delimiter;
 	bool open; /* inside quotes: the row goes on in the next line */
+	bool runaway; /* a quote was left open, and one that begins a later cell closed it */
 	bool more;
 	unsigned int column; /* of the next cell, from 0 */
 	struct span rest;

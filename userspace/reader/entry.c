@@ -3,6 +3,9 @@
 
 #include "reader/entry.h"
 
+/* A longer word is never taken apart, which would take quadratic time. */
+#define WORD_MAX 512
+
 bool ends_word(char c)
 {
 	static const bool ends[256] = {
@@ -161,7 +164,7 @@ static bool form_range(struct span left, struct span right)
 	       span_equal(leading(left, is_digit), leading(right, is_digit));
 }
 
-/* Reads "A - B", "A / 24" and "[A]/48", where @left is the first word. */
+/* Reads "A - B", "A ~ B", "A / 24" and "[A]/48", where @left is the first word. */
 static bool scan_joint(struct span left, struct span rest, struct word *word)
 {
 	char joint = span_last(left);
@@ -172,7 +175,7 @@ static bool scan_joint(struct span left, struct span rest, struct word *word)
 	} else {
 		rest.p += span_at(rest, 0) == ']';
 		rest.p = skip_while(rest, is_blank);
-		joint = span_at(rest, 0);
+		joint = span_at(rest, 0) == '~' ? '-' : span_at(rest, 0);
 		if (joint != '-' && joint != '/')
 			return false;
 		rest.p++;
@@ -251,6 +254,11 @@ void entry_scan(struct span text, struct word *word)
 	*word = (struct word){ .kind = WORD_PLAIN, .text = left };
 	if (!span_len(left))
 		return;
+	if (span_len(left) > WORD_MAX) {
+		if (resembles_address(left))
+			parse(left, word);
+		return;
+	}
 	if (!is_hex(*left.p) && *left.p != ':') {
 		cut_label(&word->text);
 		return;
@@ -297,6 +305,25 @@ void entry_from_ends(struct span first, struct span last, struct word *word)
 {
 	*word = (struct word){ .text = first };
 	parse_joined(first, '-', last, word);
+}
+
+bool resembles_mask(struct span text)
+{
+	if (span_starts(text, "255."))
+		return !span_has(text, '/') && !span_has(text, '-');
+	return span_number(span_from(text, text.p + (span_at(text, 0) == '/'))) >= 0;
+}
+
+bool entry_from_mask(const struct range *address, struct span mask, struct range *network)
+{
+	char text[RANGE_TEXT_SIZE];
+	struct word word = { 0 };
+
+	range_format(address, text);
+	mask.p += span_at(mask, 0) == '/';
+	parse_joined(span_of(text), '/', mask, &word);
+	*network = word.range;
+	return word.kind == WORD_ENTRY && !word.host_bits && range_prefix_len(network) > 0;
 }
 
 void entry_from_octets(struct word *word)

@@ -37,6 +37,12 @@ void entry_scan(struct span text, struct word *word);
 bool entry_whole(struct span text, struct word *word);
 /* Reads a range whose ends stand in two fields. */
 void entry_from_ends(struct span first, struct span last, struct word *word);
+/* Whether @text could be a netmask or a prefix length. */
+bool resembles_mask(struct span text);
+/* Reads a network whose netmask or length stands in a field of its own. Returns false
+ * for anything else, such as a host beside the size of the network that it is in.
+ */
+bool entry_from_mask(const struct range *address, struct span mask, struct range *network);
 /* Rereads @word as one to three leading octets, if it is that. */
 void entry_from_octets(struct word *word);
 

@@ -25,6 +25,9 @@ extern const struct format dshield_format, emule_format, ipset_format, json_form
 
 /* Refuses the document if the trimmed @line belongs to a web page. */
 int refuse_markup(struct parser *parser, struct span line);
+/* These refuse an error message in plain text, and JSON that stands behind other text. */
+int refuse_complaint(struct parser *parser, const struct sample *sample);
+int refuse_stray_json(struct parser *parser, const struct sample *sample);
 /* Whether @line sends a name nowhere, as those of a hosts file do. */
 bool is_sink_line(struct span line);
 

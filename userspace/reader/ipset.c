@@ -9,6 +9,15 @@ struct command {
 	struct span verb, set, argument, options;
 };
 
+struct ipset {
+	struct parser *parser;
+	/* In a set made with "netmask N", each member stands for its network. */
+	long long netmask[NR_FAMILIES];
+	/* "ipset list" names a set once, above its members. */
+	char listed[SET_NAME_SIZE];
+	bool lists_addresses;
+};
+
 static bool is_option(struct span word)
 {
 	return span_in(word, "-exist --exist -! -q -quiet");
@@ -76,15 +85,30 @@ static bool detect(const struct parser *parser, const struct sample *sample)
 }
 
 /* An empty set counts: the one beside it may be the allow list. */
-static void declare(struct parser *parser, struct span name, struct span type, struct span options)
+static void declare(struct ipset *ipset, struct span name, struct span type, struct span options)
 {
-	if (!span_contains_any(type, ":mac bitmap:port list:set"))
-		parser_wants_set(parser, name, span_contains(options, "inet6") ? IPV6 : IPV4);
+	enum family family = span_contains(options, "inet6") ? IPV6 : IPV4;
+
+	if (span_contains_any(type, ":mac bitmap:port list:set") ||
+	    !parser_wants_set(ipset->parser, name, family))
+		return;
+	while (span_len(options))
+		if (span_is(span_cut_word(&options), "netmask"))
+			ipset->netmask[family] = span_number(span_cut_word(&options));
 }
 
-static void read_member(struct parser *parser, struct span set, struct span member,
+static void apply_netmask(const struct ipset *ipset, struct range *range)
+{
+	long long len = ipset->netmask[range->family];
+
+	if (len > 0 && len < range_prefix_len(range))
+		*range = range_from_prefix(range->family, range->first, (unsigned int)len);
+}
+
+static void read_member(struct ipset *ipset, struct span set, struct span member,
 			struct span options)
 {
+	struct parser *parser = ipset->parser;
 	bool timeout = false;
 	struct words words;
 	struct word word;
@@ -109,57 +133,53 @@ static void read_member(struct parser *parser, struct span set, struct span memb
 		return;
 	parser->timeouts += timeout;
 	parser->ports += span_len(member) > 0;
+	if (word.kind == WORD_ENTRY)
+		apply_netmask(ipset, &word.range);
 	parser_take(parser, &word);
 }
 
-/* "ipset list" names a set once, above its members. */
-struct listing {
-	char name[SET_NAME_SIZE];
-	bool holds_addresses;
-};
-
-static bool read_listing(struct parser *parser, struct listing *listing, struct span line)
+static bool read_listing(struct ipset *ipset, struct span line)
 {
 	struct span rest = line, key = span_cut_word(&rest);
 
 	rest = span_trim(rest);
 	if (span_is(key, "Name:"))
-		snprintf(listing->name, sizeof(listing->name), "%.*s", SPAN_ARGS(rest));
-	else if (!*listing->name)
+		snprintf(ipset->listed, sizeof(ipset->listed), "%.*s", SPAN_ARGS(rest));
+	else if (!*ipset->listed)
 		return false;
 	else if (span_is(key, "Type:"))
-		listing->holds_addresses = span_contains_any(rest, ":ip :net");
-	else if (span_is(key, "Header:") && listing->holds_addresses)
-		declare(parser, span_of(listing->name), key, rest);
+		ipset->lists_addresses = span_contains_any(rest, ":ip :net");
+	else if (span_is(key, "Header:") && ipset->lists_addresses)
+		declare(ipset, span_of(ipset->listed), key, rest);
 	else
-		read_member(parser, span_of(listing->name), key, rest);
+		read_member(ipset, span_of(ipset->listed), key, rest);
 	return true;
 }
 
-static void read_command(struct parser *parser, struct span line)
+static void read_command(struct ipset *ipset, struct span line)
 {
 	struct command command = split(line);
 	struct context context = { 0 };
 
 	if (creates(&command))
-		declare(parser, command.set, command.argument, command.options);
+		declare(ipset, command.set, command.argument, command.options);
 	else if (adds(&command))
-		read_member(parser, command.set, command.argument, command.options);
-	else if (!parser->options->set &&
+		read_member(ipset, command.set, command.argument, command.options);
+	else if (!ipset->parser->options->set &&
 		 !span_in(command.verb, "del -D --del test flush destroy swap rename -F -X -W"))
-		read_statements(parser, &context, line);
+		read_statements(ipset->parser, &context, line);
 }
 
 static void read_ipset(struct parser *parser, const struct sample *sample)
 {
-	struct listing listing = { 0 };
+	struct ipset ipset = { .parser = parser };
 	struct span line;
 
 	(void)sample;
 	while (parser_line(parser, &line)) {
 		line = span_trim(line);
-		if (!is_comment(line) && !read_listing(parser, &listing, line))
-			read_command(parser, line);
+		if (!is_comment(line) && !read_listing(&ipset, line))
+			read_command(&ipset, line);
 	}
 }
 

@@ -1,22 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0
 /* JSON and JSON Lines: every string that is wholly an entry, wherever it stands. */
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <yajl/yajl_parse.h>
 
 #include "reader/fold.h"
 #include "reader/format.h"
+#include "reader/heading.h"
 #include "reader/keyword.h"
 
 #define STRING_MAX 160
 
 /* What the latest key of an object says about its value. */
-enum role { ORDINARY, CHOSEN, IGNORED, ACTION, ERROR };
+enum role { ORDINARY, CHOSEN, IGNORED, ACTION, DISABLED, ERROR, STATUS };
 
 struct level {
 	enum role role;
 	bool allows;
 	struct mark start;
+
+	/* One entry may be spread over the members of an object. */
+	struct span key; /* in @key_text */
+	char key_text[32];
+	unsigned int nr_entries;
+	struct range entry, first, last;
+	bool has_first, has_last;
+	char mask[sizeof("255.255.255.255")];
 };
 
 struct json {
@@ -24,6 +34,8 @@ struct json {
 	yajl_handle yajl;
 	struct level levels[MAX_JSON_DEPTH + 1];
 	unsigned int depth;
+	uint64_t nr_documents;
+	bool failed; /* a document says so of itself */
 	const char *counted; /* line ends before this are in parser->line */
 	size_t silence; /* bytes since the last token */
 };
@@ -52,7 +64,7 @@ static bool detect(const struct parser *parser, const struct sample *sample)
 		return true;
 	value = (struct span){ text.p, skip_while(text, is_not_space) };
 	if (opening == '{')
-		return !begins_with_entry(value);
+		return !begins_with_entry(value) && !sample_mostly(sample, p2p_format.is_record);
 	if (!span_has(value, ','))
 		return false;
 	value = span_cut(&value, ',');
@@ -86,22 +98,94 @@ static bool is_wanted(const struct json *json)
 	return chosen;
 }
 
-static void read_string(struct json *json, const unsigned char *string, size_t len)
+static bool keep_mask(struct level *level, struct span text)
+{
+	if (!resembles_mask(text) || heading_of(level->key) != HEADS_MASK)
+		return false;
+	snprintf(level->mask, sizeof(level->mask), "%.*s", SPAN_ARGS(text));
+	return true;
+}
+
+static void keep_entry(struct level *level, const struct range *entry)
+{
+	enum heading heading = heading_of(level->key);
+
+	level->nr_entries++;
+	level->entry = *entry;
+	if (heading == HEADS_FIRST) {
+		level->first = *entry;
+		level->has_first = true;
+	} else if (heading == HEADS_LAST) {
+		level->last = *entry;
+		level->has_last = true;
+	}
+}
+
+/* The ends cannot be taken back without whatever else the object holds. */
+static void skip_reversed(struct json *json, const struct level *level)
+{
+	char text[RANGE_TEXT_SIZE];
+
+	range_format(&level->first, text);
+	parser_rewind(json->parser, &level->start);
+	parser_skip(json->parser, span_of(text), "the range ends before it starts");
+}
+
+static void join_members(struct json *json, const struct level *level)
+{
+	struct range range = { level->first.family, level->first.first, level->last.last };
+
+	if (level->has_first && level->has_last) {
+		if (level->last.family == range.family && u128_cmp(range.first, range.last) <= 0)
+			parser_join(json->parser, &range, 2);
+		else
+			skip_reversed(json, level);
+	} else if (level->nr_entries == 1 && level->mask[0] &&
+		   entry_from_mask(&level->entry, span_of(level->mask), &range)) {
+		parser_join(json->parser, &range, 1);
+	}
+}
+
+/* MISP writes ADDRESS|PORT. */
+static struct span cut_port(struct span text)
+{
+	struct span port = text, address = span_cut(&port, '|');
+
+	return span_number(port) >= 0 ? address : text;
+}
+
+static void read_string(struct json *json, struct span text)
 {
 	struct parser *parser = json->parser;
+	size_t len = span_len(text);
 	char copy[STRING_MAX];
 	struct word word;
 
 	if (len > sizeof(copy))
 		return;
 	for (size_t i = 0; i < len; i++)
-		copy[i] = (char)(is_space((char)string[i]) ? ' ' : string[i]);
-	if (!entry_whole(fold(copy, len), &word) || !is_wanted(json))
+		copy[i] = (char)(is_space(text.p[i]) ? ' ' : text.p[i]);
+	if (!entry_whole(cut_port(fold(copy, len)), &word) || !is_wanted(json))
 		return;
 	locate(json);
 	/* The whole document may be one line, so each value counts as one. */
 	parser->tally.last_skipped_line = 0;
 	parser_take(parser, &word);
+	if (word.kind == WORD_ENTRY && !word.wildcard)
+		keep_entry(&json->levels[json->depth], &word.range);
+}
+
+/* What a string or a boolean says about the object that it is in. */
+static void read_flag(struct json *json, struct span text)
+{
+	struct level *level = &json->levels[json->depth];
+
+	if (level->role == ACTION)
+		level->allows |= keyword_of(text) == KEY_ALLOW;
+	else if (level->role == DISABLED)
+		level->allows |= span_in(text, "true yes");
+	else if (level->role == STATUS)
+		json->failed |= span_in(text, "false error fail failed");
 }
 
 /* Every token passes here. Callbacks return 0 to stop yajl. */
@@ -123,13 +207,18 @@ static int on_null(void *json)
 
 static int on_boolean(void *json, int value)
 {
-	return saw_token(json, value, span_of("true"));
+	struct span text = span_of(value ? "true" : "false");
+
+	read_flag(json, text);
+	return saw_token(json, value, text);
 }
 
-static int on_number(void *json, const char *digits, size_t len)
+static int on_number(void *arg, const char *digits, size_t len)
 {
 	struct span text = { digits, digits + len };
+	struct json *json = arg;
 
+	keep_mask(&json->levels[json->depth], text);
 	return saw_token(json, span_number(text) != 0, text);
 }
 
@@ -137,11 +226,10 @@ static int on_string(void *arg, const unsigned char *string, size_t len)
 {
 	struct span text = { (const char *)string, (const char *)string + len };
 	struct json *json = arg;
-	struct level *level = &json->levels[json->depth];
 
-	if (level->role == ACTION && keyword_of(text) == KEY_ALLOW)
-		level->allows = true;
-	read_string(json, string, len);
+	read_flag(json, text);
+	if (!keep_mask(&json->levels[json->depth], text))
+		read_string(json, text);
 	return saw_token(json, len, text);
 }
 
@@ -151,10 +239,14 @@ static enum role role_of(const struct json *json, struct span key)
 
 	if (json->depth == 1 && span_in(key, "error errors"))
 		return ERROR;
+	if (json->depth == 1 && span_in(key, "success status"))
+		return STATUS;
 	if (column && span_is(key, column))
 		return CHOSEN;
-	if (span_in(key, "comment comments version allow allowlist whitelist"))
+	if (span_in(key, "comment comments version allow allowed allowlist whitelist"))
 		return IGNORED;
+	if (span_is(key, "disabled"))
+		return DISABLED;
 	return span_is(key, "action") ? ACTION : ORDINARY;
 }
 
@@ -163,9 +255,17 @@ static int on_key(void *arg, const unsigned char *string, size_t len)
 	struct span key = { (const char *)string, (const char *)string + len };
 	struct json *json = arg;
 	struct level *level = &json->levels[json->depth];
+	size_t kept = len <= sizeof(level->key_text) ? len : 0;
 
+	/* It has its own ways to write prefixes and ranges, and may hold an allow list. */
+	if (json->depth == 1 && span_is(key, "nftables")) {
+		refuse(json->parser->origin, "it is nftables' JSON; list the set without -j");
+		return 0;
+	}
 	level->role = role_of(json, key);
-	read_string(json, string, len);
+	memcpy(level->key_text, string, kept);
+	level->key = (struct span){ level->key_text, level->key_text + kept };
+	read_string(json, key);
 	return saw_token(json, false, key);
 }
 
@@ -179,6 +279,7 @@ static int on_open(void *arg)
 		       MAX_JSON_DEPTH);
 		return 0;
 	}
+	json->nr_documents += !json->depth;
 	json->levels[++json->depth] = (struct level){ .start = parser_mark(json->parser) };
 	return on_null(json);
 }
@@ -188,6 +289,7 @@ static int on_close(void *arg)
 	struct json *json = arg;
 	const struct level *level = &json->levels[json->depth--];
 
+	join_members(json, level);
 	if (level->allows)
 		parser_retract(json->parser, &level->start);
 	json->levels[json->depth + 1].role = ORDINARY;
@@ -219,14 +321,56 @@ static int refuse_broken(struct json *json)
 	return -1;
 }
 
+static int start_yajl(struct json *json)
+{
+	if (json->yajl)
+		yajl_free(json->yajl);
+	json->yajl = yajl_alloc(&callbacks, NULL, json);
+	if (!json->yajl)
+		return refuse(json->parser->origin, "out of memory");
+	yajl_config(json->yajl, yajl_allow_multiple_values, 1);
+	yajl_config(json->yajl, yajl_allow_comments, 1);
+	yajl_config(json->yajl, yajl_dont_validate_strings, 1);
+	return 0;
+}
+
+/* Between documents there may be what joining and pasting files leaves: a
+ * comment, a Markdown fence, a byte-order mark, or the end of a DOS file.
+ */
+static int pass_between_documents(struct json *json)
+{
+	size_t consumed = yajl_get_bytes_consumed(json->yajl);
+	struct parser *parser = json->parser;
+	struct stream *stream = parser->stream;
+	struct span line;
+
+	if (json->depth || parser->origin->refused || !consumed ||
+	    consumed > stream_unread(stream) ||
+	    !span_has(span_of("#`\x1a\xef"), stream->pos[consumed - 1]))
+		return refuse_broken(json);
+	stream->pos += consumed - 1;
+	count_lines(json, stream->pos);
+	if (stream_has_magic(stream, 0, "\xef\xbb\xbf", 3))
+		stream->pos += 3;
+	else if (parser_line(parser, &line) && !is_comment(span_trim(line)))
+		return refuse(parser->origin, "the JSON is broken on line %" PRIu64 "; correct it",
+			      parser->line - 1);
+	/* There is no way on after an error, and a new parser wants a document. */
+	if (start_yajl(json) || yajl_parse(json->yajl, (const unsigned char *)"null ", 5))
+		return -1;
+	return stream_unread(stream) ? 0 : parser_refill(parser);
+}
+
 static int read_buffer(struct json *json)
 {
 	struct stream *stream = json->parser->stream;
 
 	json->counted = stream->pos;
 	json->silence += stream_unread(stream);
-	if (yajl_parse(json->yajl, (unsigned char *)stream->pos, stream_unread(stream)))
-		return refuse_broken(json);
+	if (yajl_parse(json->yajl, (unsigned char *)stream->pos, stream_unread(stream))) {
+		json->silence = 0;
+		return pass_between_documents(json);
+	}
 	/* yajl holds a whole token in memory. */
 	if (json->silence > (size_t)MAX_JSON_TOKEN_MIB << 20)
 		return refuse(json->parser->origin,
@@ -242,22 +386,20 @@ static void read_json(struct parser *parser, const struct sample *sample)
 	struct json json = { .parser = parser };
 
 	(void)sample;
-	json.yajl = yajl_alloc(&callbacks, NULL, &json);
-	if (!json.yajl) {
-		refuse(parser->origin, "out of memory");
+	if (start_yajl(&json))
 		return;
-	}
-	yajl_config(json.yajl, yajl_allow_multiple_values, 1);
-	yajl_config(json.yajl, yajl_allow_comments, 1);
-	yajl_config(json.yajl, yajl_dont_validate_strings, 1);
-
 	parser->line++;
 	while (stream_unread(parser->stream) && !read_buffer(&json))
 		;
 	json.counted = parser->stream->end;
 	if (!parser->origin->refused && (yajl_complete_parse(json.yajl) || json.depth))
 		refuse(parser->origin, "the JSON document is truncated; download it again");
-	yajl_free(json.yajl);
+	/* In JSON Lines, such a status is that of one record. */
+	if (json.failed && json.nr_documents == 1)
+		refuse(parser->origin,
+		       "it is a JSON error message, not an address list; check the URL and any key or quota");
+	if (json.yajl)
+		yajl_free(json.yajl);
 }
 
 const struct format json_format = {

@@ -9,7 +9,7 @@ static const char *const vocabulary[] = {
 		"access-list rule add fail2ban-client cscli new-netfirewallrule /ip /ipv6 -I -N -P",
 	[KEY_FRAME] =
 		"exitnode published laststatus downloaded order satisfy commit create flush geo "
-		"map table acl ranges end exit status options rewriteengine",
+		"map table acl ranges end exit status options rewriteengine http_access target num pkts to",
 	[KEY_ALLOW] = "allow accept permit pass whitelist allowlist ignoreip set_real_ip_from",
 	[KEY_BLOCK] = "deny drop reject block blackhole",
 	[KEY_DELETE] = "del delete remove unban unbanip -D --delete --remove-source --remove-entry "
@@ -25,7 +25,7 @@ static const char *const vocabulary[] = {
 	[KEY_NEGATION] = "!",
 	[KEY_EXCEPT] = "except",
 	[KEY_NOMATCH] = "nomatch",
-	[KEY_DISABLED] = "disabled",
+	[KEY_DISABLED] = "disabled allowed",
 	[KEY_DEFAULT] = "default",
 };
 

@@ -104,6 +104,12 @@ void parser_add(struct parser *parser, const struct range *range)
 	addrset_add(parser->set, range);
 }
 
+void parser_join(struct parser *parser, const struct range *range, unsigned int parts)
+{
+	parser_add(parser, range);
+	parser->tally.entries -= parts;
+}
+
 void parser_skip(struct parser *parser, struct span text, const char *reason)
 {
 	struct tally *tally = &parser->tally;
@@ -188,6 +194,7 @@ static void report(const struct parser *parser)
 	if (skipped > NR_REPORTS)
 		notice("%s: %" PRIu64 " more skipped, %" PRIu64 " in all", parser->origin->name,
 		       skipped - NR_REPORTS, skipped);
+	report_left_out(parser, parser->titled, "addresses in the titles above the list");
 	report_left_out(parser, parser->timeouts, "timeouts (these entries will not expire)");
 	report_left_out(parser, parser->ports, "ports (these entries will match on every port)");
 }

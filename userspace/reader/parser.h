@@ -40,7 +40,7 @@ struct parser {
 
 	struct tally tally;
 	char reports[NR_REPORTS][REPORT_SIZE];
-	uint64_t opposites, timeouts, ports; /* left out, but not skipped */
+	uint64_t opposites, titled, timeouts, ports; /* left out, but not skipped */
 	char set_names[NR_FAMILIES][SET_NAME_SIZE];
 
 	time_t progress_due;
@@ -53,6 +53,8 @@ int parser_refill(struct parser *parser);
 bool parser_line(struct parser *parser, struct span *line);
 
 void parser_add(struct parser *parser, const struct range *range);
+/* Makes one entry, @range, of the @parts that it contains and that have been added. */
+void parser_join(struct parser *parser, const struct range *range, unsigned int parts);
 void parser_skip(struct parser *parser, struct span text, const char *reason);
 /* Adds @word if it is a sound entry, and skips it otherwise. */
 void parser_take(struct parser *parser, const struct word *word);

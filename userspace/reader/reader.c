@@ -75,11 +75,18 @@ static int check_format(struct parser *parser, const struct sample *sample,
 {
 	/* A page begins where the list should; further down it may be a note or a name. */
 	for (size_t i = 0; format != &json_format && i < sample->nr_lines && i <= MAX_TITLES; i++) {
-		if (refuse_markup(parser, sample->lines[i].text))
+		struct span line = sample->lines[i].text;
+		bool has_entry = count_entries(line);
+
+		if ((!has_entry || *line.p == '<') && refuse_markup(parser, line))
 			return -1;
-		if (count_entries(sample->lines[i].text))
+		if (has_entry)
 			break;
 	}
+	if (!parser->options->format && format == &text_format)
+		refuse_complaint(parser, sample);
+	if (!parser->options->format && (format == &text_format || format == &table_format))
+		refuse_stray_json(parser, sample);
 	if (parser->options->set && !format->takes_set)
 		return refuse(parser->origin,
 			      "--set is for ipset and nftables dumps, and this is %s; leave it out",

@@ -8,7 +8,7 @@
 /* Zeroed, the content decides everything. */
 struct read_options {
 	const char *format;
-	const char *column; /* a heading, or a number from 1 */
+	const char *column; /* a heading, a number from 1, or FIRST-LAST of two numbers */
 	const char *set;
 	bool strict;
 	bool progress; /* standard error is a terminal */

@@ -103,10 +103,26 @@ bool sample_mostly(const struct sample *sample, bool (*test)(struct span line))
 	return passed > failed;
 }
 
+/* Such as "192. 0. 2. 1", which has to be reported. */
+static bool is_mistyped(struct span line)
+{
+	unsigned int dots = 0;
+
+	for (const char *p = line.p; p < line.end; p++) {
+		if (is_letter(*p) || *p & 0x80)
+			return false;
+		dots += *p == '.' && p > line.p && is_digit(p[-1]);
+	}
+	return dots == 3;
+}
+
 uint64_t sample_titles(const struct sample *sample, bool (*test)(struct span line))
 {
-	for (size_t i = 0; i < sample->nr_lines && i <= MAX_TITLES; i++)
-		if (test(sample->lines[i].text) || begins_with_entry(sample->lines[i].text))
+	for (size_t i = 0; i < sample->nr_lines && i <= MAX_TITLES; i++) {
+		struct span line = sample->lines[i].text;
+
+		if (test(line) || begins_with_entry(line) || is_mistyped(line))
 			return sample->lines[i].number - 1;
+	}
 	return 0;
 }

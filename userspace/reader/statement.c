@@ -5,6 +5,7 @@
  */
 #include <stdio.h>
 
+#include "reader/heading.h"
 #include "reader/keyword.h"
 #include "reader/statement.h"
 
@@ -22,13 +23,17 @@ struct statement {
 	unsigned int nr_trailing; /* words and numbers since the last value */
 	struct span previous;
 	enum keyword previous_key;
+	struct range taken; /* the last value, if @has_taken */
+	bool has_taken;
 
 	enum verdict verdict;
 	enum dialect dialect;
 	bool is_rule, is_frame, has_name; /* the last: a word with a dot, such as a host's */
+	bool is_log; /* its verdict follows other words, and says nothing of what each value is */
+	bool is_listing; /* a line of "iptables -L" */
 	bool withdrawn; /* deleted or disabled */
 	bool rule_in_quotes, outbound, has_from;
-	bool one_source; /* Cisco: the first address is the source */
+	bool one_source; /* only the first address is to be blocked */
 	bool passing; /* the values that come next are not sources to block */
 	bool closed; /* nor is any up to the end */
 };
@@ -46,19 +51,45 @@ static bool is_bare_verdict(const struct statement *s)
 
 static void finish(struct statement *s)
 {
-	if (s->verdict == ALLOWS || s->withdrawn || is_bare_verdict(s))
+	if (s->verdict == ALLOWS || s->withdrawn || is_bare_verdict(s) ||
+	    (s->is_listing && s->verdict != BLOCKS))
 		parser_retract(s->parser, &s->start);
+}
+
+/* As in: ipAddress="192.0.2.0" subnetMask="255.255.255.0" */
+static bool read_mask(struct statement *s, const struct word *word)
+{
+	struct range network;
+
+	if (!s->nr_trailing || !resembles_mask(word->text) || heading_of(s->previous) != HEADS_MASK)
+		return false;
+	if (s->has_taken && entry_from_mask(&s->taken, word->text, &network))
+		parser_join(s->parser, &network, 1);
+	else
+		parser_skip(s->parser, word->text, "a netmask that follows no network address");
+	s->has_taken = false;
+	return true;
+}
+
+/* In a rule, 0.0.0.0/0 says that the rule is about something other than the source. */
+static bool means_any(const struct statement *s, const struct word *word)
+{
+	return s->is_rule && word->kind == WORD_ENTRY && !range_prefix_len(&word->range);
 }
 
 static void read_value(struct statement *s, struct word *word)
 {
-	if (s->previous_key == KEY_VERSION && s->nr_trailing)
+	uint64_t entries = s->parser->tally.entries;
+
+	if ((s->previous_key == KEY_VERSION && s->nr_trailing) || read_mask(s, word))
 		return;
 	word->wildcard &= s->verdict == UNSTATED;
-	if (word->negated || s->passing || s->closed)
+	if (word->negated || s->passing || s->closed || means_any(s, word))
 		s->parser->opposites++;
 	else
 		parser_take(s->parser, word);
+	s->has_taken = s->parser->tally.entries != entries;
+	s->taken = word->range;
 	s->closed |= s->one_source;
 	s->nr_values++;
 	s->nr_trailing = 0;
@@ -99,6 +130,7 @@ static void read_verb(struct statement *s, struct span word, enum keyword key)
 		s->withdrawn = true;
 	else
 		s->verdict = key == KEY_BLOCK ? BLOCKS : ALLOWS;
+	s->is_log = s->nr_words && !s->is_rule;
 	s->is_frame = true;
 }
 
@@ -160,8 +192,10 @@ static void read_rule_word(struct statement *s, struct span word)
 		s->one_source |= span_is(s->previous, "deny");
 		if (span_in(s->previous, "require not"))
 			s->dialect = APACHE;
-	} else if (span_in(word, "any any4 any6")) {
+	} else if (span_in(word, "any any4 any6 anywhere")) {
 		s->closed |= s->one_source;
+	} else if (span_is(word, "route")) {
+		s->one_source = true;
 	} else if (span_is(word, "not")) {
 		if (s->previous_key == KEY_REQUIRE)
 			s->verdict = BLOCKS;
@@ -192,18 +226,41 @@ static enum keyword read_argument(struct statement *s, const struct word *word)
 	return !word->quoted || s->rule_in_quotes || span_is(text, "rule") ? key : KEY_NONE;
 }
 
+/* The target is followed by the protocol, and that by "--" except in ip6tables. */
+static bool shows_listing(const struct statement *s, struct span word)
+{
+	static const char protocols[] = "all tcp udp icmp 0 1 6 17";
+
+	if (s->nr_values)
+		return false;
+	if (span_is(word, "--"))
+		return span_in(s->previous, protocols);
+	return s->previous_key == KEY_BLOCK && s->nr_words == 1 && is_upper_case(s->previous) &&
+	       span_in(word, protocols);
+}
+
 static void read_plain(struct statement *s, const struct word *word)
 {
 	enum keyword key = read_argument(s, word);
 	bool was_quoted_rule = s->rule_in_quotes;
 	struct span text = word->text;
 
+	if (shows_listing(s, text)) {
+		s->is_listing = true;
+		s->is_rule = true;
+		s->one_source = true;
+	}
 	if (key == KEY_NONE && !span_has_alnum(text))
 		return;
 	/* "! -s ADDRESS" stays negated; any other word ends a list of values. */
 	if (!s->nr_trailing || (s->previous_key != KEY_NEGATION && !span_in(text, "address host")))
 		s->passing = false;
-	s->passing |= word->negated;
+	s->passing |= word->negated || (s->nr_values && span_is(text, "dst"));
+	/* fail2ban's log, and "ufw status" */
+	if (!s->nr_values &&
+	    (span_is(text, "Unban") ||
+	     (span_is(text, "LIMIT") && span_contains_any(s->previous, "/tcp /udp"))))
+		s->verdict = ALLOWS;
 	if (!s->nr_words && !s->nr_values) {
 		s->is_rule |= *text.p == '-' && key != KEY_NONE;
 		s->is_rule |= span_contains(text, "tables");
@@ -261,6 +318,9 @@ static bool is_structure(struct span line)
 {
 	char first = span_at(line, 0);
 
+	/* A download that was cut may end in zeros. */
+	if (span_has(line, '\0'))
+		return false;
 	return !span_has_alnum(line) || first == '<' || first == '/' || first == '!' ||
 	       ((first == '*' || first == ':') && is_letter(span_at(line, 1))) ||
 	       (first == '[' && span_last(line) == ']');
@@ -268,7 +328,8 @@ static bool is_structure(struct span line)
 
 static bool is_explained(const struct statement *s)
 {
-	return s->is_rule || s->verdict != UNSTATED || s->dialect != NO_OCTETS || s->is_frame;
+	return s->is_rule || s->dialect != NO_OCTETS ||
+	       (!s->is_log && (s->verdict != UNSTATED || s->is_frame));
 }
 
 void read_statements(struct parser *parser, struct context *context, struct span line)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "reader/heading.h"
 #include "reader/survey.h"
 
 struct row {
@@ -98,7 +99,7 @@ static unsigned int header_score(const struct row *row, const struct row *data)
 {
 	bool named = false;
 
-	if (row->texts < 2 && (row->width != data->width || data->texts))
+	if (row->loose || (row->texts < 2 && (row->width != data->width || data->texts)))
 		return 0;
 	for (unsigned int i = 0; i < data->width && i < row->width; i++)
 		named |= data->is_address[i] && names_address(row->cells[i]);
@@ -164,6 +165,7 @@ static void count_row(struct survey *survey, const struct row *row)
 	for (unsigned int i = 0; i < row->width; i++) {
 		survey->columns[i].filled += span_has_alnum(row->cells[i]);
 		survey->columns[i].addresses += row->is_address[i];
+		survey->columns[i].masks += resembles_mask(row->cells[i]);
 	}
 }
 
@@ -201,6 +203,22 @@ static void survey_delimiter(const struct sample *sample, char delimiter, struct
 		survey->rows = 0;
 }
 
+static bool holds_masks(const struct survey *survey, unsigned int index)
+{
+	const struct column *column = &survey->columns[index];
+
+	return heading_of(column->heading) == HEADS_MASK && column->masks * 2 > column->filled;
+}
+
+unsigned int survey_masks(const struct survey *survey)
+{
+	unsigned int index = 0;
+
+	while (index < MAX_COLUMNS && !holds_masks(survey, index))
+		index++;
+	return index;
+}
+
 unsigned int survey_addresses(const struct survey *survey, unsigned int found[MAX_COLUMNS])
 {
 	unsigned int count = 0;
@@ -208,31 +226,54 @@ unsigned int survey_addresses(const struct survey *survey, unsigned int found[MA
 	for (unsigned int i = 0; i < MAX_COLUMNS; i++) {
 		const struct column *column = &survey->columns[i];
 
+		/* Between blanks, words past the header's last belong to the last column. */
+		if (survey->delimiter == BLANKS && survey->has_header && !span_len(column->heading))
+			break;
 		if (column->addresses && column->addresses * 2 >= column->filled &&
+		    !holds_masks(survey, i) &&
 		    !span_contains_any(column->heading, "comment note reason descr remark version"))
 			found[count++] = i;
 	}
 	return count;
 }
 
-bool survey_is_range(const struct survey *survey, unsigned int first, unsigned int last)
+bool survey_range(const struct survey *survey, unsigned int *first, unsigned int *last)
 {
-	struct span a = survey->columns[first].heading, b = survey->columns[last].heading;
+	unsigned int found[MAX_COLUMNS], count = survey_addresses(survey, found);
+	unsigned int nr_first = 0, nr_last = 0;
 
-	return (span_contains_any(a, "start begin") && span_contains(b, "end") &&
-		!span_contains(b, "send")) ||
-	       (span_contains(a, "first") && span_contains(b, "last"));
+	for (unsigned int i = 0; i < count; i++) {
+		enum heading heading = heading_of(survey->columns[found[i]].heading);
+
+		if (heading == HEADS_FIRST && !nr_first++)
+			*first = found[i];
+		if (heading == HEADS_LAST && !nr_last++)
+			*last = found[i];
+	}
+	return nr_first == 1 && nr_last == 1;
+}
+
+/* Blanks part the words of a title too, but a header pads them to line up with the rows. */
+static bool is_aligned(const struct survey *survey)
+{
+	struct span first = survey->columns[0].heading, second = survey->columns[1].heading;
+
+	return span_in(first, "ip address ipaddress ip_address cidr network prefix") &&
+	       span_len(second) && second.p - first.end >= 2 &&
+	       survey->annotated * 4 >= survey->rows * 3;
 }
 
 static bool is_table(const struct survey *survey)
 {
 	unsigned int found[MAX_COLUMNS], count = survey_addresses(survey, found);
+	unsigned int first, last;
 
-	if (!count || (survey->width < 2 && !survey->has_header))
+	if (!count || (survey->width < 2 && (!survey->has_header || count > 1)))
 		return false;
-	/* Words between blanks are a table only where the header says that they are a range. */
+	/* Words between blanks are a table only where a header leaves no doubt. */
 	if (survey->delimiter == BLANKS)
-		return count == 2 && survey_is_range(survey, found[0], found[1]);
+		return survey_range(survey, &first, &last) ||
+		       (count == 1 && !found[0] && is_aligned(survey));
 	if (survey->has_header &&
 	    (names_address(survey->columns[found[0]].heading) || !survey->loose))
 		return survey->width > 1 || span_len(survey->columns[1].heading);

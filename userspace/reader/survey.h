@@ -10,7 +10,7 @@
 
 struct column {
 	struct span heading; /* in the sample */
-	unsigned int filled, addresses; /* cells */
+	unsigned int filled, addresses, masks; /* cells */
 };
 
 struct survey {
@@ -32,8 +32,10 @@ bool survey_table(const struct sample *sample, bool forced, struct survey *surve
 
 /* Writes the columns that hold addresses to @found, and returns their number. */
 unsigned int survey_addresses(const struct survey *survey, unsigned int found[MAX_COLUMNS]);
-/* Whether these two are headed as the ends of a range, in this order. */
-bool survey_is_range(const struct survey *survey, unsigned int first, unsigned int last);
+/* Returns the column of netmasks or prefix lengths, or MAX_COLUMNS. */
+unsigned int survey_masks(const struct survey *survey);
+/* Finds the two address columns that are headed as the ends of a range. */
+bool survey_range(const struct survey *survey, unsigned int *first, unsigned int *last);
 /* Whether the table is to pass over @line, which does not continue a quoted cell. */
 bool survey_ignores(const struct survey *survey, struct span line);
 

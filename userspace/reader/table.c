@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* CSV and other tables: only the address column counts. */
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "reader/format.h"
@@ -11,13 +12,16 @@ struct table {
 	struct parser *parser;
 	struct survey survey;
 	unsigned int first, last; /* columns; they differ for a range */
+	unsigned int masks; /* a column, or MAX_COLUMNS */
 	bool holds_verdict[MAX_COLUMNS];
 	struct cells cells;
 
 	/* The row so far. */
+	uint64_t line;
 	struct mark start;
 	bool found, allows;
-	char ends[2][RANGE_TEXT_SIZE];
+	char ends[2][RANGE_TEXT_SIZE], mask[RANGE_TEXT_SIZE];
+	struct word address;
 };
 
 static bool detect(const struct parser *parser, const struct sample *sample)
@@ -58,6 +62,16 @@ static bool find_named_column(struct table *table, const char *name)
 	return false;
 }
 
+/* "--column 1-2" */
+static bool find_range_columns(struct table *table, struct span name)
+{
+	long long first = span_number(span_cut(&name, '-')), last = span_number(name);
+
+	table->first = first - 1;
+	table->last = last - 1;
+	return first > 0 && first <= MAX_COLUMNS && last > 0 && last <= MAX_COLUMNS;
+}
+
 static int choose_columns(struct table *table)
 {
 	const char *name = table->parser->options->column;
@@ -68,7 +82,7 @@ static int choose_columns(struct table *table)
 
 	count = survey_addresses(survey, found);
 	list_columns(survey, found, count, list, sizeof(list));
-	if (name && find_named_column(table, name))
+	if (name && (find_named_column(table, name) || find_range_columns(table, span_of(name))))
 		return 0;
 	if (name)
 		return refuse(
@@ -79,26 +93,21 @@ static int choose_columns(struct table *table)
 		return refuse(origin, "no column holds addresses; check the file, or use --column");
 
 	table->first = found[0];
-	table->last = found[count - 1];
-	if (count == 2 && survey_is_range(survey, found[1], found[0])) {
-		table->first = found[1];
-		table->last = found[0];
-	}
-	if (count == 1 || (count == 2 && survey_is_range(survey, table->first, table->last)))
+	table->last = found[0];
+	if (count == 1 || survey_range(survey, &table->first, &table->last))
 		return 0;
 	return refuse(
 		origin,
-		"it has several address columns (%s); pick one with --column, or head two \"start\" and \"end\" to make ranges",
-		list);
+		"it has several address columns (%s); pick one with --column, or the two ends of a range with --column %u-%u",
+		list, found[0] + 1, found[1] + 1);
 }
 
 static void read_address_cell(struct table *table, struct span text)
 {
 	struct context context = { 0 };
-	struct word word;
 
-	if (entry_whole(text, &word))
-		parser_take(table->parser, &word);
+	if (entry_whole(text, &table->address))
+		parser_take(table->parser, &table->address);
 	else if (begins_with_entry(text) || (table->parser->options->column && count_entries(text)))
 		read_statements(table->parser, &context, text);
 	else
@@ -112,6 +121,8 @@ static void read_cell(struct table *table, const struct cell *cell)
 	/* A line with no delimiter, such as a person might append. */
 	bool alone = !cell->column && !table->cells.more && !table->cells.open;
 
+	if (cell->column == table->masks && table->masks < MAX_COLUMNS)
+		snprintf(table->mask, sizeof(table->mask), "%.*s", SPAN_ARGS(text));
 	if (cell->column != table->first && cell->column != table->last && !alone) {
 		if (cell->column < MAX_COLUMNS && table->holds_verdict[cell->column])
 			table->allows |= keyword_of(text) == KEY_ALLOW ||
@@ -130,21 +141,29 @@ static void read_cell(struct table *table, const struct cell *cell)
 
 static void start_row(struct table *table)
 {
+	table->line = table->parser->line;
 	table->start = parser_mark(table->parser);
 	table->found = false;
 	table->allows = false;
 	table->ends[0][0] = '\0';
 	table->ends[1][0] = '\0';
+	table->mask[0] = '\0';
+	table->address.kind = WORD_PLAIN;
 }
 
 static void end_row(struct table *table, struct span line)
 {
+	struct range network;
 	struct word word;
 
 	if (table->ends[0][0] && table->ends[1][0]) {
 		entry_from_ends(span_of(table->ends[0]), span_of(table->ends[1]), &word);
 		word.text = line;
 		parser_take(table->parser, &word);
+	} else if (table->mask[0] && table->address.kind == WORD_ENTRY &&
+		   table->parser->tally.entries > table->start.tally.entries) {
+		if (entry_from_mask(&table->address.range, span_of(table->mask), &network))
+			parser_join(table->parser, &network, 1);
 	} else if (!table->found && !refuse_markup(table->parser, span_trim(line))) {
 		parser_skip(table->parser, line, "no address in the address column");
 	}
@@ -178,19 +197,23 @@ static void read_table(struct parser *parser, const struct sample *sample)
 		survey_table(sample, true, &table.survey);
 	if (choose_columns(&table))
 		return;
+	table.masks = survey_masks(survey);
 	table.cells.delimiter = survey->delimiter;
 	for (unsigned int i = 0; i < MAX_COLUMNS; i++)
-		table.holds_verdict[i] = survey->has_header ?
-						 span_in(survey->columns[i].heading,
-							 "action access policy rule verdict") :
-						 i <= table.last + 1;
+		table.holds_verdict[i] =
+			survey->has_header ?
+				span_in(survey->columns[i].heading,
+					"action access policy rule verdict type status") :
+				i <= table.last + 1;
 
-	while (parser_line(parser, &line))
+	while (!table.cells.runaway && parser_line(parser, &line))
 		if (parser->line > survey->titles)
 			read_line(&table, line);
-	if (table.cells.open)
+	if (table.cells.open || table.cells.runaway)
 		refuse(parser->origin,
-		       "the table is truncated, or a quote is never closed; correct it, or download it again");
+		       "the table is truncated, or a quote in the row on line %" PRIu64
+		       " is never closed; correct it, or download it again",
+		       table.line);
 }
 
 const struct format table_format = {

@@ -12,7 +12,8 @@ struct text {
 	struct parser *parser;
 	struct context context;
 	uint64_t lines, entry_lines, sink_lines;
-	bool in_comment;
+	uint64_t allow_section; /* the number of its heading's line */
+	const char *comment_closer; /* while in a block comment */
 	char *joined; /* lines that end in a backslash, so far */
 	size_t joined_len, joined_size;
 };
@@ -22,6 +23,11 @@ static bool detect(const struct parser *parser, const struct sample *sample)
 	(void)parser;
 	(void)sample;
 	return true;
+}
+
+static bool has_entry(struct span line)
+{
+	return count_entries(line);
 }
 
 static uint64_t find_titles(const struct sample *sample)
@@ -37,21 +43,37 @@ static uint64_t find_titles(const struct sample *sample)
 			others += count_entries(line);
 	}
 	/* One title with a version in it must not outweigh a list of one entry. */
-	return leading > others || (leading == 1 && others == 1) ?
-		       sample_titles(sample, begins_with_entry) :
-		       0;
+	if (leading > others || (leading == 1 && others == 1))
+		return sample_titles(sample, begins_with_entry);
+	return others > 1 ? sample_titles(sample, has_entry) : 0;
 }
 
-/* Takes off what belongs to a C comment that begins a line and goes on past it. */
+/* "[allow]" or "whitelist:" over the only section is a title: the list is loaded as such. */
+static void mind_section(struct text *text, struct span line)
+{
+	struct span name = { line.p + (*line.p == '['), line.end - 1 };
+
+	if (span_last(line) != (*line.p == '[' ? ']' : ':'))
+		return;
+	if (span_in(name, "allow allowed allowlist whitelist"))
+		text->allow_section = text->parser->line;
+	else if (!span_in(name, "deny denied denylist block blocked blocklist blacklist"))
+		return;
+	if (text->allow_section && text->parser->tally.entries)
+		refuse(text->parser->origin,
+		       "line %" PRIu64
+		       " begins a section of allowed addresses, beside others; put each section in a file of its own",
+		       text->allow_section);
+}
+
+/* Takes off what belongs to a block comment that begins a line and goes on past it. */
 static struct span strip_block_comment(struct text *text, struct span line)
 {
-	const char *close;
-
-	if (!text->in_comment && !span_starts(line, "/*"))
-		return line;
-	close = memmem(line.p, span_len(line), "*/", 2);
-	text->in_comment = !close;
-	return span_trim(span_from(line, close ? close + 2 : line.end));
+	if (!text->comment_closer)
+		text->comment_closer = block_comment_closer(line);
+	if (text->comment_closer && pass_block_comment(&line, text->comment_closer))
+		text->comment_closer = NULL;
+	return span_trim(line);
 }
 
 static void read_line(struct text *text, struct span line)
@@ -67,11 +89,13 @@ static void read_line(struct text *text, struct span line)
 	if (is_value(&word) && word.text.end == line.end) {
 		parser_take(parser, &word);
 	} else {
+		mind_section(text, line);
 		text->sink_lines += is_sink_line(line);
 		read_statements(parser, &text->context, line);
 	}
 
 	if (parser->line <= parser->titles) {
+		parser->titled += parser->tally.entries - start.tally.entries;
 		parser_rewind(parser, &start);
 		text->context.pair_lines = pair_lines;
 	}
@@ -128,7 +152,7 @@ static void judge(const struct text *text)
 	struct origin *origin = text->parser->origin;
 	uint64_t pairs = text->context.pair_lines;
 
-	if (text->in_comment || text->joined_len)
+	if (text->comment_closer || text->joined_len)
 		refuse(origin,
 		       "it is truncated: it ends inside a comment or a continued line; download it again");
 	else if (text->sink_lines * 2 > text->lines)
@@ -137,7 +161,7 @@ static void judge(const struct text *text)
 	/* A few damaged lines do not make a long table a list. */
 	else if (pairs >= 2 && pairs * 10 > text->entry_lines * 9)
 		refuse(origin,
-		       "its lines have two addresses each, which may be source and destination or the ends of a range; pick one with --column NUMBER, or write ranges as FIRST-LAST");
+		       "its lines have two addresses each, which may be source and destination or the ends of a range; pick one with --column NUMBER, or make ranges of them with --column 1-2");
 }
 
 static void read_text(struct parser *parser, const struct sample *sample)
@@ -147,7 +171,7 @@ static void read_text(struct parser *parser, const struct sample *sample)
 
 	parser->titles = find_titles(sample);
 	for (;;) {
-		if (!text.in_comment && !text.joined_len) {
+		if (!text.comment_closer && !text.joined_len) {
 			size_t entries = read_plain_lines(parser);
 
 			text.lines += entries;

@@ -1,12 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
 #include "reader/words.h"
+
+/* Markdown's, around what was copied from a page. */
+static bool is_fence(struct span line)
+{
+	return span_starts(line, "```") &&
+	       skip_while(span_from(line, line.p + 3), is_letter) == line.end;
+}
+
+const char *block_comment_closer(struct span text)
+{
+	if (span_starts(text, "/*"))
+		return "*/";
+	return span_starts(text, "<!--") ? "-->" : NULL;
+}
+
+bool pass_block_comment(struct span *rest, const char *closer)
+{
+	const char *close = memmem(rest->p, span_len(*rest), closer, strlen(closer));
+
+	rest->p = close ? close + strlen(closer) : rest->end;
+	return close;
+}
+
+static bool is_xml_comment(struct span line)
+{
+	return span_starts(line, "<!--") && pass_block_comment(&line, "-->") && !span_len(line);
+}
 
 bool is_comment(struct span line)
 {
 	char first = span_at(line, 0), second = span_at(line, 1);
 
 	return !span_len(line) || first == '#' || first == ';' || (first == '/' && second == '/') ||
-	       (first == '!' && is_blank(second));
+	       ((first == '!' || first == '%') && is_blank(second)) || is_fence(line) ||
+	       (first == '<' && is_xml_comment(line));
 }
 
 void words_start(struct words *words, struct span line)
@@ -60,16 +90,11 @@ static bool at_comment(const struct words *words)
 		return true;
 	if (*rest.p == '/')
 		return span_at(rest, 1) == '/' && follows_blank(words);
+	/* rbldnsd's answer for the entry */
+	if (*rest.p == ':')
+		return words->after_entry && follows_blank(words) && span_starts(rest, ":127.");
 	return *rest.p == ';' && words->after_entry && follows_blank(words) &&
 	       prose_follows(span_from(rest, rest.p + 1));
-}
-
-static void skip_c_comment(struct span *rest)
-{
-	for (rest->p += 2; span_len(*rest) && !span_starts(*rest, "*/");)
-		rest->p++;
-	if (span_len(*rest))
-		rest->p += 2;
 }
 
 static void pass_quote(struct words *words)
@@ -100,8 +125,10 @@ static bool advance(struct words *words)
 	struct span *rest = &words->rest;
 
 	while (span_len(*rest) && !at_comment(words)) {
-		if (!words->quote_end && span_starts(*rest, "/*") && follows_blank(words)) {
-			skip_c_comment(rest);
+		const char *closer = block_comment_closer(*rest);
+
+		if (closer && !words->quote_end && (*rest->p == '<' || follows_blank(words))) {
+			pass_block_comment(rest, closer);
 			continue;
 		}
 		if (at_mark(words) || !ends_word(*rest->p))
@@ -112,6 +139,13 @@ static bool advance(struct words *words)
 	}
 	rest->p = rest->end;
 	return false;
+}
+
+/* The last is Snort's. */
+static bool names_comment(struct span word, struct span rest)
+{
+	return span_is(word, "comment") || span_is(word, "--comment") ||
+	       (span_is(word, "msg") && span_starts(rest, ":\""));
 }
 
 /* Passes over the value of the "comment" field whose name has just been read. */
@@ -178,8 +212,7 @@ bool words_next(struct words *words, struct word *word)
 	word->quoted = words->quote_end;
 	words->rest.p = word->text.end;
 	words->after_entry = is_value(word);
-	if (word->kind == WORD_PLAIN && !word->quoted &&
-	    (span_is(word->text, "comment") || span_is(word->text, "--comment")))
+	if (word->kind == WORD_PLAIN && !word->quoted && names_comment(word->text, words->rest))
 		skip_comment_field(words);
 	return true;
 }

@@ -14,6 +14,10 @@ struct words {
 
 /* Whether the trimmed @line is blank or wholly a comment. */
 bool is_comment(struct span line);
+/* Returns what closes the C or XML comment that @text begins with, or NULL. */
+const char *block_comment_closer(struct span text);
+/* Takes everything up to and including @closer off @rest; returns whether it was there. */
+bool pass_block_comment(struct span *rest, const char *closer);
 
 void words_start(struct words *words, struct span line);
 bool words_next(struct words *words, struct word *word);

@@ -90,3 +90,24 @@ check 'a directory' refused 'directory' .
 reads 'skip private' '10.0.0.0/7\n100.64.0.1\nfe80::/10\n2001:db8::1\n' '11.0.0.0/8 2001:db8::1' \
 	--skip-private
 reads 'invert' '0.0.0.0-222.255.255.255\n2000::/4\n' '223.0.0.0/8 3000::/4' --invert
+
+reads 'a tilde between the ends' '192.0.2.0 ~ 192.0.2.3\n' 192.0.2.0/30
+reads 'a header over entries that follow words' 'id source\n1 Ip:192.0.2.1\n2 Ip:192.0.2.3\n' \
+	'192.0.2.1 192.0.2.3'
+reports 'a mistyped first line is no title' '203. 0. 113. 1\n192.0.2.1\n' 192.0.2.1 'list:1: '
+reports 'zeros at the end' '192.0.2.1\n\x00\x00\x00' 192.0.2.1 'list:2: .*NUL'
+reads 'a title that says "whitelist"' 'Whitelist:\n192.0.2.1\n' 192.0.2.1
+refuses 'an allow section last' '[deny]\n192.0.2.1\n[allow]\n203.0.113.1\n' 'line 3 .*allowed'
+refuses 'an allow section first' 'allow:\n - 203.0.113.1\nblock:\n - 192.0.2.1\n' 'line 1 .*allowed'
+refuses 'a complaint that names the client' 'Sorry.\nYour IP 203.0.113.1 is over quota\n' 'error message'
+refuses 'a failed response' 'HTTP/2 403\r\nx-client: 203.0.113.1\r\n\r\n' 'error message.*403'
+reads 'a complaint in a note' 'deny 192.0.2.1; # rate limit\n' 192.0.2.1
+reads 'a complaint in a cell' 'today,192.0.2.1,rate limit\n' 192.0.2.1
+refuses 'a zone of domains' 'local-data: "a.example A 0.0.0.0"\nb.example AAAA ::\n' 'domains'
+reads 'XML comments' '<r net="192.0.2.1"/><!-- 203.0.113.1 -->\n<!-- 203.0.113.2 -->
+<!-- was\n<r net="203.0.113.3"/> -->\n<r net="192.0.2.3"/>\n' '192.0.2.1 192.0.2.3'
+reads 'whois comments' '% asked by 203.0.113.1\nroute: 192.0.2.0/24\n' 192.0.2.0/24
+reports 'an address in a title is mentioned' 'ban 203.0.113.1\n192.0.2.1\n192.0.2.3\n' \
+	'192.0.2.1 192.0.2.3' 'titles.*: 1$' --strict
+reads 'a comma in a title' 'Bad IPs, March\n192.0.2.1\n192.0.2.3, 192.0.2.5\n' \
+	'192.0.2.1 192.0.2.3 192.0.2.5'

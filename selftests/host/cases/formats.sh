@@ -80,3 +80,25 @@ refuses 'broken JSON' '[\n"192.0.2.1"\n"192.0.2.3"]' 'broken on line 3'
 refuses 'JSON with bare keys' '{ip: "192.0.2.1"}' 'JSON is broken'
 refuses 'cut JSON Lines' '{"ip":"192.0.2.1"}\n{"ip":"192.0.2.3"' 'truncated'
 refuses 'JSON without entries' '{"data":[]}' 'no address'
+reads 'JSON in a Markdown fence' '\x60\x60\x60json\n{"ip":"192.0.2.1","n":"a 203.0.113.1"}\n\x60\x60\x60\n' \
+	192.0.2.1
+reports 'JSON files joined' '["192.0.2.1"]\n# "203.0.113.1"\n\xef\xbb\xbf["192.0.2.3",\n"1.2.3.999"]\x1a' \
+	'192.0.2.1 192.0.2.3' 'list:4: '
+refuses 'text after JSON' '["192.0.2.1"]\n\x60203.0.113.1\x60\n' 'broken on line 2'
+refuses 'JSON after text' 'The list:\n{"ip":"192.0.2.1","n":"a 203.0.113.1"}\n' 'line 2 is JSON'
+refuses 'JSON without its beginning' '"n":"a 203.0.113.1"}\n{"ip":"192.0.2.1"}\n' 'line 1 is JSON'
+refuses 'a JSON failure' '{"ip":"203.0.113.1","success":false}' 'JSON error'
+reads 'failures in JSON Lines' '{"ip":"192.0.2.1","success":false}\n{"ip":"192.0.2.3"}' \
+	'192.0.2.1 192.0.2.3'
+refuses 'JSON from nftables' '{"nftables":[{"prefix":{"addr":"203.0.113.0","len":24}}]}' 'without -j'
+reports 'JSON ranges' '[{"endAddress":"192.0.2.3","startAddress":"192.0.2.0"},
+	{"first_seen_ip":"192.0.2.9","last_seen_ip":"192.0.2.99"},
+	{"start":"203.0.113.9","end":"203.0.113.1"}]' '192.0.2.0/30 192.0.2.9 192.0.2.99' 'list:3: '
+reads 'JSON masks' '[{"netmask":"255.255.255.128","network":"192.0.2.0"},
+	{"ip":"2001:db8::","prefix_length":32}, {"ip":"198.51.100.7","prefix":24},
+	{"ip":"198.51.100.16","len":28}]' '192.0.2.0/25 198.51.100.7 198.51.100.16 2001:db8::/32'
+reads 'MISP ports' '["192.0.2.1|443","2001:db8::1|443"]' '192.0.2.1 2001:db8::1'
+reads 'disabled in JSON' '[{"a":"203.0.113.1","disabled":true},{"a":"192.0.2.1","disabled":"false"}]' \
+	192.0.2.1
+reads 'an ipset with a netmask' 'create a hash:ip netmask 24\nadd a 192.0.2.0\n' 192.0.2.0/24
+reads 'a P2P name in braces' '{a} Ltd:192.0.2.0-192.0.2.1\n' 192.0.2.0/31

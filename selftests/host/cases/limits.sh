@@ -32,6 +32,10 @@ check 'skipped lines' endless 16 'no address' yes junk
 check 'unpacked size, gzip' endless 16 'limit of 1 GiB' bomb gzip "$comment"
 check 'unpacked size, zstd' endless 32 'limit of 1 GiB' bomb zstd "$comment"
 
+# In quadratic time this would outlast the hour.
+repeat '' 'x:1.1.1.1:' | head -c 8000000 >list
+check 'one long word' refused 'no address' list
+
 echo 192.0.2.1 | gzip | xz | gzip | zstd >list
 check 'packed four times' gives 192.0.2.1 list
 check 'packed five times' refused 'limit of 4 times' - < <(gzip <list)

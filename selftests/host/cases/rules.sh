@@ -107,3 +107,19 @@ reads 'opposites in notes' '192.0.2.1 do not allow\n192.0.2.3 "ACCEPT"\n192.0.2.
 reads 'opposites in names' 'Acme Permit Office 192.0.2.1\nnever allow 192.0.2.3\n' \
 	'192.0.2.1 192.0.2.3'
 refuses 'only opposites' 'allow 203.0.113.1;\nallow 203.0.113.2;\n' 'only ones that it allows'
+reads 'iptables -L without its header' '1   12K  720 DROP  all  --  *  *  192.0.2.1  0.0.0.0/0
+DROP  tcp  --  0.0.0.0/0  203.0.113.1  tcp dpt:23
+DROP  all  --  anywhere  203.0.113.2
+LOG   all  --  203.0.113.3  0.0.0.0/0
+DROP  all      2001:db8::1  ::/0\n' '192.0.2.1 2001:db8::1'
+reads 'a rule for any source' '-A INPUT -s 0.0.0.0/0 -p tcp --dport 23 -j DROP
+-A INPUT -s 192.0.2.1 -j DROP\n' 192.0.2.1
+reads 'gateways' 'ip route 192.0.2.0 255.255.255.0 203.0.113.1
+route add 198.51.100.0 mask 255.255.255.0 203.0.113.2\n' '192.0.2.0/24 198.51.100.0/24'
+reads 'one line of a firewall log' 'fw kernel: [UFW BLOCK] SRC=192.0.2.1 DST=203.0.113.1\n' 192.0.2.1
+reads 'Snort' 'alert ip [192.0.2.1,192.0.2.3] any -> any any (msg:"like 203.0.113.1"; sid:1;)\n' \
+	'192.0.2.1 192.0.2.3'
+reads 'rbldnsd' '192.0.2.1\n192.0.2.3 :127.0.0.3:spam\n!203.0.113.1\n' '192.0.2.1 192.0.2.3'
+reads 'IIS' '<ipSecurity>\n<add ipAddress="192.0.2.0" subnetMask="255.255.255.0" />
+<add ipAddress="203.0.113.1" allowed="true" />\n</ipSecurity>\n' 192.0.2.0/24
+reads "fail2ban's log" 'NOTICE [sshd] Ban 192.0.2.1\nNOTICE [sshd] Unban 203.0.113.1\n' 192.0.2.1

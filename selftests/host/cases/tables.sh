@@ -45,3 +45,18 @@ log='fw DROP SRC=192.0.2.1 DST=203.0.113.1\nfw DROP SRC=192.0.2.3 DST=203.0.113.
 refuses 'a firewall log' "$log" '--column'
 reads 'a word of a firewall log' "$log" '192.0.2.1 192.0.2.3' --column 3
 refuses 'an open quote' 'ip,note\n192.0.2.1,"a\n192.0.2.3,b\n' 'quote'
+ends='192.0.2.0,192.0.2.3,NL\n198.51.100.0,198.51.100.1,DE\n'
+refuses 'ends without a header' "$ends" '--column 1-2'
+reads 'ends by number' "$ends" '192.0.2.0/30 198.51.100.0/31' --column 1-2
+reads 'ends between blanks by number' "${ends//,/ }" '192.0.2.0/30 198.51.100.0/31' --column 1-2
+reads 'long headings of ends' "ip_range_start,Ending IP Address,cc\n$ends" '192.0.2.0/30 198.51.100.0/31'
+refuses 'headings that only resemble ends' "first_seen_ip,last_seen_ip,cc\n$ends" '--column'
+reads 'a column of netmasks' 'Network,Subnet Mask\n192.0.2.0,255.255.255.128\n198.51.100.7,255.0.0.0\n' \
+	'192.0.2.0/25 198.51.100.7'
+reads 'a column of lengths' 'cidr,ip\n/25,192.0.2.0\n32,2001:db8::\n,198.51.100.0\n' \
+	'192.0.2.0/25 198.51.100.0 2001:db8::/32'
+reads 'a count is no length' 'ip,hits\n192.0.2.0,24\n' 192.0.2.0
+reads 'ends beside another address' 'by,start,end\n203.0.113.1,192.0.2.0,192.0.2.3\n' 192.0.2.0/30
+reads 'an aligned table' 'IP         Note\n192.0.2.1  seen by 203.0.113.1\n192.0.2.3  none\n' \
+	'192.0.2.1 192.0.2.3'
+refuses 'an open quote that a later one closes' 'ip,note\n192.0.2.1,"a\n192.0.2.3,"b"\n' 'quote.*line 2'
