@@ -31,14 +31,14 @@ unprivileged()
 # Passes on what an unprivileged program said, as harmless text.
 relay_messages()
 {
+	[ -s "$work/messages" ] || return 0
 	head -c 4096 "$work/messages" | tr -c '[:print:]\n' '?' | sed "s/^/$name: /" >&2
 }
 
 # Prints a header of the last response, if it is plain enough to be sent back.
 header()
 {
-	tr -d '\r' <"$work/headers" |
-		sed -En "s/^$1:[ \t]*([ -~]{1,200})\$/\1/Ip" | tail -n 1
+	sed -En "s/^$1:[ \t]*([ -~]{1,200})\r?\$/\1/I; T; p; q" "$work/headers"
 }
 
 # request URL
