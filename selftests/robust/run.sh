@@ -1,0 +1,72 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Usage: run.sh [SUITE...]
+#
+# Runs suites one after another, and ends with the total: "N passed, N failed". The
+# default is "debug"; with SLOW=yes it is "scale rt kcsan builds mutants".
+#
+#   debug            unit.sh, faults.sh and stress.sh on the debug kernel
+#   scale            fifty million entries in 1 GiB, on a kernel that does not preempt
+#   kcsan            the races under the data race detector
+#   builds           the module for other architectures, options and compilers
+#   mutants          faults put into a copy of the module, each of which must be caught
+#   KERNEL           stress.sh on that kernel, such as rt or 6.1
+#   KERNEL:FILE,...  these files of this directory on that kernel
+#
+# CASES, a regular expression, selects cases, and SEED changes their random input.
+set -euo pipefail
+shopt -s inherit_errexit
+# shellcheck source=selftests/vm/host.sh
+. "$(dirname "$0")/../vm/host.sh"
+
+HERE=$TOP/selftests/robust
+
+# in_guest KERNEL FILE,... [OPTION...]
+in_guest()
+{
+	local kernel=$1 files options=("${@:3}")
+
+	IFS=, read -ra files <<<"$2"
+	[[ ,$2, != *,unit.sh,* ]] || options+=(-M "$TOP/selftests/kunit")
+	need_tool_libraries
+	mkdir -p "$TOP/build"
+	flock "$TOP/build/robust.lock" env -u MAKEFLAGS make -s -j"$(nproc)" -C "$HERE/check"
+	"$TOP/selftests/vm/kselftest.sh" "$kernel" "${files[@]/#/$HERE/}" -- \
+		-a "$TOP/build/robust/check" -e "SEED=${SEED-}" "${options[@]}"
+}
+
+run_suite()
+{
+	case $1 in
+	debug) in_guest debug unit.sh,faults.sh,stress.sh ;;
+	scale) in_guest 6.12 scale.sh -m 1024 -k preempt=none ;;
+	kcsan) in_guest kcsan kcsan.sh -k log_buf_len=16M ;;
+	builds | mutants) "$HERE/$1.sh" ;;
+	*:*) in_guest "${1%%:*}" "${1#*:}" ;;
+	*) in_guest "$1" stress.sh ;;
+	esac
+}
+
+[[ ${1-} != -* ]] || usage
+if [ $# = 0 ]; then
+	set -- debug
+	[ "${SLOW-}" != yes ] || set -- scale rt kcsan builds mutants
+fi
+output=$(mktemp -t bloomnf.XXXXXX)
+trap 'rm -f "$output"' EXIT
+
+passed=0 failed=0
+for suite; do
+	# As a condition, the suite would lose "set -e".
+	run_suite "$suite" | tee "$output" &
+	wait $! || true
+	if [[ $(tail -n 1 "$output") =~ ^([0-9]+)\ passed,\ ([0-9]+)\ failed$ ]]; then
+		passed=$((passed + BASH_REMATCH[1])) failed=$((failed + BASH_REMATCH[2]))
+	else
+		echo "FAILED: $suite gave no total"
+		failed=$((failed + 1))
+	fi
+done
+[ $# = 1 ] && [ $failed = 0 ] || echo "$passed passed, $failed failed"
+[ $failed = 0 ]

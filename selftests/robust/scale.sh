@@ -1,0 +1,20 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The largest lists. Only a kernel without preemption shows a loop that never yields.
+# shellcheck source=selftests/robust/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+the_guest_is_small_and_does_not_preempt()
+{
+	local kilobytes
+
+	read -r _ kilobytes _ </proc/meminfo
+	holds "$kilobytes <= 1024 * 1024"
+	grep -F '(none)' /sys/kernel/debug/sched/preempt
+	equal "$(</proc/sys/kernel/soft_watchdog)" 1
+}
+
+run_cases the_guest_is_small_and_does_not_preempt \
+	'check '{ten,fifty}_million_entries_load_rebuild_and_go \
+	'check additions_stop_at_the_default_cap'
