@@ -16,12 +16,22 @@ struct text {
 	size_t len;
 };
 
+/* A lone "::" is no entry, nor is what looks like a long MAC address. Both are reserved. */
+static bool is_unreadable(const char *text)
+{
+	size_t pairs = 0;
+
+	while (pairs < 7 && strcspn(text + 3 * pairs, ":") == 2 && text[3 * pairs + 2])
+		pairs++;
+	return !strcmp(text, "::") || (pairs == 7 && strlen(text) == 23);
+}
+
 static int print_prefix(const struct range *prefix, void *out)
 {
 	char text[RANGE_TEXT_SIZE];
 
 	range_format(prefix, text);
-	return fprintf(out, "%s\n", text) < 0;
+	return !is_unreadable(text) && fprintf(out, "%s\n", text) < 0;
 }
 
 static int print_cover(const struct range *range, void *out)
