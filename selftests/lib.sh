@@ -121,6 +121,11 @@ background()
 	timeout -k 5 120 "$@" &
 }
 
+# shellcheck disable=SC2034 # for the test files
+declare dropped='' entries='' exempted='' false_positives='' fill_ppm='' filter_bits='' \
+	filter_keys='' fp_measured_ppm='' fp_predicted_ppm='' hashes='' memory_bytes='' packets='' \
+	rebuilds=''
+
 # stats NAME...
 # Sets the variable of each name from the file in stats/.
 stats()
@@ -182,7 +187,7 @@ ynl()
 # Volume tests have millions of entries and packets on one kernel, and thousands on the rest.
 is_full_volume()
 {
-	[ "$VOLUME" = full ]
+	[ "$VOLUME" != small ]
 }
 
 # Packets. The arguments are those of the traffic program.
@@ -361,5 +366,5 @@ run_cases()
 		echo "not ok $((++number)) ${name//_/ }"
 		failures=$((failures + 1))
 	done
-	exit $((failures > 0))
+	[ $failures = 0 ]
 }

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Usage: generate.py DIR full|small [FEEDS]
+"""Usage: generate.py DIR small|full|huge [FEEDS]
 
 Writes the data of the volume tests, a directory for each set of lists:
 
@@ -154,12 +154,12 @@ def write_hosts(directory, hosts, probes):
 
 def main(directory, volume, feeds=None):
     directory = Path(directory)
-    full = volume == "full"
+    full = volume != "small"
     sources = 1_000_000 if full else 10_000
     write_set(directory / "generated-ipv4", look_alike4(sources * 13 // 10), 32, sources)
     write_set(directory / "generated-ipv6", look_alike6(50_000 if full else 5_000), 128, sources)
     write_hosts(directory / "hosts", *((1_000_000, 300_000) if full else (30_000, 10_000)))
-    if full:
+    if volume == "huge":
         write_addresses(directory / "hosts/ten-million", range(16 << 24, 96 << 24, 128)[:10**7], 32)
     if feeds and full:
         for name, files, bits, count in (("ipv4", THREAT_FEEDS, 32, sources),

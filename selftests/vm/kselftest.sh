@@ -8,7 +8,8 @@
 # all of selftests/*.sh. The options go to run.sh. Variables:
 #
 #   CASES    a regular expression that selects cases
-#   VOLUME   "full" for millions of entries and packets; "small" by default
+#   VOLUME   "small" (the default); "full" for a million entries and packets; or "huge",
+#            which adds a list of ten million
 #   SAMPLES  the directory that holds feeds/ and cases/, if there is one (../shared)
 set -euo pipefail
 shopt -s inherit_errexit
@@ -81,7 +82,7 @@ done
 [ $# = 0 ] || shift
 
 volume=${VOLUME:-small}
-[[ $volume =~ ^(full|small)$ ]] || usage
+[[ $volume =~ ^(small|full|huge)$ ]] || usage
 samples=$(realpath -m "${SAMPLES-$TOP/../shared}")
 [ -e "$samples/feeds/MANIFEST.tsv" ] || samples=
 
