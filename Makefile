@@ -6,7 +6,7 @@ VM := selftests/vm
 # Guests boot KERNEL if it is given: a name that kernel.sh knows, or a path.
 GUEST := $(or $(KERNEL),6.12)
 
-.PHONY: all module tool demo shell test test-debug test-rt test-all \
+.PHONY: all module tool demo shell test test-debug test-rt test-slow test-all \
 	lint bench clean help
 
 all: module tool ## build bloomnf.ko and userspace/bloomnfctl; KDIR= picks the kernel
@@ -31,13 +31,17 @@ shell: ## open a prompt in a guest that has the module loaded
 test: ## run the host's tests, and the kselftests on Linux 6.1 and 6.12; TESTS= picks files
 	@$(VM)/test.sh $(or $(KERNEL),6.12 6.1) $(if $(TESTS)$(CASES),,host fuzz verdict)
 
-test-debug: ## run the kselftests under KASAN, UBSAN, lockdep and kmemleak
-	@$(VM)/test.sh debug
+test-debug: ## run the kselftests, KUnit and the stress tests under KASAN, lockdep and kmemleak
+	@$(VM)/test.sh debug $(if $(TESTS)$(CASES),,robust)
 
 test-rt: ## run the kselftests on a PREEMPT_RT kernel
 	@$(VM)/test.sh rt
 
-test-all: test test-debug test-rt ## run every test, the slow ones too
+test-slow: ## run the largest lists on both kernels, the long stress tests and the fuzzers
+	@VOLUME=huge SLOW=yes $(VM)/test.sh 6.12 6.1 robust
+	@$(MAKE) --no-print-directory -C selftests/fuzz fuzz
+
+test-all: test test-debug test-rt test-slow ## run every test, the slow ones too
 
 lint: ## check style and run the static analysers; CHECKS= picks some
 	@selftests/lint/run.sh $(CHECKS)
@@ -51,6 +55,6 @@ clean: ## remove what was built; cached kernels stay
 	for dir in userspace selftests/host selftests/fuzz; do $(MAKE) -C $$dir clean || exit; done
 
 help: ## list these targets
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 14
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 19
 
 -include install.mk

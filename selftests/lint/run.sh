@@ -8,6 +8,7 @@
 #   license      every source file has an SPDX tag
 #   format       clang-format
 #   shell        shellcheck
+#   python       flake8, and mypy on the benchmarks
 #   spec         the netlink spec against the kernel's schema and the uAPI header
 #   checkpatch   checkpatch.pl --strict, on the module
 #   sparse       sparse and W=1, on the module for Linux 6.1, or for $KERNEL
@@ -71,7 +72,17 @@ check_format()
 check_shell()
 {
 	need shellcheck:shellcheck
-	shell_files | in_parallel 10 shellcheck
+	shell_files | in_parallel 10 shellcheck --format gcc
+}
+
+check_python()
+{
+	need flake8:flake8 mypy:mypy
+	files '*.py' | xargs -d '\n' flake8 --max-line-length 100
+	# Debian 12's matplotlib has no type annotations.
+	files 'selftests/bench/*.py' |
+		xargs -d '\n' mypy --strict --ignore-missing-imports --no-error-summary \
+			--cache-dir build/mypy
 }
 
 check_spec()
@@ -81,6 +92,8 @@ check_spec()
 		kmod/uapi/bloomnf.{yaml,h} | gcc -fsyntax-only -x c -
 }
 
+# MACRO_ARG_REUSE: an iterator such as bloomnf_for_each_list() has to name its cursor more
+# than once, as the kernel's own do.
 check_checkpatch()
 {
 	local source
@@ -88,7 +101,7 @@ check_checkpatch()
 	need perl:perl
 	source=$("$VM/kernel.sh" source)
 	files 'kmod/*.[ch]' | in_parallel 8 "$source/scripts/checkpatch.pl" --strict --no-tree \
-		--quiet --terse --show-types --no-summary --file
+		--quiet --terse --show-types --no-summary --ignore MACRO_ARG_REUSE --file
 }
 
 # Debian 12's sparse cannot read the headers of Linux 6.12.
@@ -122,7 +135,7 @@ check_tidy()
 
 cd "$TOP"
 need git:git
-[ $# -gt 0 ] || set -- license format shell spec checkpatch sparse warnings tidy
+[ $# -gt 0 ] || set -- license format shell python spec checkpatch sparse warnings tidy
 
 failed=()
 for check; do
@@ -132,4 +145,6 @@ for check; do
 	"check_$check" &
 	wait $! || failed+=("$check")
 done
-[ ${#failed[@]} = 0 ] || die "lint failed: ${failed[*]}"
+[ ${#failed[@]} = 0 ] || echo "FAILED: ${failed[*]}"
+echo "$(($# - ${#failed[@]})) passed, ${#failed[@]} failed"
+[ ${#failed[@]} = 0 ]

@@ -9,19 +9,19 @@ import sys
 
 source, spec_path, header_path = sys.argv[1:]
 sys.path.insert(0, f"{source}/tools/net/ynl")
-from lib import SpecFamily
+from lib import SpecFamily  # noqa: E402 (found by the path above)
 
 spec = SpecFamily(spec_path, f"{source}/Documentation/netlink/genetlink.yaml")
 
 
 def numbers():
     yield f"{spec.name}-family-version", spec.yaml.get("version", 1)
-    for const in spec.consts.values():
+    for name, const in spec.consts.items():
         if const["type"] == "const":
-            yield f"{spec.name}-{const.name}", const["value"]
+            yield f"{spec.name}-{name}", const["value"]
         else:
             for entry in const.entries.values():
-                yield f"{spec.name}-{const.name}-{entry.name}", entry.value
+                yield f"{spec.name}-{name}-{entry.name}", entry.value
     for attrs in spec.attr_sets.values():
         if not attrs.subset_of:
             prefix = attrs.yaml.get("name-prefix", f"{spec.name}-a-{attrs.name}-")

@@ -7,7 +7,9 @@
 # the total: "N passed, N failed". Their output is also kept in build/logs/.
 #
 #   host, fuzz         "make test" in that directory of selftests/
+#   robust             KUnit and the other suites of selftests/robust/
 #   verdict            the tests of the guest runner
+#   make:TARGET        that target of the top Makefile
 #   KERNEL             kselftest.sh on that kernel, with the files in $TESTS or all
 #   KERNEL:TEST,...    the same with these files or programs
 #
@@ -28,6 +30,8 @@ run_suite()
 	IFS=', ' read -ra tests <<<"$list"
 	case $suite in
 	host | fuzz) env -u MAKEFLAGS make -s -C "$TOP/selftests/$suite" test ;;
+	robust) "$TOP/selftests/robust/run.sh" ;;
+	make:*) env -u MAKEFLAGS -u JOBS make -s -C "$TOP" "${suite#*:}" ;;
 	verdict) "$VM/verdict_test.sh" ;;
 	*) "$VM/kselftest.sh" "${suite%%:*}" "${tests[@]}" ;;
 	esac
@@ -43,8 +47,9 @@ log_of()
 # A suite that prints no total counts as one test, and one that fails as a failure at least.
 run_logged()
 {
-	local suite=$1 status=0 line label=${1%%:*}
+	local suite=$1 status=0 line label=${1#make:}
 
+	label=${label%%:*}
 	run_suite "$suite" 2>&1 | tee "$(log_of "$suite")" | while IFS= read -r line; do
 		echo "[${label##*/}] $line"
 	done || status=$?
@@ -63,9 +68,11 @@ summarise()
 
 	echo
 	for suite; do
-		read -r passed failed <"$results/$((i++))" || passed=0 failed=1
+		read -r passed failed <"$results/$i" || passed=0 failed=1
+		i=$((i + 1))
 		echo "$suite: passed $passed, failed $failed"
-		[ "$failed" = 0 ] || grep '^FAILED' "$(log_of "$suite")" || echo "see $(log_of "$suite")"
+		[ "$failed" = 0 ] || grep '^FAILED' "$(log_of "$suite")" ||
+			echo "FAILED: see $(log_of "$suite")"
 		all_passed=$((all_passed + passed)) all_failed=$((all_failed + failed))
 	done
 	echo "$all_passed passed, $all_failed failed"
@@ -81,7 +88,7 @@ index=0 volume=${VOLUME:-full}
 for suite; do
 	((index < ${JOBS:-$(nproc)})) || wait -n || true
 	case ${suite%%:*} in
-	host | fuzz | verdict | debug | kcsan | rt) run_logged "$suite" $index & ;;
+	host | fuzz | robust | make | verdict | debug | kcsan | rt) run_logged "$suite" $index & ;;
 	*)
 		VOLUME=$volume run_logged "$suite" $index &
 		volume=${VOLUME:-small}
