@@ -81,7 +81,7 @@ def pktgen(file: str, *commands: str) -> None:
 def udp_arrivals() -> int:
     names, values = re.findall(r"^Udp: (.*)", Path("/proc/self/net/snmp").read_text(), re.M)
     counters = dict(zip(names.split(), map(int, values.split())))
-    return counters["InDatagrams"] + counters["InErrors"]
+    return int(counters["InDatagrams"] + counters["InErrors"])
 
 
 def prepare_pktgen() -> socket.socket:

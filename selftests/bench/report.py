@@ -25,7 +25,7 @@ STREAMS = {
     "nearby": "Unlisted sources between listed ones", "false-positives": "Only false positives",
 }
 # Times faster than the better peer
-TARGETS = {
+TARGETS: dict[str, dict[str, float]] = {
     "unlisted": {"hosts-10k": 3, "hosts-1m": 6, "hosts-10m": 1, "threat": 25, "countries": 8,
                  "ipv6": 6},
     "listed": {"hosts-10k": 2, "hosts-1m": 1.5, "hosts-10m": 1, "threat": 1.5, "countries": 5,
