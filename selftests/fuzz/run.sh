@@ -40,8 +40,9 @@ fuzz()
 	# An xz header may ask for 4 GiB, of which liblzma touches only what it unpacks.
 	"$OUT/fuzz-$target" "${limits[@]}" -max_len=4096 -timeout=25 -malloc_limit_mb=4200 \
 		-close_fd_mask=2 -reload=0 -dict="$OUT/dictionary" -artifact_prefix="$OUT/$target-" \
-		"$corpus" "$seeds" &>"$OUT/$target.log" ||
-		! grep -v "^#[0-9]" "$OUT/$target.log" | tail -n 60
+		"$corpus" "$seeds" &>"$OUT/$target.log" && return
+	grep -v "^#[0-9]" "$OUT/$target.log" | tail -n 60
+	return 1
 }
 
 [ $# -gt 0 ] || set -- readers restore

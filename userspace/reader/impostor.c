@@ -19,7 +19,8 @@ static bool begins_with_tag(struct span line)
 	name.end = skip_while(span_from(line, name.p), is_tag_char);
 	return span_starts(line, "<!doctype html") ||
 	       span_in(name,
-		       "html head body title meta link script style center div span p pre br hr h1 h2 h3 table tr td ul li a b font form img iframe error");
+		       "html head body title meta link script style center div span p pre br hr h1 h2 h3 table tr td ul li a b font form img iframe error "
+		       "section article main header footer nav code textarea");
 }
 
 int refuse_markup(struct parser *parser, struct span line)

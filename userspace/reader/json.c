@@ -308,10 +308,32 @@ static const yajl_callbacks callbacks = {
 	.yajl_end_array = on_close,
 };
 
+/* What people and Python write most often, of which yajl's message says little. */
+static const char *common_mistake(const struct json *json)
+{
+	const struct stream *stream = json->parser->stream;
+	size_t at = yajl_get_bytes_consumed(json->yajl);
+	char last;
+
+	if (!at || at > stream_unread(stream))
+		return NULL;
+	last = stream->pos[--at];
+	if (last == '\'')
+		return "strings need double quotes";
+	if (span_starts((struct span){ stream->pos + at, stream->end }, "NaN") ||
+	    span_starts((struct span){ stream->pos + at, stream->end }, "Infinity"))
+		return "NaN and Infinity are not JSON";
+	while (at && is_space(stream->pos[at - 1]))
+		at--;
+	if (at && stream->pos[at - 1] == ',' && (last == '}' || last == ']'))
+		return "a comma follows the last value";
+	return NULL;
+}
+
 static int refuse_broken(struct json *json)
 {
 	unsigned char *error = yajl_get_error(json->yajl, 0, NULL, 0);
-	const char *text = error ? (char *)error : "";
+	const char *text = common_mistake(json) ?: (char *)error ?: "";
 
 	locate(json);
 	refuse(json->parser->origin,

@@ -194,6 +194,8 @@ static void report(const struct parser *parser)
 	if (skipped > NR_REPORTS)
 		notice("%s: %" PRIu64 " more skipped, %" PRIu64 " in all", parser->origin->name,
 		       skipped - NR_REPORTS, skipped);
+	report_left_out(parser, parser->tally.entries ? parser->opposites : 0,
+			"addresses that it allows, deletes or does not block as sources");
 	report_left_out(parser, parser->titled, "addresses in the titles above the list");
 	report_left_out(parser, parser->timeouts, "timeouts (these entries will not expire)");
 	report_left_out(parser, parser->ports, "ports (these entries will match on every port)");

@@ -5,7 +5,7 @@
 #include "reader/fold.h"
 #include "reader/sample.h"
 
-#define LINE_KEPT 4096
+#define LOOKAHEAD 4096
 
 static struct span unread(const struct parser *parser)
 {
@@ -27,12 +27,12 @@ static bool comment_is_next(struct parser *parser)
 	struct stream *stream = parser->stream;
 	struct span line;
 
-	if (stream_unread(stream) < LINE_KEPT && !stream->ended && parser_refill(parser))
+	if (stream_unread(stream) < LOOKAHEAD && !stream->ended && parser_refill(parser))
 		return false;
 	while (stream_has_magic(stream, 0, "\xef\xbb\xbf", 3))
 		stream->pos += 3;
-	line = first_line(unread(parser), LINE_KEPT);
-	if (span_len(line) == LINE_KEPT && !span_len(span_trim(line)))
+	line = first_line(unread(parser), LOOKAHEAD);
+	if (span_len(line) == LOOKAHEAD && !span_len(span_trim(line)))
 		return false;
 	line = span_trim(line);
 	/* This may be a row whose first cell is empty. */
@@ -60,13 +60,20 @@ static void copy_lines(struct sample *sample, uint64_t number)
 	char *out = sample->text;
 
 	while (span_len(rest) && sample->nr_lines < ARRAY_SIZE(sample->lines) &&
-	       sample->nr_rows < ARRAY_SIZE(sample->rows) &&
-	       out + LINE_KEPT <= sample->text + sizeof(sample->text)) {
+	       sample->nr_rows < ARRAY_SIZE(sample->rows)) {
 		struct span line = first_line(rest, SIZE_MAX), copy;
-		size_t len = span_len(line) < LINE_KEPT ? span_len(line) : LINE_KEPT;
+		size_t len = span_len(line), room = sample->text + sizeof(sample->text) - out;
 
 		rest.p = line.end;
 		rest.p += span_starts(rest, "\r\n") ? 2 : span_len(rest) > 0;
+		/* Part of a line may mislead, so it serves only where there is nothing else. */
+		if (len > room) {
+			if (sample->nr_lines > MAX_TITLES)
+				break;
+			for (len = room; len && !ends_word(line.p[len]);)
+				len--;
+			rest.p = rest.end;
+		}
 		memcpy(out, line.p, len);
 		copy = fold(out, len);
 		out += len;
@@ -116,12 +123,17 @@ static bool is_mistyped(struct span line)
 	return dots == 3;
 }
 
+bool may_be_title(struct span line)
+{
+	return !begins_with_entry(line) && !is_mistyped(line);
+}
+
 uint64_t sample_titles(const struct sample *sample, bool (*test)(struct span line))
 {
 	for (size_t i = 0; i < sample->nr_lines && i <= MAX_TITLES; i++) {
 		struct span line = sample->lines[i].text;
 
-		if (test(line) || begins_with_entry(line) || is_mistyped(line))
+		if (test(line) || !may_be_title(line))
 			return sample->lines[i].number - 1;
 	}
 	return 0;

@@ -31,6 +31,7 @@ struct sample *sample_take(struct parser *parser);
 
 /* Whether most lines, titles apart, pass @test. */
 bool sample_mostly(const struct sample *sample, bool (*test)(struct span line));
+bool may_be_title(struct span line);
 /* Returns the number of the last title line before the first that passes @test. */
 uint64_t sample_titles(const struct sample *sample, bool (*test)(struct span line));
 

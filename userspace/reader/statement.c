@@ -83,6 +83,9 @@ static void read_value(struct statement *s, struct word *word)
 
 	if ((s->previous_key == KEY_VERSION && s->nr_trailing) || read_mask(s, word))
 		return;
+	/* Right before the first entry, "ip" is a label and no command. */
+	if (s->nr_words == 1 && !s->nr_values && span_in(s->previous, "ip ipv6"))
+		s->is_rule = false;
 	word->wildcard &= s->verdict == UNSTATED;
 	if (word->negated || s->passing || s->closed || means_any(s, word))
 		s->parser->opposites++;
@@ -141,7 +144,8 @@ static void read_keyword(struct statement *s, struct span word, enum keyword key
 	switch (key) {
 	case KEY_COMMAND:
 		s->rule_in_quotes = s->is_rule && span_is(word, "rule");
-		s->is_rule |= leads;
+		/* "IP" in capitals is a label. */
+		s->is_rule |= leads && !(span_in(word, "ip ipv6") && word.p[1] == 'P');
 		break;
 	case KEY_FRAME:
 	case KEY_DEFAULT:

@@ -149,10 +149,12 @@ static void find_header(const struct sample *sample, const struct row *data, str
 	if (best)
 		return;
 	try_banner(sample, data, survey);
-	if (seen <= MAX_TITLES && !survey->has_header)
-		survey->titles = sample_titles(sample, begins_with_entry) ?: data->number - 1;
-	if (survey->titles >= data->number)
-		survey->titles = data->number - 1;
+	if (seen > MAX_TITLES || survey->has_header)
+		return;
+	for (size_t i = 0; i < sample->nr_lines && sample->lines[i].number < data->number &&
+			   may_be_title(sample->lines[i].text);
+	     i++)
+		survey->titles = sample->lines[i].number;
 }
 
 static void count_row(struct survey *survey, const struct row *row)

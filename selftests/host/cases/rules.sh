@@ -123,3 +123,6 @@ reads 'rbldnsd' '192.0.2.1\n192.0.2.3 :127.0.0.3:spam\n!203.0.113.1\n' '192.0.2.
 reads 'IIS' '<ipSecurity>\n<add ipAddress="192.0.2.0" subnetMask="255.255.255.0" />
 <add ipAddress="203.0.113.1" allowed="true" />\n</ipSecurity>\n' 192.0.2.0/24
 reads "fail2ban's log" 'NOTICE [sshd] Ban 192.0.2.1\nNOTICE [sshd] Unban 203.0.113.1\n' 192.0.2.1
+reads '"IP" as a label' 'IP address 192.0.2.1 will not accept mail\nip: 192.0.2.3 (pass spray)\n' \
+	'192.0.2.1 192.0.2.3'
+reports 'opposites are counted' 'allow 203.0.113.1;\ndeny 192.0.2.1;\n' 192.0.2.1 'allows.*: 1$' --strict

@@ -60,3 +60,8 @@ reads 'ends beside another address' 'by,start,end\n203.0.113.1,192.0.2.0,192.0.2
 reads 'an aligned table' 'IP         Note\n192.0.2.1  seen by 203.0.113.1\n192.0.2.3  none\n' \
 	'192.0.2.1 192.0.2.3'
 refuses 'an open quote that a later one closes' 'ip,note\n192.0.2.1,"a\n192.0.2.3,"b"\n' 'quote.*line 2'
+reads 'a first row of several entries' '192.0.2.1|192.0.2.3;a\n192.0.2.5;b\n192.0.2.7;c\n' \
+	'192.0.2.1 192.0.2.3 192.0.2.5 192.0.2.7'
+reads 'a long cell before the address' "note,ip\n\"$(printf %09000d 0) 203.0.113.1\",192.0.2.1\n" 192.0.2.1
+row=$(printf '2001:db8:1234:5678::%x, ' {0..1023})
+reads 'long rows of entries are no table' "$row\n$row\n$row\n" 2001:db8:1234:5678::/118
