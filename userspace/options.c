@@ -21,7 +21,7 @@ static const struct {
 	[OPT_MARK] = { "mark", "N", "the bits that the mark action sets, as 16 or 0x10" },
 	[OPT_INTERFACE] = { "interface", "NAME", "apply only there (repeatable); 'any' for all" },
 	[OPT_FORMAT] = { "format", "F", "read the files as F, whatever they look like" },
-	[OPT_COLUMN] = { "column", "C", "a table's address column: a heading, or from 1" },
+	[OPT_COLUMN] = { "column", "C", "a table's address column: a heading, N or N-M" },
 	[OPT_SET] = { "set", "NAME", "the set to take from an ipset or nftables dump" },
 	[OPT_STRICT] = { "strict", NULL, "refuse a file in which anything is skipped" },
 	[OPT_SKIP_PRIVATE] = { "skip-private", NULL, "leave out all that is not public space" },
