@@ -29,6 +29,6 @@ mkdir -p /new/dev/pts /new/dev/shm /new/run/lock /new/run/results /new/run/share
 mount -t devpts pts /new/dev/pts
 mount -t 9p -o "$options" results /new/run/results
 mount --bind "/host$stage" /new/run/stage
-[ ! -e /share ] || mount -t 9p -o "$options" share /new/run/share
+[ ! -e /has-share ] || mount -t 9p -o "$options" share /new/run/share
 
 exec switch_root /new /bin/bash /run/stage/guest.sh

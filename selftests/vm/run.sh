@@ -92,7 +92,7 @@ make_initramfs()
 	done
 	install "$VM/init.sh" "$root/init"
 	echo "$stage" >"$root/stage"
-	[ -z "$share" ] || touch "$root/share"
+	[ -z "$share" ] || touch "$root/has-share"
 	copy_drivers "$root/modules"
 	(cd "$root" && find . | cpio --quiet -o -H newc -R 0:0) >"$work/initramfs.cpio"
 }

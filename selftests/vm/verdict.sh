@@ -8,7 +8,7 @@ TIMED_OUT=124
 BROKEN=125
 
 # kernel_reports CONSOLE
-# Prints the console from the first report on, and fails if there is none.
+# Prints the console around the first report, and fails if there is none.
 kernel_reports()
 {
 	local starts=(
@@ -18,7 +18,7 @@ kernel_reports()
 		'unregister_netdevice: waiting'
 	) IFS='|'
 
-	grep -a -m1 -A80 -E "^(\[[^]]*\])* *(${starts[*]})" "$1"
+	grep -a -m1 -B5 -A80 -E "^(\[[^]]*\])* *(${starts[*]})" "$1"
 }
 
 # guest_verdict RESULTS QEMU_STATUS
