@@ -20,6 +20,8 @@ struct u128 u128_sub(struct u128 a, struct u128 b)
 
 static struct u128 low_bits(unsigned int count)
 {
+	if (count >= 128)
+		return (struct u128){ UINT64_MAX, UINT64_MAX };
 	if (count > 64)
 		return (struct u128){ UINT64_MAX >> (128 - count), UINT64_MAX };
 	return (struct u128){ 0, count ? UINT64_MAX >> (64 - count) : 0 };

@@ -129,7 +129,7 @@ static void release_file(struct stream *stream)
 struct stream *stream_open_file(struct origin *origin, const char *path)
 {
 	bool named = strcmp(path, "-") != 0;
-	int fd = named ? open(path, O_RDONLY | O_CLOEXEC | O_LARGEFILE) : STDIN_FILENO;
+	int fd = named ? open(path, O_RDONLY | O_CLOEXEC) : STDIN_FILENO;
 	struct file_stream *file;
 
 	if (fd < 0 && strstr(path, "://")) {
