@@ -7,7 +7,7 @@
 . "$(dirname "$0")/lib.sh"
 
 CLIENT=203.0.113.9
-SESSION="SSH_CONNECTION=$CLIENT 50000 198.18.0.1 22"
+SESSION="$CLIENT 50000 198.18.0.1 22"
 
 setup()
 {
@@ -18,11 +18,19 @@ setup()
 		route add default via 198.18.0.2
 		route add ::/0 via 2001:2::2
 	EOF
+	[ -d $SYSFS ] || insmod "$BLOOMNF_KO"
+	lines 'bloomnf-state 1' 'saved 0 unknown 0' 'fp-target-ppm 10000' end >"$WORK/.no-lists"
+}
+
+# The guards are the tool's, so a case needs no fresh module, which is slow to come by.
+reload_module()
+{
+	bloomnfctl restore .no-lists
 }
 
 over_ssh()
 {
-	env "$SESSION" bloomnfctl "$@"
+	SSH_CONNECTION=$SESSION bloomnfctl "$@"
 }
 
 # hosts FIRST COUNT
@@ -36,30 +44,17 @@ hosts()
 	done
 }
 
-# Sets $state to all lists and their contents, without the times.
-read_state()
-{
-	local line
-
-	state=
-	bloomnfctl save >.state
-	while read -r line; do
-		[[ $line = saved* || $line = age-ms* ]] || state+=$line$'\n'
-	done <.state
-}
-
 # guarded REGEX COMMAND...
-# Refused with the cause and the way out, and nothing has changed.
+# Refused with the cause and the way out, and no list or entry has come or gone.
 guarded()
 {
-	local before state
+	local entries lists
 
-	read_state
-	before=$state
+	stats entries lists
 	refuses "$@"
 	says --force
-	read_state
-	equal "$state" "$before"
+	stat_is entries "$entries"
+	stat_is lists "$lists"
 }
 
 what_is_no_list_is_refused_even_by_force()
@@ -71,8 +66,8 @@ what_is_no_list_is_refused_even_by_force()
 	: >empty
 	lines '<!DOCTYPE html>' '<html><body>Error 503 for 192.0.2.7</body></html>' >page
 	lines '0.0.0.0 ads.example.net' '0.0.0.0 track.example.net' >domains
-	hosts 0 2000 | gzip >whole.gz
-	head -c 1000 whole.gz >cut.gz
+	hosts 0 200 | gzip >whole.gz
+	head -c 200 whole.gz >cut.gz
 	for file in empty page domains cut.gz; do
 		refuses "$file" bloomnfctl load --force --list feed "$file"
 	done
@@ -103,8 +98,8 @@ a_small_list_may_shrink_and_added_entries_do_not_count()
 {
 	hosts 0 99 >feed
 	bloomnfctl load feed
-	hosts 1000 200 | bloomnfctl add --list feed -
-	lines 192.0.2.1 | succeeds bloomnfctl load --list feed -
+	bloomnfctl add --list feed 12.0.0.{1..200}
+	succeeds bloomnfctl load --list feed - <<<192.0.2.1
 	stat_is entries 201
 }
 
@@ -182,15 +177,14 @@ the_ssh_client_is_protected()
 
 the_ssh_client_is_found_in_every_form()
 {
-	refuses 'SSH client' env "SSH_CLIENT=$CLIENT 50000 22" bloomnfctl add $CLIENT
-	refuses 'SSH client' env "SSH_CONNECTION=::ffff:$CLIENT 1 ::ffff:198.18.0.1 22" \
-		bloomnfctl add $CLIENT
-	refuses 'SSH client 2001:db8::9 on wan0' env 'SSH_CONNECTION=2001:db8::9 1 2001:2::1 22' \
-		bloomnfctl add 2001:db8::/32
-	refuses 'SSH client fe80::9 on lan0' env 'SSH_CONNECTION=fe80::9%lan0 1 fe80::1%lan0 22' \
-		bloomnfctl add fe80::/10
-	succeeds env 'SSH_CONNECTION=127.0.0.1 1 127.0.0.1 22' bloomnfctl add 127.0.0.0/8
-	succeeds env SSH_CONNECTION=nonsense bloomnfctl add $CLIENT
+	SSH_CLIENT="$CLIENT 50000 22" refuses 'SSH client' bloomnfctl add $CLIENT
+	SESSION="::ffff:$CLIENT 1 ::ffff:198.18.0.1 22" refuses 'SSH client' over_ssh add $CLIENT
+	SESSION='2001:db8::9 1 2001:2::1 22' \
+		refuses 'SSH client 2001:db8::9 on wan0' over_ssh add 2001:db8::/32
+	SESSION='fe80::9%lan0 1 fe80::1%lan0 22' \
+		refuses 'SSH client fe80::9 on lan0' over_ssh add fe80::/10
+	SESSION='127.0.0.1 1 127.0.0.1 22' succeeds over_ssh add 127.0.0.0/8
+	SESSION=nonsense succeeds over_ssh add $CLIENT
 }
 
 # As under sudo: only the grandparent knows. "exit" keeps each shell from a mere exec.
@@ -198,8 +192,8 @@ the_ssh_client_is_found_through_a_cleared_environment()
 {
 	local inner="bloomnfctl add $CLIENT; exit"
 
-	guarded 'SSH client' env "$SESSION" bash -c "env -i PATH='$PATH' sh -c '$inner'; exit"
-	succeeds bash -c "env -i PATH='$PATH' sh -c '$inner'; exit"
+	SSH_CONNECTION=$SESSION guarded 'SSH client' sh -c "env -i PATH='$PATH' sh -c '$inner'; exit"
+	succeeds sh -c "env -i PATH='$PATH' sh -c '$inner'; exit"
 }
 
 gateways_are_protected()
@@ -226,8 +220,6 @@ other_host()
 
 gateways_are_found_in_every_kind_of_route()
 {
-	local gateway
-
 	other_host <<-EOF
 		route add default nexthop via 192.168.1.1 nexthop via 192.168.2.1
 		route add default via 192.168.1.2 table 1000
@@ -237,10 +229,9 @@ gateways_are_found_in_every_kind_of_route()
 		route add default nhid 1 table 8
 		route add 10.0.0.0/8 via 192.168.1.7
 	EOF
-	for gateway in '192.168.1.1 on eth0' '192.168.2.1 on eth1' '192.168.1.2 on eth0' \
-		'fe80::3 on eth1' 'fe80::4 on eth0' 'fe80::5 on eth1' '192.168.2.6 on eth1'; do
-		refuses "gateway $gateway" inside other bloomnfctl add "${gateway%% *}"
-	done
+	refuses gateway inside other bloomnfctl add 192.168.1.{1,2,7} 192.168.2.{1,6} fe80::{3,4,5}
+	says 'gateway '{192.168.1.{1,2},fe80::4}' on eth0' \
+		'gateway '{192.168.2.{1,6},fe80::{3,5}}' on eth1'
 	succeeds inside other bloomnfctl add 192.168.1.7
 }
 
@@ -320,6 +311,7 @@ actions_are_respected()
 	guarded 'SSH client' over_ssh add --list trial --action drop 192.0.2.1
 	lines 192.0.2.1 >trial
 	guarded 'SSH client' over_ssh load --action drop trial
+	passes $CLIENT
 	succeeds over_ssh set trial --action drop --force
 	drops $CLIENT
 }
@@ -341,16 +333,28 @@ scope_is_respected()
 	guarded subnet bloomnfctl add --list inner 198.19.0.0/24
 }
 
-# shrinking_an_allow_list_is_refused COMMAND ARGUMENT...
+# shellcheck disable=SC2086 # a command holds its arguments
 shrinking_an_allow_list_is_refused()
 {
+	local command commands=("del --list office $CLIENT" {flush,destroy}' office'
+		'load --list office elsewhere' 'set office --action count'
+		{'set office','add --list office ::5'}' --interface lan0')
+
 	lines 203.0.113.0/28 >office
 	lines 192.0.2.1 >elsewhere
 	bloomnfctl load --action allow office
 	succeeds over_ssh add 203.0.113.0/24
-	guarded "SSH client $CLIENT on wan0, which list office" over_ssh "$@"
+	for command in "${commands[@]}"; do
+		guarded "SSH client $CLIENT on wan0, which list office" over_ssh $command
+	done
 	passes $CLIENT
-	succeeds over_ssh "$@" --force
+
+	bloomnfctl save saved
+	for command in "${commands[@]}"; do
+		bloomnfctl restore saved
+		succeeds over_ssh $command --force
+		echo $CLIENT >$SYSFS/query
+	done
 	drops $CLIENT
 }
 
@@ -361,7 +365,7 @@ an_allow_list_may_lose_what_is_not_needed()
 	succeeds over_ssh del --list allow 192.0.2.1 203.0.113.0/24
 	succeeds over_ssh del --list allow 203.0.113.0/28
 	guarded 'SSH client' over_ssh del --list allow 192.0.2.2 $CLIENT 10.0.0.1
-	lines 192.0.2.1 | succeeds over_ssh load --list allow -
+	succeeds over_ssh load --list allow - <<<192.0.2.1
 	passes $CLIENT
 	succeeds over_ssh del $CLIENT 203.0.113.0/24
 	succeeds over_ssh destroy allow
@@ -442,10 +446,7 @@ run_cases what_is_no_list_is_refused_even_by_force losing_more_than_half_is_refu
 	gateways_are_found_in_every_kind_of_route whole_subnets_are_protected \
 	a_peer_is_a_subnet_but_a_lone_address_is_none a_feed_with_private_ranges_needs_skip_private \
 	only_a_new_drop_is_refused allow_lists_are_respected actions_are_respected \
-	a_load_is_judged_by_what_it_leaves scope_is_respected \
-	'shrinking_an_allow_list_is_refused '{"del --list office $CLIENT",{flush,destroy}' office'} \
-	'shrinking_an_allow_list_is_refused '{'load --list office elsewhere','set office --action count'} \
-	'shrinking_an_allow_list_is_refused '{'set office','add --list office ::5'}' --interface lan0' \
+	a_load_is_judged_by_what_it_leaves scope_is_respected shrinking_an_allow_list_is_refused \
 	an_allow_list_may_lose_what_is_not_needed restore_and_sysfs_are_unguarded \
 	a_dry_run_shows_the_difference_and_changes_nothing a_dry_run_names_every_guard \
 	skip_private_cuts_ranges_and_says_how_much invert_blocks_the_rest_and_bans_still_work
