@@ -5,6 +5,7 @@
 # shellcheck source=selftests/lib.sh
 . "$TOP/selftests/lib.sh"
 
+# shellcheck disable=SC2034 # the suites use it
 RACES=(
 	no_verdict_is_wrong_while_lists_change
 	add_and_del_take_effect_at_once_during_rebuilds

@@ -68,5 +68,6 @@ for suite; do
 		failed=$((failed + 1))
 	fi
 done
-[ $# = 1 ] && [ $failed = 0 ] || echo "$passed passed, $failed failed"
+total="$passed passed, $failed failed"
+[ "$(tail -n 1 "$output")" = "$total" ] || echo "$total"
 [ $failed = 0 ]

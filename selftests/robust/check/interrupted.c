@@ -235,11 +235,14 @@ static void *keep_working(void *unused)
 {
 	run_on_cpu(1);
 	while (!finished) {
-		struct link *link = link_try_open();
+		/* Asking for a missing family would start modprobe each time. */
+		struct link *link = access(SYSFS, F_OK) ? NULL : link_try_open();
 		int result = 0;
 
-		if (!link)
+		if (!link) {
+			sleep_us(10000);
 			continue;
+		}
 		for (unsigned int i = 0; i < 20 && !result && !finished; i++) {
 			result = do_a_job(link);
 			jobs_done += !result;
@@ -254,7 +257,7 @@ static void *keep_working(void *unused)
 static void *keep_sending(void *unused)
 {
 	packets_open(1);
-	while (!finished)
+	for (; !finished; sleep_us(2000))
 		ASSERT(PASSED(COMMON, COMMON + 2, NET(40)) >= 2);
 	return unused;
 }

@@ -25,9 +25,22 @@ static bool is_number(const char *text, unsigned long low, unsigned long high)
 	return *text && !text[strspn(text, "0123456789")] && low <= number && number <= high;
 }
 
+/* libc refuses them. The module reads past them, as bloomnfctl does. */
+static char *without_leading_zeros(char *text)
+{
+	char *to = text;
+
+	for (const char *from = text; *from; from++)
+		if (*from != '0' || !isxdigit((unsigned char)from[1]) ||
+		    (to > text && isxdigit((unsigned char)to[-1])))
+			*to++ = *from;
+	*to = '\0';
+	return text;
+}
+
 static bool is_prefix_from(char *text, bool hosts_only)
 {
-	const char *address = strsep(&text, "/");
+	const char *address = without_leading_zeros(strsep(&text, "/"));
 	int family = strchr(address, ':') ? AF_INET6 : AF_INET;
 	unsigned int bits = 8 * address_size(family);
 	struct in6_addr parsed;
