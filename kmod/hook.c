@@ -31,7 +31,7 @@ static __always_inline enum outcome apply_lists(const struct bloomnf_view *view,
 			continue;
 		if (outcome == UNLISTED)
 			outcome = PASSED;
-		if (!bloomnf_policy_covers(&list->policy, state->in->name))
+		if (!bloomnf_policy_applies(&list->policy, skb, state))
 			continue;
 		if (!matched && bloomnf_is_exempt(skb, state))
 			return SPARED;
@@ -85,7 +85,7 @@ static __always_inline unsigned int judge(struct bloomnf_blocklist *blocklist, s
 
 	count(blocklist, BLOOMNF_DROPPED, 0);
 	if (unlikely(bloomnf_watch_wants(&blocklist->watch)))
-		bloomnf_watch_record(&blocklist->watch, view, family, source, state->in->name);
+		bloomnf_watch_record(&blocklist->watch, view, family, source, skb, state);
 	return NF_DROP;
 }
 

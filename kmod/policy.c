@@ -1,8 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/ctype.h>
 #include <linux/netdevice.h>
+#include <net/ip.h>
+#include <net/ipv6.h>
 
 #include "policy.h"
+
+/* Under a VRF a packet meets the hook twice: on its port, then on the VRF's own
+ * device. A scope that names either holds for both, or the verdicts would differ.
+ */
+bool bloomnf_policy_covers_vrf(const struct bloomnf_policy *policy, const struct sk_buff *skb,
+			       const struct nf_hook_state *state)
+{
+	int port = state->pf == NFPROTO_IPV4 ? IPCB(skb)->iif : IP6CB(skb)->iif;
+	const struct net_device *other = NULL;
+
+	if (netif_is_l3_slave(state->in))
+		other = netdev_master_upper_dev_get_rcu(state->in);
+	else if (netif_is_l3_master(state->in))
+		other = dev_get_by_index_rcu(state->net, port);
+	return other && bloomnf_policy_covers(policy, other->name);
+}
 
 /* The kernel allows control characters in a name. Saved files do not. */
 static bool interface_is_valid(const char *name)

@@ -4,6 +4,7 @@
 #define _BLOOMNF_POLICY_H
 
 #include <linux/if.h>
+#include <linux/netfilter.h>
 #include <linux/netlink.h>
 #include <linux/string.h>
 
@@ -32,6 +33,18 @@ static inline bool bloomnf_policy_covers(const struct bloomnf_policy *policy, co
 		if (!strncmp(policy->interfaces[i], interface, IFNAMSIZ))
 			return true;
 	return !policy->nr_interfaces;
+}
+
+bool bloomnf_policy_covers_vrf(const struct bloomnf_policy *policy, const struct sk_buff *skb,
+			       const struct nf_hook_state *state);
+
+/* Under the RCU read lock. */
+static inline bool bloomnf_policy_applies(const struct bloomnf_policy *policy,
+					  const struct sk_buff *skb,
+					  const struct nf_hook_state *state)
+{
+	return bloomnf_policy_covers(policy, state->in->name) ||
+	       bloomnf_policy_covers_vrf(policy, skb, state);
 }
 
 int bloomnf_policy_add_interface(struct bloomnf_policy *policy, const char *interface,

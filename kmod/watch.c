@@ -13,7 +13,8 @@ void bloomnf_watch_destroy(struct bloomnf_watch *watch)
 	kfree(watch->ring);
 }
 
-static void name_lists(struct bloomnf_sample *sample, const struct bloomnf_view *view)
+static void name_lists(struct bloomnf_sample *sample, const struct bloomnf_view *view,
+		       const struct sk_buff *skb, const struct nf_hook_state *state)
 {
 	const struct bloomnf_list *list;
 
@@ -21,7 +22,7 @@ static void name_lists(struct bloomnf_sample *sample, const struct bloomnf_view 
 	bloomnf_for_each_list(list, view)
 		if (sample->nr_lists < BLOOMNF_SAMPLE_LISTS &&
 		    list->policy.action == BLOOMNF_ACTION_DROP &&
-		    bloomnf_policy_covers(&list->policy, sample->interface) &&
+		    bloomnf_policy_applies(&list->policy, skb, state) &&
 		    bloomnf_list_holds(list, sample->source.family, sample->source.addr))
 			memcpy(sample->lists[sample->nr_lists++], list->name, sizeof(list->name));
 }
@@ -29,7 +30,7 @@ static void name_lists(struct bloomnf_sample *sample, const struct bloomnf_view 
 /* Under the RCU read lock. */
 void bloomnf_watch_record(struct bloomnf_watch *watch, const struct bloomnf_view *view,
 			  enum bloomnf_family family, struct bloomnf_addr source,
-			  const char *interface)
+			  const struct sk_buff *skb, const struct nf_hook_state *state)
 {
 	struct bloomnf_sample *sample;
 
@@ -38,8 +39,8 @@ void bloomnf_watch_record(struct bloomnf_watch *watch, const struct bloomnf_view
 		WRITE_ONCE(watch->budget, watch->budget - 1);
 		sample = &watch->ring[watch->taken++ % BLOOMNF_SAMPLES];
 		sample->source = bloomnf_prefix_of(family, source, bloomnf_family_bits(family));
-		strscpy(sample->interface, interface, sizeof(sample->interface));
-		name_lists(sample, view);
+		strscpy(sample->interface, state->in->name, sizeof(sample->interface));
+		name_lists(sample, view, skb, state);
 	}
 	spin_unlock_bh(&watch->lock);
 }

@@ -41,7 +41,7 @@ void bloomnf_watch_init(struct bloomnf_watch *watch);
 void bloomnf_watch_destroy(struct bloomnf_watch *watch);
 void bloomnf_watch_record(struct bloomnf_watch *watch, const struct bloomnf_view *view,
 			  enum bloomnf_family family, struct bloomnf_addr source,
-			  const char *interface);
+			  const struct sk_buff *skb, const struct nf_hook_state *state);
 int bloomnf_watch_poll(struct bloomnf_watch *watch, u64 *cursor,
 		       int (*report)(void *arg, const struct bloomnf_sample *sample), void *arg);
 
