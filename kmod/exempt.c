@@ -45,6 +45,17 @@ static bool is_exempt_ipv4(const struct sk_buff *skb)
 	       has_ports(skb, offset, DHCP_SERVER_PORT, DHCP_CLIENT_PORT);
 }
 
+/* Unlike DHCP's, these ports bind only the listener. */
+static bool is_dhcpv6(const struct sk_buff *skb, int offset)
+{
+	const struct udphdr *udp;
+	struct udphdr copy;
+
+	udp = skb_header_pointer(skb, offset, sizeof(copy), &copy);
+	return udp &&
+	       (udp->dest == htons(DHCPV6_CLIENT_PORT) || udp->dest == htons(DHCPV6_SERVER_PORT));
+}
+
 static bool is_mld_or_ndisc(const struct sk_buff *skb, int offset)
 {
 	const u8 *type;
@@ -86,9 +97,7 @@ static bool is_exempt_ipv6(const struct sk_buff *skb)
 
 	if (protocol == IPPROTO_ICMPV6)
 		return is_mld_or_ndisc(skb, offset);
-	return protocol == IPPROTO_UDP &&
-	       (has_ports(skb, offset, DHCPV6_SERVER_PORT, DHCPV6_CLIENT_PORT) ||
-		has_ports(skb, offset, DHCPV6_CLIENT_PORT, DHCPV6_SERVER_PORT));
+	return protocol == IPPROTO_UDP && is_dhcpv6(skb, offset);
 }
 
 bool bloomnf_is_exempt(const struct sk_buff *skb, const struct nf_hook_state *state)
