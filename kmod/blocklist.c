@@ -36,9 +36,9 @@ int bloomnf_attach(struct bloomnf_blocklist *blocklist)
 }
 
 /* A draft in which lists will differ. */
-struct bloomnf_view *bloomnf_next_generation(struct bloomnf_blocklist *blocklist, u32 room)
+struct bloomnf_view *bloomnf_draft_change(struct bloomnf_blocklist *blocklist, u32 new_lists)
 {
-	struct bloomnf_view *draft = bloomnf_view_draft(bloomnf_locked_view(blocklist), room);
+	struct bloomnf_view *draft = bloomnf_view_draft(bloomnf_locked_view(blocklist), new_lists);
 
 	if (draft)
 		draft->generation++;
@@ -69,13 +69,14 @@ int bloomnf_refilter(struct bloomnf_blocklist *blocklist, struct bloomnf_view *d
 	return 0;
 }
 
-/* Publishes @draft, or abandons it if @err is set. Returns @err. */
+/* Publishes @draft, or abandons it, if there is one, when @err is set. Returns @err. */
 int bloomnf_conclude(struct bloomnf_blocklist *blocklist, struct bloomnf_view *draft, int err)
 {
 	struct bloomnf_view *old = bloomnf_locked_view(blocklist);
 
 	if (err) {
-		bloomnf_view_free(draft, old);
+		if (draft)
+			bloomnf_view_free(draft, old);
 		return err;
 	}
 
@@ -92,13 +93,15 @@ int bloomnf_replace_filter(struct bloomnf_blocklist *blocklist, u32 target_ppm,
 			   enum bloomnf_room room)
 {
 	struct bloomnf_view *draft = bloomnf_view_draft(bloomnf_locked_view(blocklist), 0);
+	int err;
 
 	if (!draft) {
 		atomic64_inc(&blocklist->rebuild_failures);
 		return -ENOMEM;
 	}
 	draft->target_ppm = target_ppm;
-	return bloomnf_conclude(blocklist, draft, bloomnf_refilter(blocklist, draft, room));
+	err = bloomnf_refilter(blocklist, draft, room);
+	return bloomnf_conclude(blocklist, draft, err);
 }
 
 /* Follows every change. The time is absolute, so more changes never put it off. */

@@ -34,6 +34,10 @@
  * returned, they are. Bits are never cleared, so no removal can unblock another
  * entry. A rebuild holds the mutex from reading the lists until it publishes,
  * so no addition can fall between two filters.
+ *
+ * Dumps hold nothing between messages, and notice changes by generations: the
+ * view's rises with each draft in which lists differ, a list keeps the one in
+ * which a part of it was last replaced, and its added part counts its own edits.
  */
 
 /* Only packets from unlisted sources count their probes. */
@@ -80,7 +84,7 @@ static inline struct bloomnf_view *bloomnf_locked_view(struct bloomnf_blocklist 
 	return rcu_dereference_protected(blocklist->view, lockdep_is_held(&blocklist->mutex));
 }
 
-/* How packets reach a blocklist. */
+/* How packets reach a blocklist. The hook is a floor above, so it is passed in. */
 struct bloomnf_hook_ops {
 	int (*attach)(struct bloomnf_blocklist *blocklist);
 	void (*detach)(struct bloomnf_blocklist *blocklist);
@@ -92,7 +96,7 @@ struct bloomnf_blocklist *bloomnf_blocklist_of(const struct net *net);
 
 /* Under the mutex. */
 int bloomnf_attach(struct bloomnf_blocklist *blocklist);
-struct bloomnf_view *bloomnf_next_generation(struct bloomnf_blocklist *blocklist, u32 room);
+struct bloomnf_view *bloomnf_draft_change(struct bloomnf_blocklist *blocklist, u32 new_lists);
 int bloomnf_refilter(struct bloomnf_blocklist *blocklist, struct bloomnf_view *draft,
 		     enum bloomnf_room room);
 int bloomnf_conclude(struct bloomnf_blocklist *blocklist, struct bloomnf_view *draft, int err);

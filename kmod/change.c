@@ -26,7 +26,7 @@ static struct bloomnf_list *edit_list(struct bloomnf_blocklist *blocklist,
 /* The entries come into force only after this, so never under the old policy. */
 static int reserve_in_new_view(struct bloomnf_blocklist *blocklist, struct bloomnf_change *change)
 {
-	struct bloomnf_view *draft = bloomnf_next_generation(blocklist, 1);
+	struct bloomnf_view *draft = bloomnf_draft_change(blocklist, 1);
 	struct bloomnf_list *list;
 	int err;
 
@@ -63,7 +63,8 @@ int bloomnf_add(struct bloomnf_blocklist *blocklist, struct bloomnf_change *chan
 	struct bloomnf_list *list;
 	int err;
 
-	mutex_lock(&blocklist->mutex);
+	if (mutex_lock_killable(&blocklist->mutex))
+		return -EINTR;
 	list = bloomnf_view_find(bloomnf_locked_view(blocklist), change->name);
 	if (!list || bloomnf_policy_would_change(&list->policy, &change->policy))
 		err = reserve_in_new_view(blocklist, change);
@@ -109,23 +110,22 @@ int bloomnf_commit(struct bloomnf_blocklist *blocklist, struct bloomnf_load *loa
 	change->name = load->list.name;
 	change->policy = load->policy;
 
-	mutex_lock(&blocklist->mutex);
-	draft = bloomnf_next_generation(blocklist, 1);
-	if (draft)
-		err = bloomnf_conclude(blocklist, draft,
-				       commit_to_draft(blocklist, draft, &load->list, change));
-	else
-		err = -ENOMEM;
+	if (mutex_lock_killable(&blocklist->mutex))
+		return -EINTR;
+	draft = bloomnf_draft_change(blocklist, 1);
+	err = draft ? commit_to_draft(blocklist, draft, &load->list, change) : -ENOMEM;
+	bloomnf_conclude(blocklist, draft, err);
 	mutex_unlock(&blocklist->mutex);
 	return err;
 }
 
 static int restore_to_draft(struct bloomnf_blocklist *blocklist, struct bloomnf_view *draft,
-			    struct list_head *loads, struct netlink_ext_ack *extack)
+			    struct list_head *loads, u32 target_ppm, struct netlink_ext_ack *extack)
 {
 	struct bloomnf_load *load;
 	int err;
 
+	draft->target_ppm = target_ppm ?: draft->target_ppm;
 	draft->nr_lists = 0;
 	list_for_each_entry(load, loads, node) {
 		if (bloomnf_view_find(draft, load->list.name)) {
@@ -160,15 +160,11 @@ int bloomnf_restore(struct bloomnf_blocklist *blocklist, struct list_head *loads
 			return err;
 	}
 
-	mutex_lock(&blocklist->mutex);
-	draft = bloomnf_next_generation(blocklist, nr_lists);
-	if (draft) {
-		draft->target_ppm = target_ppm ?: draft->target_ppm;
-		err = bloomnf_conclude(blocklist, draft,
-				       restore_to_draft(blocklist, draft, loads, extack));
-	} else {
-		err = -ENOMEM;
-	}
+	if (mutex_lock_killable(&blocklist->mutex))
+		return -EINTR;
+	draft = bloomnf_draft_change(blocklist, nr_lists);
+	err = draft ? restore_to_draft(blocklist, draft, loads, target_ppm, extack) : -ENOMEM;
+	bloomnf_conclude(blocklist, draft, err);
 	mutex_unlock(&blocklist->mutex);
 	return err;
 }
@@ -196,7 +192,7 @@ static int discard(struct bloomnf_blocklist *blocklist, const char *name, bool k
 
 	if (!old)
 		return bloomnf_no_such_list(extack);
-	draft = bloomnf_next_generation(blocklist, 0);
+	draft = bloomnf_draft_change(blocklist, 0);
 	if (!draft)
 		return -ENOMEM;
 
@@ -216,7 +212,8 @@ int bloomnf_flush(struct bloomnf_blocklist *blocklist, const char *name,
 {
 	int err;
 
-	mutex_lock(&blocklist->mutex);
+	if (mutex_lock_killable(&blocklist->mutex))
+		return -EINTR;
 	err = discard(blocklist, name, true, extack);
 	mutex_unlock(&blocklist->mutex);
 	return err;
@@ -227,7 +224,8 @@ int bloomnf_destroy(struct bloomnf_blocklist *blocklist, const char *name,
 {
 	int err;
 
-	mutex_lock(&blocklist->mutex);
+	if (mutex_lock_killable(&blocklist->mutex))
+		return -EINTR;
 	err = discard(blocklist, name, false, extack);
 	mutex_unlock(&blocklist->mutex);
 	return err;
@@ -237,7 +235,8 @@ int bloomnf_rebuild(struct bloomnf_blocklist *blocklist, u32 target_ppm)
 {
 	int err;
 
-	mutex_lock(&blocklist->mutex);
+	if (mutex_lock_killable(&blocklist->mutex))
+		return -EINTR;
 	target_ppm = target_ppm ?: bloomnf_locked_view(blocklist)->target_ppm;
 	err = bloomnf_replace_filter(blocklist, target_ppm, BLOOMNF_ROOM_TIGHT);
 	mutex_unlock(&blocklist->mutex);

@@ -80,7 +80,7 @@ static int cut_lists(struct bloomnf_blocklist *blocklist, struct bloomnf_change 
 	int err = 0;
 	u32 i;
 
-	draft = bloomnf_next_generation(blocklist, 0);
+	draft = bloomnf_draft_change(blocklist, 0);
 	if (!draft)
 		return -ENOMEM;
 
@@ -139,7 +139,8 @@ int bloomnf_del(struct bloomnf_blocklist *blocklist, struct bloomnf_change *chan
 	struct bloomnf_view *view;
 	int err = 0;
 
-	mutex_lock(&blocklist->mutex);
+	if (mutex_lock_killable(&blocklist->mutex))
+		return -EINTR;
 	view = bloomnf_locked_view(blocklist);
 	if (change->name && !bloomnf_view_find(view, change->name))
 		err = bloomnf_no_such_list(change->extack);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/atomic.h>
 #include <linux/err.h>
+#include <linux/highmem.h>
 #include <linux/mm.h>
 #include <linux/moduleparam.h>
 #include <linux/sizes.h>
@@ -19,7 +20,8 @@ static u64 memory_cap(void)
 {
 	u64 cap = (u64)READ_ONCE(max_memory_mb) * SZ_1M;
 
-	return cap ?: (u64)totalram_pages() * (PAGE_SIZE / 2);
+	/* Entries cannot live in high memory. */
+	return cap ?: (u64)(totalram_pages() - totalhigh_pages()) * (PAGE_SIZE / 2);
 }
 
 int bloomnf_charge(size_t size)
@@ -70,4 +72,14 @@ void bloomnf_free(const void *ptr, size_t size)
 
 	kvfree(ptr);
 	bloomnf_uncharge(bloomnf_footprint(size));
+}
+
+/* Allocators have no extended ACK at hand, so a request ends with this. */
+void bloomnf_explain_shortage(int err, struct netlink_ext_ack *extack)
+{
+	if (err == -ENOMEM)
+		NL_SET_ERR_MSG(extack, "the kernel is out of memory");
+	else if (err == -ENOSPC && !extack->_msg)
+		NL_SET_ERR_MSG(extack,
+			       "over the memory cap: /sys/module/bloomnf/parameters/max_memory_mb");
 }

@@ -4,14 +4,16 @@
 #define _BLOOMNF_MEMORY_H
 
 #include <linux/gfp.h>
+#include <linux/netlink.h>
 #include <linux/types.h>
 
-/* A list that does not fit is refused; nothing is killed to make room for it. */
+/* Better to refuse a list than to have a process killed to make room for it. */
 #define BLOOMNF_GFP (GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
 
 /* -ENOSPC is the cap, and -ENOMEM the system. */
 int bloomnf_charge(size_t size);
 void bloomnf_uncharge(size_t size);
+void bloomnf_explain_shortage(int err, struct netlink_ext_ack *extack);
 
 /* Returns zeroed memory or an ERR_PTR(). */
 void *bloomnf_alloc(u64 size);

@@ -3,7 +3,10 @@
 #include <linux/module.h>
 #include <linux/notifier.h>
 
+#include "memory.h"
 #include "netlink.h"
+
+#define LAST_ACTION BLOOMNF_ACTION_COUNT
 
 static const struct nla_policy entry_policy[] = {
 	[BLOOMNF_A_ENTRY_ADDRESS] = { .type = NLA_BINARY },
@@ -14,7 +17,7 @@ static const struct nla_policy entry_policy[] = {
 /* Lengths and ranges are checked later, where the refusal can say more. */
 static const struct nla_policy add_policy[] = {
 	[BLOOMNF_A_LIST] = { .type = NLA_NUL_STRING },
-	[BLOOMNF_A_ACTION] = NLA_POLICY_MAX(NLA_U32, BLOOMNF_ACTION_COUNT),
+	[BLOOMNF_A_ACTION] = NLA_POLICY_MAX(NLA_U32, LAST_ACTION),
 	[BLOOMNF_A_MARK] = { .type = NLA_U32 },
 	[BLOOMNF_A_INTERFACE] = { .type = NLA_NUL_STRING },
 	[BLOOMNF_A_ANY_INTERFACE] = { .type = NLA_FLAG },
@@ -41,7 +44,7 @@ static const struct nla_policy show_policy[] = {
 
 static const struct nla_policy begin_policy[] = {
 	[BLOOMNF_A_LIST] = { .type = NLA_NUL_STRING },
-	[BLOOMNF_A_ACTION] = NLA_POLICY_MAX(NLA_U32, BLOOMNF_ACTION_COUNT),
+	[BLOOMNF_A_ACTION] = NLA_POLICY_MAX(NLA_U32, LAST_ACTION),
 	[BLOOMNF_A_MARK] = { .type = NLA_U32 },
 	[BLOOMNF_A_INTERFACE] = { .type = NLA_NUL_STRING },
 	[BLOOMNF_A_ANY_INTERFACE] = { .type = NLA_FLAG },
@@ -145,9 +148,7 @@ struct sk_buff *bloomnf_nl_new_reply(struct genl_info *info, size_t size)
 	return reply;
 }
 
-/* Ends a request: sends @reply, which may be NULL, or frees it if @err is set.
- * Allocators have no extended ACK at hand, so their errors get a reason here.
- */
+/* Ends a request: sends @reply, which may be NULL, or frees it if @err is set. */
 int bloomnf_nl_finish(struct genl_info *info, struct sk_buff *reply, int err)
 {
 	if (!err && reply) {
@@ -156,11 +157,7 @@ int bloomnf_nl_finish(struct genl_info *info, struct sk_buff *reply, int err)
 	}
 
 	nlmsg_free(reply);
-	if (err == -ENOMEM)
-		NL_SET_ERR_MSG(info->extack, "the kernel is out of memory");
-	else if (err == -ENOSPC && !info->extack->_msg)
-		NL_SET_ERR_MSG(info->extack,
-			       "over the memory cap: /sys/module/bloomnf/parameters/max_memory_mb");
+	bloomnf_explain_shortage(err, info->extack);
 	return err;
 }
 

@@ -4,6 +4,7 @@
 #include <linux/math64.h>
 #include <linux/mm.h>
 
+#include "memory.h"
 #include "netlink.h"
 
 #define MAX_DURATION_MS (BLOOMNF_MAX_TIMEOUT_DAYS * 24ULL * 3600 * MSEC_PER_SEC)
@@ -104,9 +105,9 @@ int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch, bo
 		return -ENOSPC;
 	}
 
-	batch->prefixes = kvmalloc_array(count, sizeof(*batch->prefixes), GFP_KERNEL);
+	batch->prefixes = kvmalloc_array(count, sizeof(*batch->prefixes), BLOOMNF_GFP);
 	if (timeouts)
-		batch->expiries = kvmalloc_array(count, sizeof(*batch->expiries), GFP_KERNEL);
+		batch->expiries = kvmalloc_array(count, sizeof(*batch->expiries), BLOOMNF_GFP);
 	if (!batch->prefixes || (timeouts && !batch->expiries))
 		return -ENOMEM;
 

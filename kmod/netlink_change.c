@@ -104,9 +104,9 @@ static struct bloomnf_staging *staging_of(struct genl_info *info)
 	return &bloomnf_nl_blocklist(info)->staging;
 }
 
-/* A load survives only the requests that succeed. */
-static int leave_load(struct genl_info *info, struct bloomnf_load *load, struct sk_buff *reply,
-		      int err)
+/* Ends a request on a load, which goes back to staging only after a success. */
+static int finish_with_load(struct genl_info *info, struct bloomnf_load *load,
+			    struct sk_buff *reply, int err)
 {
 	if (err)
 		bloomnf_load_end(staging_of(info), load);
@@ -162,7 +162,7 @@ int bloomnf_nl_load_begin(struct sk_buff *skb, struct genl_info *info)
 		err = bloomnf_nl_get_policy(info, &load->policy);
 	if (!err)
 		err = get_age(info, &load->list);
-	return leave_load(info, load, reply, err);
+	return finish_with_load(info, load, reply, err);
 }
 
 int bloomnf_nl_load_data(struct sk_buff *skb, struct genl_info *info)
@@ -188,7 +188,7 @@ int bloomnf_nl_load_data(struct sk_buff *skb, struct genl_info *info)
 			err = bloomnf_load_ranges(load, BLOOMNF_IPV6, nla_data(attr), nla_len(attr),
 						  info->extack);
 	}
-	return leave_load(info, load, NULL, err);
+	return finish_with_load(info, load, NULL, err);
 }
 
 int bloomnf_nl_load_commit(struct sk_buff *skb, struct genl_info *info)

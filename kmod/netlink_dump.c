@@ -50,6 +50,12 @@ int bloomnf_nl_list_dump(struct sk_buff *skb, struct netlink_callback *cb)
 	long *index = &cb->args[0];
 	void *header;
 
+	/* The policy is the request's, too. Ignored once, a name could never filter. */
+	if (nlmsg_find_attr(cb->nlh, GENL_HDRLEN, BLOOMNF_A_LIST)) {
+		NL_SET_ERR_MSG(cb->extack, "a dump of all lists takes no name");
+		return -EINVAL;
+	}
+
 	rcu_read_lock();
 	view = rcu_dereference(blocklist_of(cb)->view);
 	cb->seq = view->generation;
@@ -116,16 +122,38 @@ static int show_ranges(struct sk_buff *skb, struct show *show, const struct bloo
 	return bloomnf_nl_put_ranges(skb, ranges, &show->pos, bloomnf_prefix_range(window).last);
 }
 
+/* The first entry from @entry on that is to be shown. Those that overlap a
+ * prefix are the wider ones around it, and a run that starts with the prefix.
+ */
+static const struct bloomnf_entry *skip_outside(const struct show *show,
+						const struct bloomnf_entries *entries,
+						const struct bloomnf_entry *entry)
+{
+	const struct bloomnf_prefix *within = &show->within;
+	struct bloomnf_prefix around;
+	unsigned int len = 0;
+
+	while (entry && show->narrowed && !bloomnf_prefix_overlaps(&entry->prefix, within)) {
+		if (bloomnf_prefix_cmp(&entry->prefix, within) > 0)
+			return NULL;
+		do {
+			around = bloomnf_prefix_of(within->family, within->addr, len++);
+		} while (bloomnf_prefix_cmp(&around, &entry->prefix) < 0);
+		entry = bloomnf_entries_seek(entries, &around);
+	}
+	return entry;
+}
+
 static int show_entries(struct sk_buff *skb, struct show *show, const struct bloomnf_list *list)
 {
 	const struct bloomnf_entry *entry = bloomnf_entries_seek(list->added, &show->next);
 	s64 now = ktime_get_boottime_ns();
 
-	for (; entry; entry = bloomnf_entry_next(entry)) {
+	while ((entry = skip_outside(show, list->added, entry))) {
 		show->next = entry->prefix;
-		if ((!show->narrowed || bloomnf_prefix_overlaps(&entry->prefix, &show->within)) &&
-		    bloomnf_nl_put_entry(skb, entry, now))
+		if (bloomnf_nl_put_entry(skb, entry, now))
 			return -EMSGSIZE;
+		entry = bloomnf_entry_next(entry);
 		cond_resched();
 	}
 	return 0;

@@ -40,7 +40,9 @@ struct bloomnf_load *bloomnf_staging_take(struct bloomnf_staging *staging, u32 p
 	return ERR_PTR(-ENOENT);
 }
 
-/* Ends the loads of a socket that has closed. */
+/* Ends the loads of a socket that has closed. Netlink frees the port ID just
+ * before it says so; a socket that takes it that fast loses a load, and is told.
+ */
 void bloomnf_staging_release(struct bloomnf_staging *staging, u32 portid)
 {
 	struct bloomnf_load *load, *next;

@@ -8,6 +8,7 @@
 #include <linux/sysfs.h>
 
 #include "change.h"
+#include "memory.h"
 #include "stats.h"
 #include "sysfs.h"
 
@@ -83,7 +84,7 @@ static int write_fp_target_ppm(struct bloomnf_blocklist *blocklist, const char *
 	u32 target_ppm;
 
 	if (kstrtou32(text, 10, &target_ppm)) {
-		NL_SET_ERR_MSG(extack, "expected a number from 1 to 500000");
+		NL_SET_ERR_MSG(extack, "expected a number of millionths");
 		return -EINVAL;
 	}
 	return bloomnf_check_target(target_ppm, extack) ?: bloomnf_rebuild(blocklist, target_ppm);
@@ -119,9 +120,9 @@ static ssize_t store(struct kobject *kobj, struct kobj_attribute *base, const ch
 	}
 
 	/* A write has only an errno to give. */
+	bloomnf_explain_shortage(err, &extack);
 	if (extack._msg)
-		pr_info_ratelimited("write to %s refused: %s\n", base->attr.name,
-				    extack._msg + strlen(KBUILD_MODNAME ": "));
+		pr_info_ratelimited("write to %s refused: %s\n", base->attr.name, extack._msg);
 	return err ?: count;
 }
 

@@ -84,14 +84,14 @@ size_t bloomnf_view_memory(const struct bloomnf_view *view)
 	return bytes;
 }
 
-/* Copies @view, sharing all its parts, with room for that many more lists. Not
+/* Copies @view, sharing all its parts, with space for @new_lists more. Not
  * under the memory cap, or a user who had reached it could not destroy a list.
  */
-struct bloomnf_view *bloomnf_view_draft(const struct bloomnf_view *view, u32 room)
+struct bloomnf_view *bloomnf_view_draft(const struct bloomnf_view *view, u32 new_lists)
 {
 	struct bloomnf_view *draft;
 
-	draft = kvmalloc(struct_size(draft, lists, view->nr_lists + room), GFP_KERNEL);
+	draft = kvmalloc(struct_size(draft, lists, view->nr_lists + new_lists), GFP_KERNEL);
 	if (!draft)
 		return NULL;
 
@@ -100,7 +100,7 @@ struct bloomnf_view *bloomnf_view_draft(const struct bloomnf_view *view, u32 roo
 	return draft;
 }
 
-/* Takes one place of the draft's room. Returns the list, or an ERR_PTR(). */
+/* Takes one of the draft's spare places. Returns the list, or an ERR_PTR(). */
 struct bloomnf_list *bloomnf_view_create(struct bloomnf_view *draft, const char *name,
 					 struct netlink_ext_ack *extack)
 {

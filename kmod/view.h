@@ -40,7 +40,7 @@ bool bloomnf_view_blocks(const struct bloomnf_view *view, const struct bloomnf_p
 size_t bloomnf_view_memory(const struct bloomnf_view *view);
 
 /* A draft is a view that is not published yet. */
-struct bloomnf_view *bloomnf_view_draft(const struct bloomnf_view *view, u32 room);
+struct bloomnf_view *bloomnf_view_draft(const struct bloomnf_view *view, u32 new_lists);
 struct bloomnf_list *bloomnf_view_create(struct bloomnf_view *draft, const char *name,
 					 struct netlink_ext_ack *extack);
 void bloomnf_view_remove(struct bloomnf_view *draft, struct bloomnf_list *list);

@@ -8,9 +8,12 @@
 #define BLOOMNF_FAMILY_NAME "bloomnf"
 #define BLOOMNF_FAMILY_VERSION 1
 
+/* These two are for good, so that a client can size its arrays by them. */
 #define BLOOMNF_MAX_NAME_LEN 63
-#define BLOOMNF_MAX_LISTS 256
 #define BLOOMNF_MAX_INTERFACES 16
+
+/* These may rise. */
+#define BLOOMNF_MAX_LISTS 256
 #define BLOOMNF_MAX_RANGES 100000000
 #define BLOOMNF_MAX_ADDED 100000000
 #define BLOOMNF_MAX_BATCH 262144

@@ -153,7 +153,7 @@ attribute-sets:
       - {name: lists, type: u64}
       - {name: entries, type: u64, doc: "Ranges plus added entries, over all lists."}
       - {name: memory-bytes, type: u64, doc: "All memory held for them, with the filter."}
-      - {name: packets, type: u64, doc: Packets seen while there was a list.}
+      - {name: packets, type: u64, doc: Packets seen since the first list was made.}
       - {name: dropped, type: u64}
       - {name: exempted, type: u64, doc: "Listed, but of a kind that is never dropped."}
       - {name: wide-lookups, type: u64, doc: Packets for which the filter's answer was wide.}
@@ -231,6 +231,10 @@ operations:
       doc: |
         Dump a list in ascending order: IPv4 ranges, IPv6 ranges, then added
         entries. Unless NLM_F_DUMP_INTR is set, that was the list at one moment.
+        If it is set but the generation in stats has not moved, only added
+        entries came or went, and all that were there throughout are in the
+        dump. Otherwise the dump may have ended early. Linux 6.1 cannot give a
+        reason when it refuses this dump.
       attribute-set: bloomnf
       flags: [admin-perm]
       dump:
