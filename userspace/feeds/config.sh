@@ -55,7 +55,7 @@ set_key()
 	*) die "$where: unknown key '$key'; see bloomnf-feeds(8)" ;;
 	esac
 	[ ! "${feed[$key]-}" ] || die "$where: $key is given twice"
-	feed[$key]=$value
+	feed+=(["$key"]=$value)
 }
 
 set_defaults()
