@@ -18,6 +18,8 @@ prepare()
 		mkdir -p /lib/modules
 		mount --bind "$KERNEL_DIR/lib/modules" /lib/modules
 	fi
+	# The overlay copies up what is touched.
+	xargs -d '\n' touch -c </run/stage/busy-files
 	mount -t debugfs debug /sys/kernel/debug
 	# One scan at the end finds as much as the periodic ones.
 	[ ! -e $KMEMLEAK ] || echo scan=off >$KMEMLEAK

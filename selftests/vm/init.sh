@@ -28,7 +28,7 @@ mount -t tmpfs -o mode=755 run /new/run
 mkdir -p /new/dev/pts /new/dev/shm /new/run/lock /new/run/results /new/run/share /new/run/stage
 mount -t devpts pts /new/dev/pts
 mount -t 9p -o "$options" results /new/run/results
-mount --bind "/host$stage" /new/run/stage
+cp -a "/host$stage/." /new/run/stage
 [ ! -e /has-share ] || mount -t 9p -o "$options" share /new/run/share
 
 exec switch_root /new /bin/bash /run/stage/guest.sh

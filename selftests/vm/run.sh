@@ -49,11 +49,24 @@ stage_extras()
 	done
 }
 
+# Opening a file over 9p takes most of the time of a short process. So the guest copies the
+# programs that tests start most often into its memory, with their libraries.
+list_busy_files()
+{
+	local programs
+
+	mapfile -t programs < <(type -P cat grep head ip kmod nft nsenter ping rm timeout)
+	printf '%s\n' /etc/ld.so.cache "${programs[@]}"
+	{ ldd "${programs[@]}" "$stage"/bin/* 2>/dev/null || true; } |
+		sed -n 's|^[^/]*\(/.*\) (0x.*|\1|p' | sort -u
+}
+
 stage_job()
 {
 	local COMMAND=("$@") DIRECTORY=$PWD KERNEL_DIR=$kernel INTERACTIVE=$interactive LOAD=$load
 
 	cp "$VM/guest.sh" "$(command -v busybox)" "$stage/"
+	list_busy_files >"$stage/busy-files"
 	{
 		echo "COMMAND=(${COMMAND[*]@Q})"
 		declare -p DIRECTORY KERNEL_DIR INTERACTIVE LOAD
@@ -105,8 +118,8 @@ export_directory()
 
 prepare_qemu()
 {
-	# Mitigations and a fifth level of page tables only slow an emulated guest down.
-	local options="loglevel=5 panic=-1 oops=panic no_timer_check mitigations=off no5lvl"
+	# Mitigations, five-level paging and random addresses only slow an emulated guest down.
+	local options="mitigations=off no5lvl norandmaps loglevel=5 panic=-1 oops=panic no_timer_check"
 
 	qemu=(qemu-system-x86_64 -nodefaults -nic none -display none -no-reboot
 		-machine q35 -cpu max -smp 2 -m "$memory"
