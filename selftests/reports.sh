@@ -39,12 +39,12 @@ stats_cost_the_same_at_any_size()
 	note "reading sysfs takes $small us with 10 entries, $(microseconds_of_a_read) us with $entries"
 }
 
-# A million ranges take 8 MB, and their text 13.
+# The tool reserves 2 MB for any reply. A million ranges would take 8 more.
 show_streams_in_bounded_memory()
 {
 	bloomnfctl load --list hosts "$DATA/hosts/listed"
 	stats entries
-	equal "$(prlimit --data=$((1 << 20)) bloomnfctl show hosts | wc -l)" "$entries"
+	equal "$(prlimit --data=$((3 << 20)) bloomnfctl show hosts | wc -l)" "$entries"
 }
 
 # show_during [--json] COMMAND...
@@ -54,11 +54,8 @@ show_during()
 	local options=() shown pid
 
 	[ "$1" != --json ] || { options=("$1") && shift; }
-	rm -f pipe
-	mkfifo pipe
-	background bloomnfctl show "${options[@]}" hosts >pipe 2>errors
+	exec {shown}< <(exec timeout 120 bloomnfctl show "${options[@]}" hosts 2>errors)
 	pid=$!
-	exec {shown}<pipe
 	read -rN 1 -u "$shown" out
 	"$@"
 	out+=$(cat <&"$shown")

@@ -86,7 +86,8 @@ volume=${VOLUME:-small}
 samples=$(realpath -m "${SAMPLES-$TOP/../shared}")
 [ -e "$samples/feeds/MANIFEST.tsv" ] || samples=
 
-need_tool_libraries rsync:rsync socat:socat jq:jq strace:strace python3:python3 python3-yaml:python3
+need_tool_libraries rsync:rsync socat:socat jq:jq strace:strace ipset:ipset \
+	python3:python3 python3-yaml:python3
 source=$("$VM/kernel.sh" source)
 data=$(test_data)
 promtool=$(find_promtool)
@@ -95,7 +96,10 @@ trap 'rm -rf "$work"' EXIT
 install_selftests
 
 if [ ${#tests[@]} = 0 ]; then
-	mapfile -t tests < <(find "$work/selftests" -maxdepth 1 -name '*.sh' ! -name lib.sh \
+	# cli.sh tests only the tool, and needs ipset, which the kernels that we build lack.
+	unwanted=(! -name lib.sh)
+	[[ ! $kernel =~ ^(debug|kcsan)$ ]] || unwanted+=(! -name cli.sh)
+	mapfile -t tests < <(find "$work/selftests" -maxdepth 1 -name '*.sh' "${unwanted[@]}" \
 		-printf '%f\n' | sort)
 fi
 programs=()
