@@ -11,7 +11,7 @@ mapfile -t cases < <(cd "$TOP/selftests/kunit" &&
 echo "TAP version 13"
 echo "1..${#cases[@]}"
 
-failures=0
+number=0 failures=0
 for case in "${cases[@]}"; do
 	name=${case#* } result='not ok'
 	while read -r line; do
