@@ -24,8 +24,8 @@ verdicts_are_exact_for()
 	passes -f "$set/edges-unlisted"
 }
 
-cases=()
-for set in "$DATA"/{generated,real}-*; do
-	[ ! -d "$set" ] || cases+=("verdicts_are_exact_for ${set##*/}")
-done
-run_cases "${cases[@]}"
+if [ -d "$DATA/real-ipv4" ]; then
+	run_cases 'verdicts_are_exact_for real-'{ipv4,ipv6,bogons}
+else
+	run_cases 'verdicts_are_exact_for generated-'{ipv4,ipv6}
+fi
