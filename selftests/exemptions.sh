@@ -79,6 +79,8 @@ DHCPv6_is_exempt_on_the_link()
 {
 	list_bogons
 	passes -u 547:546 fe80::2
+	passes -u 40000:546 fe80::2
+	passes -u 547:547 fe80::2
 	passes -u 546:547 -d ff02::1:2 fe80::2
 	drops -u 547:546 2001:db8::2 fd00::2 fec0::2
 	drops -u 547:53 fe80::2

@@ -6,12 +6,13 @@
 . "$(dirname "$0")/lib.sh"
 
 # with_ynl <PROGRAM
-# Python starts slowly here, so many requests share one process, in which "do" sends one.
+# Python starts slowly here, so many requests share one process, as "do" and "dump".
 with_ynl()
 {
 	PYTHONPATH=$KSRC/tools/net/ynl /usr/bin/python3 -c "
 from lib import NlError, YnlFamily
-do = YnlFamily('$TOP/kmod/uapi/bloomnf.yaml', '').do
+family = YnlFamily('$TOP/kmod/uapi/bloomnf.yaml', '')
+do, dump = family.do, family.dump
 $(cat)"
 }
 
@@ -39,6 +40,24 @@ assert do("del", {"entry": [{"address": "0a000005"}]})["cut"] == ["feed"]
 END
 	drops 10.0.0.{1,3,4,6,9}
 	passes 10.0.0.{2,5,10}
+}
+
+dumps_are_narrowed_exactly_or_not_at_all()
+{
+	bloomnfctl add 10.0.0.0/{8,16,24} 10.0.0.255 10.0.1.0/{24,25} 10.0.1.255 10.0.2.0 a00:100::/24
+	with_ynl <<'END'
+within = {"address": "0a000100", "prefix-len": 24}
+shown = [f"{entry['address'].hex()}/{entry['prefix-len']}"
+         for reply in dump("list-show", {"list": "manual", "within": within})
+         for entry in reply.get("entry", [])]
+assert shown == ["0a000000/8", "0a000000/16", "0a000100/24", "0a000100/25", "0a0001ff/32"], shown
+try:
+    dump("list-get", {"list": "manual"})
+except NlError as error:
+    assert error.nl_msg.error == -22, error
+else:
+    raise SystemExit("the dump of all lists ignored a name")
+END
 }
 
 the_kernel_validates_list_names()
@@ -74,4 +93,4 @@ END
 }
 
 run_cases ynl_adds_queries_and_reads_statistics ynl_loads_a_list the_kernel_validates_list_names \
-	nothing_is_sampled_unless_somebody_watches
+	dumps_are_narrowed_exactly_or_not_at_all nothing_is_sampled_unless_somebody_watches

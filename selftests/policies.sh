@@ -121,6 +121,33 @@ an_allow_list_has_a_scope_too()
 	succeeds bloomnfctl query 10.0.0.5
 }
 
+# There the hook sees a packet twice, from the port and from the VRF. The sink would discard
+# it in between, so real pings are needed.
+under_a_VRF_a_scope_names_the_port_or_the_VRF()
+{
+	local name
+
+	add_netns site
+	connect site site0 198.18.1 2001:2:0:2
+	ip -batch - <<-EOF
+		link add red up type vrf table 10
+		link set site0 master red
+		address replace 2001:2:0:2::1/64 dev site0 nodad
+	EOF
+	bloomnfctl add --force 198.18.1.0/24 2001:2:0:2::/64
+	for name in site0 red; do
+		bloomnfctl allow --force --interface $name 198.18.1.2 2001:2:0:2::2
+		answers site 198.18.1.1
+		answers site 2001:2:0:2::1
+	done
+
+	bloomnfctl destroy --force allow
+	bloomnfctl set --force manual --interface red
+	stats dropped
+	exits 1 inside site ping -nq -c 1 -W 0.5 198.18.1.1
+	eventually stat_holds dropped "> $dropped"
+}
+
 # The rule is the one in the manual.
 a_mark_list_admits_only_replies()
 {
@@ -221,5 +248,6 @@ run_cases either_of_two_overlapping_entries_blocks overlaps_are_never_errors \
 	a_load_replaces_only_the_loaded_part \
 	'an_allowed_address_gets_through_when_allowed '{first,last} \
 	any_list_can_allow_but_allow_can_do_nothing_else a_scope_follows_the_interface_name \
-	an_allow_list_has_a_scope_too a_mark_list_admits_only_replies marks_are_ORed \
+	an_allow_list_has_a_scope_too under_a_VRF_a_scope_names_the_port_or_the_VRF \
+	a_mark_list_admits_only_replies marks_are_ORed \
 	every_matching_list_counts_and_a_count_list_drops_nothing query_says_why

@@ -80,6 +80,13 @@ bad_text_changes_nothing()
 	drops 10.0.0.1
 }
 
+the_log_says_why_a_write_was_refused()
+{
+	rejects rebuild 2 'Invalid argument'
+	succeeds dmesg
+	says 'write to rebuild refused: expected 1'
+}
+
 the_target_resizes_the_filter()
 {
 	local before text
@@ -162,7 +169,8 @@ files_hold_one_number_and_only_root_writes()
 	equal "$(find $SYSFS -type f \( -perm /022 -o -path '*/stats/*' ! -perm 444 \))" ''
 }
 
-run_cases add_and_del_take_addresses_and_prefixes del_reaches_every_list_but_allow_lists \
+run_cases the_log_says_why_a_write_was_refused \
+	add_and_del_take_addresses_and_prefixes del_reaches_every_list_but_allow_lists \
 	query_succeeds_only_for_a_blocked_address bad_text_changes_nothing \
 	the_target_resizes_the_filter rebuild_clears_stale_keys counters_follow_the_packets \
 	the_fill_matches_the_keys files_hold_one_number_and_only_root_writes
