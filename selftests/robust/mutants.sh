@@ -65,7 +65,7 @@ mutant 'an addition sets no bits' change.c '/bloomnf_filter_add\(/d' \
 	6.12 take_effect_at_once 'PASSED\(number\) is [12], not 0'
 
 mutant 'an old view is freed without a grace period' blocklist.c 's/synchronize_rcu\(\)/barrier()/' \
-	debug:stress.sh no_verdict_is_wrong 'BUG: KASAN'
+	debug no_verdict_is_wrong 'BUG: KASAN'
 
 mutant 'an entry is freed without a grace period' entries.c 's/kfree_rcu\(entry, rcu\)/kfree(entry)/' \
 	debug:unit.sh '' 'BUG: KASAN: slab-use-after-free'
@@ -74,7 +74,7 @@ mutant 'a failed addition is not undone' entries.c 's/while \(err && i--\)/while
 	debug:faults.sh '' 'wrong state after result -12'
 
 mutant 'a load is never freed' staging.c '/kfree\(load\)/d' \
-	debug:stress.sh sees_nothing 'unreferenced object'
+	debug sees_nothing 'unreferenced object'
 
 mutant 'a closed socket keeps its loads' staging.c '/list_move\(&load->node/s/list_move.*/continue;/' \
 	6.12 killed_loader 'room_under_cap\(\) is'

@@ -4,17 +4,18 @@
 # Usage: run.sh [SUITE...]
 #
 # Runs suites one after another, and ends with the total: "N passed, N failed". The
-# default is "debug"; with SLOW=yes it is "scale rt kcsan builds mutants".
+# default is "checked 6.12"; with SLOW=yes it is "debug rt scale kcsan builds mutants".
 #
-#   debug            unit.sh, faults.sh and stress.sh on the debug kernel
+#   checked          unit.sh, faults.sh and a tenth of stress.sh's rounds on the debug kernel
 #   scale            fifty million entries in 1 GiB, on a kernel that does not preempt
 #   kcsan            the races under the data race detector
 #   builds           the module for other architectures, options and compilers
 #   mutants          faults put into a copy of the module, each of which must be caught
-#   KERNEL           stress.sh on that kernel, such as rt or 6.1
+#   KERNEL           stress.sh on that kernel, such as 6.12, rt or debug
 #   KERNEL:FILE,...  these files of this directory on that kernel
 #
-# CASES, a regular expression, selects cases, and SEED changes their random input.
+# CASES, a regular expression, selects cases. SEED changes their random input, and
+# PERCENT the number of their rounds.
 set -euo pipefail
 shopt -s inherit_errexit
 # shellcheck source=selftests/vm/host.sh
@@ -33,13 +34,14 @@ in_guest()
 	mkdir -p "$TOP/build"
 	flock "$TOP/build/robust.lock" env -u MAKEFLAGS make -s -j"$(nproc)" -C "$HERE/check"
 	"$TOP/selftests/vm/kselftest.sh" "$kernel" "${files[@]/#/$HERE/}" -- \
-		-a "$TOP/build/robust/check" -e "SEED=${SEED-}" "${options[@]}"
+		-t 3600 -a "$TOP/build/robust/check" -e "SEED=${SEED-}" -e "PERCENT=${PERCENT:-100}" \
+		"${options[@]}"
 }
 
 run_suite()
 {
 	case $1 in
-	debug) in_guest debug unit.sh,faults.sh,stress.sh ;;
+	checked) PERCENT=${PERCENT:-10} in_guest debug unit.sh,faults.sh,stress.sh ;;
 	scale) in_guest 6.12 scale.sh -m 1024 -k preempt=none ;;
 	kcsan) in_guest kcsan kcsan.sh -k log_buf_len=16M ;;
 	builds | mutants) "$HERE/$1.sh" ;;
@@ -50,8 +52,8 @@ run_suite()
 
 [[ ${1-} != -* ]] || usage
 if [ $# = 0 ]; then
-	set -- debug
-	[ "${SLOW-}" != yes ] || set -- scale rt kcsan builds mutants
+	set -- checked 6.12
+	[ "${SLOW-}" != yes ] || set -- debug rt scale kcsan builds mutants
 fi
 output=$(mktemp -t bloomnf.XXXXXX)
 trap 'rm -f "$output"' EXIT

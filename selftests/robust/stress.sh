@@ -20,6 +20,6 @@ cases=(
 	a_namespace_sees_nothing_of_another
 	each_limit_is_reached_and_then_named
 	the_memory_cap_is_named_and_leaves_a_way_out
-	ten_million_entries_load_rebuild_and_go
 )
+[ "$PERCENT" -lt 100 ] || cases+=(ten_million_entries_load_rebuild_and_go)
 run_cases "${cases[@]/#/check }"

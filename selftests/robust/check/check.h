@@ -28,6 +28,9 @@ void assert_equal(int64_t actual, int64_t expected, const char *text, const char
 /* Prints a measured figure, also if the case passes. */
 void note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* The share of @count that $PERCENT asks for. */
+unsigned int scaled(unsigned int count);
+
 /* Each thread has its own sequence, which $SEED chooses. */
 uint32_t random_below(uint64_t limit);
 uint32_t random_between(uint32_t low, uint32_t high);

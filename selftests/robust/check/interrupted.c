@@ -8,10 +8,10 @@
 
 #include "ops.h"
 
-#define RANDOM_KILLS 50
-#define RIVAL_LOADS 50
-#define NAMESPACE_ROUNDS 200
-#define MODULE_ROUNDS 50
+#define RANDOM_KILLS scaled(50)
+#define RIVAL_LOADS scaled(50)
+#define NAMESPACE_ROUNDS scaled(200)
+#define MODULE_ROUNDS scaled(50)
 
 #define COMMON NET(10)
 
@@ -104,7 +104,7 @@ void a_killed_loader_leaves_one_whole_list(void)
 
 	ACCEPTED(link, restore(link, NULL, 0));
 	ASSERT_EQ(room_under_cap(), room);
-	note("killed after each of %u messages, and at %d random times", messages, RANDOM_KILLS);
+	note("killed after each of %u messages, and at %u random times", messages, RANDOM_KILLS);
 }
 
 static void load_again_and_again(unsigned int which)
@@ -179,6 +179,7 @@ void namespaces_may_go_during_loads_dumps_and_watches(void)
 		link_close(link);
 	}
 	EVENTUALLY(room_under_cap() == room);
+	note("%u namespaces", NAMESPACE_ROUNDS);
 }
 
 void an_open_dump_pins_the_module(void)
@@ -278,6 +279,6 @@ void the_module_may_go_during_any_work(void)
 	finished = true;
 	pthread_join(worker, NULL);
 	pthread_join(sender, NULL);
-	note("%d rounds, during %u jobs and %" PRIu64 " packets", MODULE_ROUNDS, jobs_done,
+	note("%u rounds, during %u jobs and %" PRIu64 " packets", MODULE_ROUNDS, jobs_done,
 	     packets_sent());
 }

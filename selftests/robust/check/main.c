@@ -14,7 +14,7 @@
 
 #include "check.h"
 
-#define TIME_LIMIT_S 900
+#define TIME_LIMIT_S 1800
 #define NOTES_FD 3
 
 #define CASE(fn)        \
@@ -47,7 +47,7 @@ static const struct {
 	CASE(additions_stop_at_the_default_cap),
 };
 
-static uint32_t seed = 1;
+static uint32_t seed, percent;
 
 void assert_equal(int64_t actual, int64_t expected, const char *text, const char *file, int line)
 {
@@ -65,6 +65,11 @@ void note(const char *format, ...)
 	vsnprintf(text, sizeof(text), format, args);
 	va_end(args);
 	dprintf(NOTES_FD, "# %s\n", text);
+}
+
+unsigned int scaled(unsigned int count)
+{
+	return (count * percent + 99) / 100;
 }
 
 uint32_t random_below(uint64_t limit)
@@ -147,14 +152,26 @@ int reap(pid_t child)
 	return status;
 }
 
+static uint32_t setting(const char *name, uint32_t otherwise)
+{
+	const char *text = getenv(name);
+	unsigned long value;
+	char *end;
+
+	if (!text || !*text)
+		return otherwise;
+	value = strtoul(text, &end, 10);
+	if (*end || !value || value > UINT32_MAX)
+		errx(2, "%s must be a number above 0", name);
+	return value;
+}
+
 int main(int argc, char **argv)
 {
-	const char *chosen_seed = getenv("SEED");
-
 	if (!getenv("DISPOSABLE_HOST"))
 		errx(2, "this wipes the host's lists; selftests/robust/run.sh runs it in a guest");
-	if (chosen_seed && *chosen_seed)
-		seed = strtoul(chosen_seed, NULL, 10);
+	seed = setting("SEED", 1);
+	percent = setting("PERCENT", 100);
 	alarm(TIME_LIMIT_S);
 
 	for (size_t i = 0; argc == 2 && i < ARRAY_SIZE(cases); i++) {

@@ -4,8 +4,8 @@
 
 #include "defects.h"
 
-#define MALFORMED_MESSAGES 100000
-#define FLIPPED_MESSAGES 3000
+#define MALFORMED_MESSAGES scaled(100000)
+#define FLIPPED_MESSAGES scaled(3000)
 
 static const struct feed feed = { PRESENT_LIST, BLOOMNF_ACTION_DROP,
 				  .runs = { HOSTS(LISTED, NR_LISTED / 2) } };
@@ -108,5 +108,5 @@ void messages_with_flipped_bits_do_no_harm(void)
 	ACCEPTED(link, restore(link, NULL, 0));
 	link_close(link);
 	ASSERT_EQ(room_under_cap(), room);
-	note("%d messages, %u refused", FLIPPED_MESSAGES, refused);
+	note("%u messages, %u refused", FLIPPED_MESSAGES, refused);
 }

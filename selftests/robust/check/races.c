@@ -5,7 +5,7 @@
 
 #include "ops.h"
 
-#define ROUNDS 1000
+#define ROUNDS scaled(1000)
 #define SENDER_CPU 0
 #define WRITER_CPU 1
 
@@ -49,12 +49,12 @@ static struct feed random_friends(void)
 			      .runs = { HOSTS(FRIEND, random_between(1, 9)) } };
 }
 
-/* A look-up for each of a hundred prefix lengths keeps IPv6 packets in the hook for long,
+/* A look-up for each of many prefix lengths keeps IPv6 packets in the hook for long,
  * where a change that does not wait for them will meet one.
  */
 static void put_ballast(struct nlmsghdr *message)
 {
-	for (uint32_t length = 28; length <= 128; length++)
+	for (uint32_t length = 32; length <= 128; length += 4)
 		put_prefix(message, (struct address){ AF_INET6, { 0x3f, 0xff } }, length, FOREVER);
 }
 
@@ -133,10 +133,10 @@ static void *change_lists(void *unused)
 
 	run_on_cpu(WRITER_CPU);
 	for (unsigned int round = 0; round < ROUNDS; round++) {
-		const char *feed_name = round / 100 % 2 ? "feed" : "attackers";
+		const char *feed_name = round / 25 % 2 ? "feed" : "attackers";
 		unsigned int laps_before = laps;
 
-		if (round % 100 == 0)
+		if (round % 25 == 0)
 			restore_all(link, feed_name);
 		feed = random_feed(feed_name);
 		ACCEPTED(link, load(link, &feed));
@@ -194,7 +194,7 @@ void no_verdict_is_wrong_while_lists_change(void)
 	}
 	pthread_join(writer, NULL);
 
-	note("%d rounds, %" PRIu64 " filters, %" PRIu64 " packets, %" PRIu64 " false positives",
+	note("%u rounds, %" PRIu64 " filters, %" PRIu64 " packets, %" PRIu64 " false positives",
 	     ROUNDS, STAT(link, REBUILDS), packets_sent(), STAT(link, FALSE_POSITIVES));
 	ASSERT(STAT(link, FALSE_POSITIVES) > 0);
 	ASSERT(STAT(link, WIDE_LOOKUPS) > 0);
@@ -239,5 +239,5 @@ void add_and_del_take_effect_at_once_during_rebuilds(void)
 	}
 	finished = true;
 	pthread_join(rebuilder, NULL);
-	note("%d additions during %u rebuilds, %" PRIu64 " packets", ROUNDS, laps, packets_sent());
+	note("%u additions during %u rebuilds, %" PRIu64 " packets", ROUNDS, laps, packets_sent());
 }

@@ -10,7 +10,7 @@
 
 #include "ops.h"
 
-#define WRITES_PER_FILE 2000
+#define WRITES_PER_FILE scaled(2000)
 #define MAX_TEXT 5000
 
 struct text {
@@ -150,5 +150,5 @@ void bad_text_in_sysfs_is_refused(void)
 	write_bad_text(SYSFS "rebuild", is_one);
 	ASSERT(digest(link) == before);
 	ASSERT_EQ(STAT(link, REBUILDS), rebuilds);
-	note("%d writes to each of five files", WRITES_PER_FILE);
+	note("%u writes to each of five files", WRITES_PER_FILE);
 }
