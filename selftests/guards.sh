@@ -250,6 +250,18 @@ the_ssh_client_arrives_where_its_replies_leave()
 	succeeds "${ssh[@]}" add --interface eth0 $CLIENT
 }
 
+a_scope_may_name_the_vrf()
+{
+	other_host <<-EOF
+		link add red up type vrf table 5
+		link set eth0 master red
+		route add default via 192.168.1.1 table 5
+	EOF
+	refuses 'gateway 192.168.1.1 on eth0' inside other bloomnfctl add --interface red 192.168.1.1
+	inside other bloomnfctl allow --interface red 192.168.1.1
+	succeeds inside other bloomnfctl add 192.168.1.1
+}
+
 whole_subnets_are_protected()
 {
 	guarded 'subnet 198.19.0.0/24 on lan0' bloomnfctl add 198.19.0.0/16
@@ -443,7 +455,7 @@ run_cases what_is_no_list_is_refused_even_by_force losing_more_than_half_is_refu
 	plain_bans_just_work the_ssh_client_is_protected the_ssh_client_is_found_in_every_form \
 	the_ssh_client_is_found_through_a_cleared_environment \
 	the_ssh_client_arrives_where_its_replies_leave gateways_are_protected \
-	gateways_are_found_in_every_kind_of_route whole_subnets_are_protected \
+	gateways_are_found_in_every_kind_of_route a_scope_may_name_the_vrf whole_subnets_are_protected \
 	a_peer_is_a_subnet_but_a_lone_address_is_none a_feed_with_private_ranges_needs_skip_private \
 	only_a_new_drop_is_refused allow_lists_are_respected actions_are_respected \
 	a_load_is_judged_by_what_it_leaves scope_is_respected shrinking_an_allow_list_is_refused \

@@ -78,15 +78,15 @@ static int fetch_into(struct client *client, const char *list, const struct rang
 }
 
 int fetch_by_action(struct client *client, const struct lists *lists, const char *except,
-		    enum bloomnf_action action, const char *interface, const struct range *window,
-		    struct addrset *set)
+		    enum bloomnf_action action, const struct ingress *ingress,
+		    const struct range *window, struct addrset *set)
 {
 	int err = 0;
 
 	for (size_t i = 0; !err && i < lists->count; i++) {
 		const struct list_info *list = &lists->at[i];
 
-		if (list->policy.action == action && policy_applies_to(&list->policy, interface) &&
+		if (list->policy.action == action && applies_at(&list->policy, ingress) &&
 		    strcmp(list->name, except) != 0)
 			err = fetch_into(client, list->name, window, set);
 	}
@@ -98,9 +98,11 @@ static int drops_on(struct client *client, const struct lists *lists, const char
 {
 	struct addrset dropped = { 0 }, allowed = { 0 };
 	int result = fetch_into(client, list, window, &dropped);
+	struct ingress ingress = { 0 };
 
+	snprintf(ingress.interface, sizeof(ingress.interface), "%s", interface);
 	if (!result && count_ranges(&dropped))
-		result = fetch_by_action(client, lists, list, BLOOMNF_ACTION_ALLOW, interface,
+		result = fetch_by_action(client, lists, list, BLOOMNF_ACTION_ALLOW, &ingress,
 					 window, &allowed);
 	if (!result) {
 		addrset_subtract(&dropped, &allowed);

@@ -12,6 +12,17 @@ struct contents {
 	struct entries added;
 };
 
+/* Where packets arrive. Under a VRF, a scope may name either; "" is a name that none has. */
+struct ingress {
+	char interface[IF_NAMESIZE], master[IF_NAMESIZE];
+};
+
+static inline bool applies_at(const struct policy *policy, const struct ingress *ingress)
+{
+	return policy_applies_to(policy, ingress->interface) ||
+	       policy_applies_to(policy, ingress->master);
+}
+
 static inline size_t count_ranges(const struct addrset *set)
 {
 	return set->count[IPV4] + set->count[IPV6];
@@ -30,10 +41,10 @@ void contents_free(struct contents *contents);
 /* Adds the addresses of both parts to @set. */
 void contents_unite(struct addrset *set, const struct contents *contents);
 
-/* Adds to @set what the @lists with @action hold on @interface, but for the list @except. */
+/* Adds to @set what the @lists with @action hold at @ingress, but for the list @except. */
 int fetch_by_action(struct client *client, const struct lists *lists, const char *except,
-		    enum bloomnf_action action, const char *interface, const struct range *window,
-		    struct addrset *set);
+		    enum bloomnf_action action, const struct ingress *ingress,
+		    const struct range *window, struct addrset *set);
 
 /* Returns 1 if @list drops some of @window on some interface, 0 if not, or an error. */
 int list_drops_within(struct client *client, const struct lists *lists,

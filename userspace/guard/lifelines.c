@@ -180,6 +180,27 @@ static int take_interface(const struct nlmsghdr *message, void *ifindex)
 	return MNL_CB_STOP;
 }
 
+static int take_master(const struct nlmsghdr *message, void *ifindex)
+{
+	const struct nlattr *attr;
+
+	mnl_attr_for_each(attr, message, sizeof(struct ifinfomsg))
+		if (mnl_attr_get_type(attr) == IFLA_MASTER)
+			*(unsigned int *)ifindex = mnl_attr_get_u32(attr);
+	return MNL_CB_STOP;
+}
+
+unsigned int master_of(unsigned int ifindex)
+{
+	union request request;
+	struct ifinfomsg *link = start_request(&request, RTM_GETLINK, 0, sizeof(*link));
+	unsigned int master = 0;
+
+	link->ifi_index = (int)ifindex;
+	ask(&request.header, take_master, &master);
+	return master;
+}
+
 static void put_address(union request *request, uint16_t type, const struct range *address)
 {
 	uint8_t bytes[16];

@@ -23,6 +23,9 @@ struct lifelines {
 /* The caller frees @lifelines->at, after a failure too. */
 int find_lifelines(struct lifelines *lifelines);
 
+/* The interface's master, such as its VRF, or 0. */
+unsigned int master_of(unsigned int ifindex);
+
 struct ssh_session {
 	struct range client, server;
 	bool has_server;

@@ -114,8 +114,9 @@ static void view_free(struct view *view)
 }
 
 /* Whether all of @prefix is dropped, given the @others and the changing list's state. */
-static bool is_cut(const struct range *prefix, const char *interface, const struct view *others,
-		   const struct policy *policy, const struct contents *contents)
+static bool is_cut(const struct range *prefix, const struct ingress *ingress,
+		   const struct view *others, const struct policy *policy,
+		   const struct contents *contents)
 {
 	struct range range = senders(prefix);
 	struct view view = { 0 };
@@ -123,41 +124,41 @@ static bool is_cut(const struct range *prefix, const char *interface, const stru
 
 	addrset_unite(&view.dropped, &others->dropped);
 	addrset_unite(&view.allowed, &others->allowed);
-	if (policy_applies_to(policy, interface) && policy->action == BLOOMNF_ACTION_DROP)
+	if (applies_at(policy, ingress) && policy->action == BLOOMNF_ACTION_DROP)
 		contents_unite(&view.dropped, contents);
-	if (policy_applies_to(policy, interface) && policy->action == BLOOMNF_ACTION_ALLOW)
+	if (applies_at(policy, ingress) && policy->action == BLOOMNF_ACTION_ALLOW)
 		contents_unite(&view.allowed, contents);
 	cut = addrset_covers(&view.dropped, &range) && !addrset_overlaps(&view.allowed, &range);
 	view_free(&view);
 	return cut;
 }
 
-static int fetch_others(struct trial *trial, const struct range *prefix, const char *interface,
-			struct view *others)
+static int fetch_others(struct trial *trial, const struct range *prefix,
+			const struct ingress *ingress, struct view *others)
 {
 	const char *list = trial->change->list;
 	int err = trial->lists.at ? 0 : client_get_lists(trial->client, &trial->lists);
 
 	if (!err)
 		err = fetch_by_action(trial->client, &trial->lists, list, BLOOMNF_ACTION_DROP,
-				      interface, prefix, &others->dropped);
+				      ingress, prefix, &others->dropped);
 	return err   ?:
 		       fetch_by_action(trial->client, &trial->lists, list, BLOOMNF_ACTION_ALLOW,
-				       interface, prefix, &others->allowed);
+				       ingress, prefix, &others->allowed);
 }
 
 /* Returns 1 if the change cuts off @prefix, 0 if not, or an error. */
-static int cuts(struct trial *trial, const struct range *prefix, const char *interface)
+static int cuts(struct trial *trial, const struct range *prefix, const struct ingress *ingress)
 {
 	struct contents contents = { 0 };
 	struct view others = { 0 };
-	int result = fetch_others(trial, prefix, interface, &others);
+	int result = fetch_others(trial, prefix, ingress, &others);
 
 	if (!result)
 		result = fetch_contents(trial->client, trial->change->list, prefix, &contents);
-	if (!result && !is_cut(prefix, interface, &others, &trial->before, &contents)) {
+	if (!result && !is_cut(prefix, ingress, &others, &trial->before, &contents)) {
 		play_change(trial, prefix, &contents);
-		result = is_cut(prefix, interface, &others, &trial->after, &contents);
+		result = is_cut(prefix, ingress, &others, &trial->after, &contents);
 	}
 	contents_free(&contents);
 	view_free(&others);
@@ -211,19 +212,20 @@ static int try_lifelines(struct trial *trial, const struct lifelines *lifelines,
 
 	for (size_t i = 0; i < lifelines->count && objections->count < MAX_OBJECTIONS; i++) {
 		const struct lifeline *lifeline = &lifelines->at[i];
-		char interface[IF_NAMESIZE];
+		struct ingress ingress = { 0 };
 		int result;
 
 		if (!may_touch(trial, &lifeline->prefix) ||
 		    (last_cut && same_source(last_cut, lifeline)))
 			continue;
-		if (!if_indextoname(lifeline->ifindex, interface))
-			interface[0] = '\0';
-		result = cuts(trial, &lifeline->prefix, interface);
+		/* A name that is not found stays empty. */
+		if_indextoname(lifeline->ifindex, ingress.interface);
+		if_indextoname(master_of(lifeline->ifindex), ingress.master);
+		result = cuts(trial, &lifeline->prefix, &ingress);
 		if (result < 0)
 			return result;
 		if (result) {
-			object_to_cut(trial, lifeline, interface, objections);
+			object_to_cut(trial, lifeline, ingress.interface, objections);
 			last_cut = lifeline;
 		}
 	}
