@@ -134,7 +134,8 @@ a_ban_survives_a_flush_of_the_ruleset()
 only_sources_are_matched()
 {
 	bloomnfctl add 198.19.0.2
-	inside lan nft 'add table inet seen; add chain inet seen in { type filter hook input priority 0; };
+	inside lan nft 'add table inet seen
+		add chain inet seen in { type filter hook input priority 0; }
 		add rule inet seen in icmp type echo-request counter'
 	exits 1 inside wan ping -nq -c 1 -W 0.5 198.19.0.2
 	eventually stat_holds dropped '== 1'

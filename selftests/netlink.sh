@@ -19,7 +19,8 @@ $(cat)"
 ynl_adds_queries_and_reads_statistics()
 {
 	succeeds ynl --do add --json '{"list": "by-ynl", "entry": [{"address": "0a000005"},
-		{"address": "20010db8000000000000000000000000", "prefix-len": 32, "timeout-ms": 3600000}]}'
+		{"address": "20010db8000000000000000000000000", "prefix-len": 32,
+		 "timeout-ms": 3600000}]}'
 	json '.created and .changed == 2 and .action == "drop"'
 	drops 10.0.0.5 2001:db8:1::1
 	passes 10.0.0.6

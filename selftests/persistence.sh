@@ -73,7 +73,8 @@ time_in_between_counts()
 	bloomnfctl save >state
 	restore_with_clock_moved 1800
 	json '.entries | map(.address) == ["10.0.0.2", "10.0.0.3"]' \
-		'.entries[0].timeout_seconds | . > 1500 and . <= 1800' '.entries[1].timeout_seconds == null'
+		'.entries[0].timeout_seconds | . > 1500 and . <= 1800' \
+		'.entries[1].timeout_seconds == null'
 	passes 10.0.0.1
 	drops 10.0.0.{2,3}
 }

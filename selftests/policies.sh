@@ -232,7 +232,8 @@ query_says_why()
 	succeeds bloomnfctl query 10.0.0.5
 	says '10.0.0.5: blocked' 'list feed \(drop\): loaded 10.0.0.3-10.0.0.9' \
 		'list manual \(drop\): added 10.0.0.5, 2h[23][0-9]m left' \
-		'list manual \(drop\): added 10.0.0.0/24' 'list trial \(count on wan0\): added 10.0.0.0/8'
+		'list manual \(drop\): added 10.0.0.0/24' \
+		'list trial \(count on wan0\): added 10.0.0.0/8'
 	exits 1 bloomnfctl query 10.0.0.5 10.0.0.6
 	says '10.0.0.6: not blocked' 'list allow allows it'
 
