@@ -1,54 +1,73 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: mutants.sh
+# Usage: run.sh mutants
 #
 # Shows that the tests can fail. Each mutant is one fault, put into a copy of the
-# checkout; it counts as caught only if its test fails with the expected complaint.
+# module; it counts as caught only if its test fails with the expected complaint.
 # CASES, a regular expression, selects mutants.
 set -euo pipefail
 shopt -s inherit_errexit
 # shellcheck source=selftests/vm/host.sh
 . "$(dirname "$0")/../vm/host.sh"
 
-# is_caught FILE SED_SCRIPT SUITE CASES COMPLAINT
-is_caught()
-{
-	sed -E "$2" "$work/sound/$1" >"$work/kmod/$1"
-	if cmp -s "$work/sound/$1" "$work/kmod/$1"; then
-		echo "# kmod/$1 has changed, and the mutant no longer applies"
-		return 1
-	fi
-	if CASES=$4 "$work/selftests/robust/run.sh" "$3" &>"$work/log" ||
-		! grep -aE -m1 "$5" "$work/log"; then
-		tail -n 30 "$work/log" | sed 's/^/# /'
-		return 1
-	fi
-}
+HERE=$TOP/selftests/robust
 
-# mutant NAME FILE ARGUMENT...
+# mutant NAME FILE SED_SCRIPT PROGRAM CASES COMPLAINT
+# Builds a mutant for $kernel, which the next call of "try" runs.
 mutant()
 {
-	[[ $1 =~ ${CASES-} ]] || return 0
-	if is_caught "${@:2}"; then
-		echo "ok $((passed++ + failed + 1)) caught: $1"
-	else
-		echo "not ok $((passed + failed++ + 1)) missed: $1"
-	fi
-	cp "$work/sound/$2" "$work/kmod/$2"
+	local name=$1 file=$2 program=$4 dir subject=()
+
+	[[ $name =~ ${CASES-} ]] || return 0
+	sed -E "$3" "$work/sound/$file" >"$work/kmod/$file"
+	! cmp -s "$work"/{sound,kmod}/"$file" || die "kmod/$file has changed; mend the mutant '$name'"
+	dir=$(mktemp -d -p "$work/share")
+	[ "$program" != unit.sh ] || subject=(-C "$work/selftests/kunit")
+	"$work/selftests/vm/module.sh" "${subject[@]}" -o "$dir" "$kernel" >/dev/null
+	cp "$work/sound/$file" "$work/kmod/$file"
+
+	names+=("$name") complaints+=("$6") dirs+=("$dir")
+	dir=/run/share/${dir##*/}
+	job+="BLOOMNF_KO=$dir/bloomnf.ko UNIT_KO=$dir/bloomnf_test.ko CASES=${5@Q} "
+	job+="${HERE@Q}/$program &>$dir/log || touch $dir/failed; "
+}
+
+# try [OPTION...]
+# One guest serves several mutants, of which only one may upset the kernel. The tests of
+# that one may pass, but then the runner must fail the guest.
+try()
+{
+	local i evidence
+
+	[ "$job" ] || return 0
+	"$TOP/selftests/vm/run.sh" -N -t 1800 -s "$work/share" -a "$TOP/build/robust/check" \
+		-e PERCENT=10 "$@" "$kernel" bash -c "$job" &>"$work/report" && : >"$work/report"
+	for i in "${!names[@]}"; do
+		evidence=("$work/report")
+		[ ! -e "${dirs[i]}/failed" ] || evidence+=("${dirs[i]}/log")
+		if cat "${evidence[@]}" | grep -aE "${complaints[i]}" | sed -n '1s/^[# ]*/# /p'; then
+			echo "ok $((passed++ + failed + 1)) caught: ${names[i]}"
+		else
+			tail -n 30 "$work/report" "${dirs[i]}/log" | sed 's/^/# /' || true
+			echo "not ok $((passed + failed++ + 1)) missed: ${names[i]}"
+		fi
+	done
+	names=() complaints=() dirs=() job=
 }
 
 [ $# = 0 ] || usage
 work=$(mktemp -d -t bloomnf.XXXXXX)
 trap 'rm -rf "$work"' EXIT
-cp -a "$TOP"/{Kbuild,VERSION,kmod,selftests,userspace} "$work"
-cp -a "$TOP/kmod" "$work/sound"
-export SAMPLES=${SAMPLES-$TOP/../shared}
-passed=0 failed=0
+mkdir "$work"/{selftests,share}
+cp -R "$TOP"/{Kbuild,VERSION,kmod} "$work"
+cp -R "$TOP"/selftests/{kunit,vm} "$work/selftests"
+cp -R "$work/kmod" "$work/sound"
+names=() complaints=() dirs=() job='' passed=0 failed=0 kernel=debug
 
 mutant 'the exact look-up is skipped' hook.c \
 	's/outcome = (apply_lists\()/outcome = answer == BLOOMNF_ANSWER_MAYBE ? DROPPED : \1/' \
-	6.12 no_verdict_is_wrong 'never_dropped.* is [0-9]+, not'
+	stress.sh no_verdict_is_wrong 'never_dropped.* is [0-9]+, not'
 
 mutant 'a rebuilt filter is published before it is filled' blocklist.c \
 	'/get_random_bytes\(&salt/a\
@@ -59,35 +78,40 @@ mutant 'a rebuilt filter is published before it is filled' blocklist.c \
 		synchronize_rcu();\
 		bloomnf_filter_free(filter);\
 	}' \
-	6.12 no_verdict_is_wrong 'always_dropped.* is [0-9]+, not 0'
+	stress.sh no_verdict_is_wrong 'always_dropped.* is [0-9]+, not 0'
 
 mutant 'an addition sets no bits' change.c '/bloomnf_filter_add\(/d' \
-	6.12 take_effect_at_once 'PASSED\(number\) is [12], not 0'
-
-mutant 'an old view is freed without a grace period' blocklist.c 's/synchronize_rcu\(\)/barrier()/' \
-	debug no_verdict_is_wrong 'BUG: KASAN'
-
-mutant 'an entry is freed without a grace period' entries.c 's/kfree_rcu\(entry, rcu\)/kfree(entry)/' \
-	debug:unit.sh '' 'BUG: KASAN: slab-use-after-free'
+	stress.sh take_effect_at_once 'PASSED\(number\) is [12], not 0'
 
 mutant 'a failed addition is not undone' entries.c 's/while \(err && i--\)/while (false)/' \
-	debug:faults.sh '' 'wrong state after result -12'
-
-mutant 'a load is never freed' staging.c '/kfree\(load\)/d' \
-	debug sees_nothing 'unreferenced object'
+	faults.sh '' 'wrong state after result -12'
 
 mutant 'a closed socket keeps its loads' staging.c '/list_move\(&load->node/s/list_move.*/continue;/' \
-	6.12 killed_loader 'room_under_cap\(\) is'
+	stress.sh killed_loader 'room_under_cap\(\) is'
 
 mutant 'any socket may use a load' staging.c 's/ && load->portid == portid//' \
-	6.12 malformed 'load_(of_another_socket|never_begun)'
+	stress.sh malformed 'load_(of_another_socket|never_begun)'
 
 mutant 'root in a user namespace gets in' netlink.c 's/GENL_ADMIN_PERM/GENL_UNS_ADMIN_PERM/' \
-	6.12 real_administrator 'privilege.c.* expected -1'
+	stress.sh real_administrator 'privilege.c.* expected -1'
 
+mutant 'a load is never freed' staging.c '/kfree\(load\)/d' \
+	stress.sh sees_nothing 'unreferenced object'
+try
+
+mutant 'an old view is freed without a grace period' blocklist.c 's/synchronize_rcu\(\)/barrier()/' \
+	stress.sh no_verdict_is_wrong 'BUG: KASAN'
+try
+
+mutant 'an entry is freed without a grace period' entries.c 's/kfree_rcu\(entry, rcu\)/kfree(entry)/' \
+	unit.sh '' 'BUG: KASAN: slab-use-after-free'
+try -k 'kunit.filter_glob=bloomnf_entries.a_deleted*'
+
+kernel=kcsan
 mutant 'a reader races with a plain write' entries.c \
 	's/WRITE_ONCE\(entries->count, (.*)\);/entries->count = \1;/' \
-	kcsan no_verdict_is_wrong 'BUG: KCSAN: .*bloomnf'
+	kcsan.sh no_verdict_is_wrong 'BUG: KCSAN: .*bloomnf'
+try -k log_buf_len=16M
 
 echo "$passed passed, $failed failed"
 [ $failed = 0 ]

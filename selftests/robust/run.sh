@@ -30,9 +30,6 @@ in_guest()
 
 	IFS=, read -ra files <<<"$2"
 	[[ ,$2, != *,unit.sh,* ]] || options+=(-M "$TOP/selftests/kunit")
-	need_tool_libraries
-	mkdir -p "$TOP/build"
-	flock "$TOP/build/robust.lock" env -u MAKEFLAGS make -s -j"$(nproc)" -C "$HERE/check"
 	"$TOP/selftests/vm/kselftest.sh" "$kernel" "${files[@]/#/$HERE/}" -- \
 		-t 3600 -a "$TOP/build/robust/check" -e "SEED=${SEED-}" -e "PERCENT=${PERCENT:-100}" \
 		"${options[@]}"
@@ -55,6 +52,9 @@ if [ $# = 0 ]; then
 	set -- checked 6.12
 	[ "${SLOW-}" != yes ] || set -- debug rt scale kcsan builds mutants
 fi
+need_tool_libraries
+mkdir -p "$TOP/build"
+flock "$TOP/build/robust.lock" env -u MAKEFLAGS make -s -j"$(nproc)" -C "$HERE/check"
 output=$(mktemp -t bloomnf.XXXXXX)
 trap 'rm -f "$output"' EXIT
 

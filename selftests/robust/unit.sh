@@ -5,7 +5,7 @@
 # result, or was skipped, fails.
 set -u
 
-insmod /run/stage/bloomnf_test.ko
+insmod "${UNIT_KO:-/run/stage/bloomnf_test.ko}"
 mapfile -t cases < <(cd "$TOP/selftests/kunit" &&
 	grep -o 'KUNIT_CASE([a-z0-9_]*' ./*_test.c | sed 's|^\./||; s/_test\.c.*(/ /')
 echo "TAP version 13"
