@@ -25,15 +25,16 @@ random_addresses()
 [ $# -ge 1 ] || usage
 work=$(mktemp -d -t bloomnf.XXXXXX)
 trap 'rm -rf "$work"' EXIT
+mkdir "$work/list"
 
 if [ "${2-}" ]; then
 	[ -r "$2" ] || die "cannot read $2"
-	list=$work/${2##*/}
+	list=$work/list/${2##*/}
 	cat -- "$2" >"$list"
 else
-	list=$work/million.txt
+	list=$work/list/million.txt
 	random_addresses >"$list"
 fi
 say "building the module and booting a guest; nothing is loaded into this machine's kernel"
-"$TOP/selftests/vm/run.sh" -n -m 2048 -t 900 -s "$work" -a "$TOP/selftests/vm/demo_guest.sh" \
-	"$1" demo_guest.sh "${list##*/}" 2>&1
+"$TOP/selftests/vm/run.sh" -n -m 2048 -t 900 -a "$work/list" \
+	-a "$TOP/selftests/vm/demo_guest.sh" "$1" demo_guest.sh "${list##*/}" 2>&1

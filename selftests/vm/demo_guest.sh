@@ -60,7 +60,7 @@ cd /run/stage
 echo "Linux $(uname -r), in QEMU"
 show insmod bloomnf.ko
 
-cd /run/share
+cd list
 visitor=$(pick_visitor)
 if [ -z "$visitor" ]; then
 	bloomnfctl parse "./$list" >/dev/null
@@ -77,5 +77,7 @@ show bloomnfctl query "$visitor"
 show bloomnfctl del "$visitor"
 ping_is answered
 
+# Until then the visitor is a false positive, and the only source that the measured rate knows.
+show bloomnfctl rebuild
 show bloomnfctl lists
 show bloomnfctl stats
