@@ -47,7 +47,9 @@ static uint8_t *put_ipv4(uint8_t *at, const struct shape *shape, const struct ad
 
 	memcpy(&ip.saddr, source->bytes, sizeof(ip.saddr));
 	memcpy(&ip.daddr, shape->to4.bytes, sizeof(ip.daddr));
-	ip.check = checksum(add_words(0, &ip, sizeof(ip)));
+	/* clang-tidy takes a byte of bit-fields for uninitialised, so we sum a copy. */
+	put(at, &ip, sizeof(ip));
+	ip.check = checksum(add_words(0, at, sizeof(ip)));
 	return put(put(at, &ip, sizeof(ip)), shape->payload, shape->length);
 }
 

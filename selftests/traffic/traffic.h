@@ -33,7 +33,7 @@ void address_parse(struct address *address, const char *text);
 void sources_add(const char *text);
 void sources_add_file(const char *path);
 size_t sources_count(void);
-void sources_next(struct address *source);
+void sources_next(struct address *address);
 
 void counters_open(void);
 uint64_t counter_read(const char *name);
