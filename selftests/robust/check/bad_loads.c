@@ -179,7 +179,7 @@ static void absurd_counts(struct link *link)
 					   UINT32_MAX };
 
 	request_for(link, BLOOMNF_CMD_LOAD_BEGIN, PRESENT_LIST);
-	for (uint16_t type = BLOOMNF_A_HOSTS4; type <= BLOOMNF_A_SPANS6; type++)
+	for (int type = BLOOMNF_A_HOSTS4; type <= BLOOMNF_A_SPANS6; type++)
 		mnl_attr_put_u32(link->request, type, PICK(counts));
 }
 

@@ -99,8 +99,10 @@ unsigned int count_passed(const struct address *sources, unsigned int count)
 
 unsigned int count_passed_of(const uint32_t *numbers, unsigned int count)
 {
-	for (unsigned int i = 0; i < count; i++)
-		for_each_family(family) send_from(source(family, numbers[i]));
+	for (unsigned int i = 0; i < count; i++) {
+		send_from(source(AF_INET, numbers[i]));
+		send_from(source(AF_INET6, numbers[i]));
+	}
 	return newly_passed();
 }
 

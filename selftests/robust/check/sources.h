@@ -13,9 +13,6 @@
 
 #define NET(top_byte) ((uint32_t)(top_byte) << 24)
 
-#define for_each_family(family) \
-	for (int family = AF_INET; family; family = family == AF_INET ? AF_INET6 : 0)
-
 /* Numbers from @first to @last, @count times, @step apart. They must not touch. */
 struct run {
 	uint32_t first, last;
