@@ -70,11 +70,12 @@ start_service()
 	systemctl start bloomnf
 }
 
-# Logs and caches are not the packages' own. Kernel headers are many, and never change.
+# Logs and apt's caches are not the packages' own. Kernel headers are many, and never change.
 inventory()
 {
 	find / -xdev \( -path /test -o -path /tmp -o -path /var/tmp -o -path /var/log \
-		-o -path /var/cache -o -path '/usr/src/linux-*' \) -prune -o -print | sort
+		-o -path /var/cache -o -path /var/lib/apt -o -path '/usr/src/linux-*' \) \
+		-prune -o -print | sort
 	cat /etc/passwd /etc/group
 }
 

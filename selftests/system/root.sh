@@ -79,5 +79,6 @@ copy_root()
 	rsync -aH "${files[@]/#/--include=}" --exclude='*.ko' "$clean/" "$1"
 	printf '%s\n' 'path-exclude=*.ko' 'path-exclude=*.ko.xz' "${files[@]/#/path-include=*/}" \
 		>"$1/etc/dpkg/dpkg.cfg.d/few-modules"
+	echo 'Dpkg::Use-Pty "0";' >"$1/etc/apt/apt.conf.d/no-terminal"
 	mkdir "$1/test"
 }
