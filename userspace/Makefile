@@ -42,8 +42,9 @@ integrations/input.o: ../VERSION
 
 main.o: ../VERSION
 
-# HEADER:DEBIAN-PACKAGE. libarchive itself is opened at run time, when a file needs it.
-HEADERS := libmnl/libmnl.h:libmnl-dev yajl/yajl_gen.h:libyajl-dev archive.h:libarchive-dev
+# HEADER:DEBIAN-PACKAGE. libarchive and zlib are opened at run time, when a file needs them.
+HEADERS := libmnl/libmnl.h:libmnl-dev yajl/yajl_gen.h:libyajl-dev archive.h:libarchive-dev \
+	zlib.h:zlib1g-dev
 
 libraries:
 	@command -v $(firstword $(CC)) >/dev/null || \

@@ -54,7 +54,7 @@ test_dkms()
 
 	copy_root "$root"
 	tar -C "$TOP" -c --exclude=./{.git,build} --exclude='*.[od]' . | tar -C "$root/test" -x
-	in_root "$root" apt-get -qq -y install libmnl-dev libyajl-dev libarchive-dev >/dev/null
+	in_root "$root" apt-get -qq -y install gcc {lib{c6,mnl,yajl,archive},zlib1g}-dev >/dev/null
 	in_root "$root" make -s -C /test install
 	in_root "$root" dkms status | grep 'bloomnf.*installed'
 	left=$(in_root "$root" sh -c 'systemd-analyze verify --man=no /usr/local/lib/systemd/*/* 2>&1')

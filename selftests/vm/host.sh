@@ -96,7 +96,7 @@ need_guest_tools()
 need_tool_libraries()
 {
 	need gcc:gcc make:make libc6-dev:stdio.h pkgconf:pkg-config libmnl-dev:libmnl/libmnl.h \
-		libarchive-dev:archive.h libyajl-dev:yajl/yajl_gen.h "$@"
+		libarchive-dev:archive.h libyajl-dev:yajl/yajl_gen.h zlib1g-dev:zlib.h "$@"
 }
 
 # build_tool DIR
