@@ -75,9 +75,12 @@ static inline bool bloomnf_addr_equal(struct bloomnf_addr a, struct bloomnf_addr
 	return a.hi == b.hi && a.lo == b.lo;
 }
 
+/* Without a branch, which in a search would be a coin toss. */
 static inline bool bloomnf_addr_below(struct bloomnf_addr a, struct bloomnf_addr b)
 {
-	return a.hi < b.hi || (a.hi == b.hi && a.lo < b.lo);
+	unsigned int below = a.hi < b.hi, level = a.hi == b.hi;
+
+	return below | (level & (a.lo < b.lo));
 }
 
 /* These two wrap around. */

@@ -84,21 +84,38 @@ static __always_inline unsigned int bloomnf_bloom_next_bit(u32 *seed)
 	return *seed >> (32 - BLOOMNF_BLOCK_SHIFT);
 }
 
-/* Lock-free. Each bit is a coin toss, so a branch on it costs more than
- * reading the rest.
+/* Only the lowest bit of the result counts. */
+static __always_inline unsigned long bloomnf_block_test(const struct bloomnf_block *block,
+							u32 *seed)
+{
+	unsigned int bit = bloomnf_bloom_next_bit(seed);
+
+	return READ_ONCE(block->bits[BIT_WORD(bit)]) >> (bit % BITS_PER_LONG);
+}
+
+/* Lock-free. Each bit is a coin toss, so a branch on it costs more than reading
+ * the rest. Four together stop all but one key in twenty, which predicts well.
  */
 static __always_inline bool bloomnf_bloom_test(const struct bloomnf_bloom *bloom,
 					       struct bloomnf_addr key, u32 tag)
 {
-	unsigned int left = bloom->shape.nr_hashes, bit;
+	unsigned int left = bloom->shape.nr_hashes;
 	const struct bloomnf_block *block;
 	unsigned long all = 1;
 	u32 seed;
 
 	block = bloomnf_bloom_locate(bloom, key, tag, &seed);
+	if (likely(left > 4)) {
+		all &= bloomnf_block_test(block, &seed);
+		all &= bloomnf_block_test(block, &seed);
+		all &= bloomnf_block_test(block, &seed);
+		all &= bloomnf_block_test(block, &seed);
+		if (likely(!all))
+			return false;
+		left -= 4;
+	}
 	do {
-		bit = bloomnf_bloom_next_bit(&seed);
-		all &= READ_ONCE(block->bits[BIT_WORD(bit)]) >> (bit % BITS_PER_LONG);
+		all &= bloomnf_block_test(block, &seed);
 	} while (--left);
 	return all;
 }

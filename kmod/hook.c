@@ -48,10 +48,14 @@ static __always_inline enum outcome apply_lists(const struct bloomnf_view *view,
 	return outcome;
 }
 
-static __always_inline void count(struct bloomnf_blocklist *blocklist, unsigned int event,
-				  unsigned int probes)
+static __always_inline void count_packet(struct bloomnf_blocklist *blocklist, unsigned int probes)
 {
-	bloomnf_count(blocklist->counters, event, BLOOMNF_PROBES, probes);
+	bloomnf_count(blocklist->counters, BLOOMNF_PACKETS, BLOOMNF_PROBES, probes);
+}
+
+static __always_inline void count(struct bloomnf_blocklist *blocklist, unsigned int event)
+{
+	bloomnf_count(blocklist->counters, event, event, 0);
 }
 
 static __always_inline unsigned int judge(struct bloomnf_blocklist *blocklist, struct sk_buff *skb,
@@ -68,22 +72,22 @@ static __always_inline unsigned int judge(struct bloomnf_blocklist *blocklist, s
 
 	answer = bloomnf_filter_ask(view->filter, family, source, &probes);
 	if (likely(answer == BLOOMNF_ANSWER_NO)) {
-		count(blocklist, BLOOMNF_PACKETS, probes);
+		count_packet(blocklist, probes);
 		return NF_ACCEPT;
 	}
 
 	outcome = apply_lists(view, skb, state, family, source);
-	count(blocklist, BLOOMNF_PACKETS, outcome == UNLISTED ? probes : 0);
+	count_packet(blocklist, outcome == UNLISTED ? probes : 0);
 	if (answer == BLOOMNF_ANSWER_WIDE)
-		count(blocklist, BLOOMNF_WIDE_LOOKUPS, 0);
+		count(blocklist, BLOOMNF_WIDE_LOOKUPS);
 	else if (outcome == UNLISTED)
-		count(blocklist, BLOOMNF_FALSE_POSITIVES, 0);
+		count(blocklist, BLOOMNF_FALSE_POSITIVES);
 	if (outcome == SPARED)
-		count(blocklist, BLOOMNF_EXEMPTED, 0);
+		count(blocklist, BLOOMNF_EXEMPTED);
 	if (outcome != DROPPED)
 		return NF_ACCEPT;
 
-	count(blocklist, BLOOMNF_DROPPED, 0);
+	count(blocklist, BLOOMNF_DROPPED);
 	if (unlikely(bloomnf_watch_wants(&blocklist->watch)))
 		bloomnf_watch_record(&blocklist->watch, view, family, source, skb, state);
 	return NF_DROP;

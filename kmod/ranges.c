@@ -10,13 +10,13 @@
 #include "ranges.h"
 
 /* Up to twice this many points share a bucket, if they are spread evenly. */
-#define POINTS_PER_BUCKET 8
+#define POINTS_PER_BUCKET 4
 
 /* Returns NULL for no ranges, or an ERR_PTR(). The counts are below 2^30. */
 struct bloomnf_ranges *bloomnf_ranges_alloc(enum bloomnf_family family, u32 hosts, u32 spans)
 {
 	u32 nr_points = hosts + 2 * spans, nr_buckets;
-	u64 points_at, opens_at, index_at, size;
+	u64 points_at, padding_at, opens_at, index_at, size;
 	struct bloomnf_ranges *ranges;
 
 	if (!nr_points)
@@ -24,7 +24,8 @@ struct bloomnf_ranges *bloomnf_ranges_alloc(enum bloomnf_family family, u32 host
 
 	nr_buckets = rounddown_pow_of_two(max(nr_points / POINTS_PER_BUCKET, 2U));
 	points_at = L1_CACHE_ALIGN(sizeof(*ranges));
-	opens_at = ALIGN(points_at + (u64)nr_points * bloomnf_family_bytes(family), sizeof(long));
+	padding_at = points_at + (u64)nr_points * bloomnf_family_bytes(family);
+	opens_at = ALIGN(padding_at + BLOOMNF_WINDOW * bloomnf_family_bytes(family), sizeof(long));
 	index_at = opens_at + BITS_TO_LONGS(nr_points) * sizeof(long);
 	size = index_at + (nr_buckets + 1) * sizeof(u32);
 
@@ -32,6 +33,7 @@ struct bloomnf_ranges *bloomnf_ranges_alloc(enum bloomnf_family family, u32 host
 	if (IS_ERR(ranges))
 		return ranges;
 
+	memset((void *)ranges + padding_at, 0xff, opens_at - padding_at);
 	ranges->points4 = (void *)ranges + points_at;
 	ranges->opens = (void *)ranges + opens_at;
 	ranges->index = (void *)ranges + index_at;

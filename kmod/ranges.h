@@ -5,8 +5,14 @@
 
 #include <linux/bitops.h>
 #include <linux/minmax.h>
+#include <linux/prefetch.h>
 
 #include "addr.h"
+
+/* A search ends by looking at this many points, however few its bucket has, so
+ * that it has no branch to mispredict. As many highest addresses pad the array.
+ */
+#define BLOOMNF_WINDOW 15
 
 /**
  * struct bloomnf_ranges - disjoint ranges, as their end points
@@ -59,6 +65,35 @@ static __always_inline struct bloomnf_addr bloomnf_ranges_point(const struct blo
 					ranges->points6[pos];
 }
 
+/* 1 if the point at @pos is not above @addr, else 0. */
+static __always_inline u32 bloomnf_ranges_reached(const struct bloomnf_ranges *ranges,
+						  enum bloomnf_family family,
+						  struct bloomnf_addr addr, u32 pos)
+{
+	if (family == BLOOMNF_IPV4)
+		return ranges->points4[pos] <= (u32)(addr.hi >> 32);
+	return !bloomnf_addr_below(addr, ranges->points6[pos]);
+}
+
+/* Moves @pos past up to three runs of @run points that are not above @addr. */
+static __always_inline u32 bloomnf_ranges_skip(const struct bloomnf_ranges *ranges,
+					       enum bloomnf_family family, struct bloomnf_addr addr,
+					       u32 pos, u32 run)
+{
+	return pos + run * (bloomnf_ranges_reached(ranges, family, addr, pos + run - 1) +
+			    bloomnf_ranges_reached(ranges, family, addr, pos + 2 * run - 1) +
+			    bloomnf_ranges_reached(ranges, family, addr, pos + 3 * run - 1));
+}
+
+static __always_inline void bloomnf_ranges_prefetch(const struct bloomnf_ranges *ranges,
+						    enum bloomnf_family family, u32 pos)
+{
+	if (family == BLOOMNF_IPV4)
+		prefetch(&ranges->points4[pos]);
+	else
+		prefetch(&ranges->points6[pos]);
+}
+
 /* The number of points that are not above @addr. */
 static __always_inline u32 bloomnf_ranges_rank(const struct bloomnf_ranges *ranges,
 					       enum bloomnf_family family, struct bloomnf_addr addr)
@@ -71,13 +106,19 @@ static __always_inline u32 bloomnf_ranges_rank(const struct bloomnf_ranges *rang
 	bucket = min_t(u64, (addr.hi - ranges->base) >> ranges->shift, ranges->last_bucket);
 	pos = ranges->index[bucket];
 	left = ranges->index[bucket + 1] - pos;
-	while (left) {
+
+	/* Real lists crowd into few buckets. Fetch both of the next step's points. */
+	for (; left > BLOOMNF_WINDOW; left = half) {
 		half = left / 2;
-		if (!bloomnf_addr_below(addr, bloomnf_ranges_point(ranges, family, pos + half)))
-			pos += left - half;
-		left = half;
+		bloomnf_ranges_prefetch(ranges, family, pos + half / 2);
+		bloomnf_ranges_prefetch(ranges, family, pos + half + half / 2);
+		pos += (left - half) & -bloomnf_ranges_reached(ranges, family, addr, pos + half);
 	}
-	return pos;
+
+	/* Points past the bucket are above @addr, so they do no harm. */
+	pos = bloomnf_ranges_skip(ranges, family, addr, pos, 4);
+	pos = bloomnf_ranges_skip(ranges, family, addr, pos, 1);
+	return min(pos, ranges->nr_points);
 }
 
 static __always_inline bool bloomnf_ranges_hold(const struct bloomnf_ranges *ranges,
