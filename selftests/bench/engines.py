@@ -64,6 +64,5 @@ def load_nftables(workload: Path) -> None:
 LOADERS: dict[str, Callable[[Path], None]] = {
     "bloomnf": load_bloomnf,
     "ipset": load_ipset,
-    "ipset-reduced": lambda workload: load_ipset(workload, "reduced"),
     "nftables": load_nftables,
 }

@@ -9,13 +9,15 @@ import re
 import socket
 import sys
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import timer
-from engines import LOADERS, Namespace, about, load_bloomnf, run, stats
+from engines import LOADERS, Namespace, about, load_bloomnf, load_ipset, run, stats
 
-ROUNDS = 9
-TURN_SECONDS = 0.06
+ROUNDS = 15
+TURN_SECONDS = 0.04
+FEW_SOURCES = 1000
 FALSE_POSITIVE_TRIES = 100_000_000
 PKTGEN_PACKETS = 200_000
 TARGETS_PPM = (100_000, 30_000, 10_000, 3_000, 1_000, 300, 100)
@@ -31,6 +33,8 @@ def make_engine(name: str, workload: Path) -> Namespace:
     elif name == "no-filter":
         load_bloomnf(workload)
         timer.call(timer.Request(timer.BYPASS))
+    elif name.startswith("reduced-"):
+        load_ipset(workload, name)
     else:
         LOADERS[name](workload)
     return namespace
@@ -44,6 +48,12 @@ def take_turns(engines: dict[str, Namespace], stream: timer.Stream, rounds: int 
             # The first half of a turn wins the caches back.
             stream.send(TURN_SECONDS, name != "empty")
             results[name].append(stream.send(TURN_SECONDS, name != "empty"))
+    return results
+
+
+def keep_best_reduction(results: Rounds) -> Rounds:
+    if reduced := [results.pop(name) for name in list(results) if name.startswith("reduced-")]:
+        results["ipset-reduced"] = min(reduced, key=median)
     return results
 
 
@@ -110,8 +120,10 @@ def whole_stack(engines: dict[str, Namespace]) -> Rounds:
             namespace.enter()
             before = udp_arrivals()
             pktgen("pgctrl", "start")
-            if udp_arrivals() - before < 0.99 * PKTGEN_PACKETS:
-                raise RuntimeError(f"{name}: the packets did not reach the socket")
+            # One source in 3,700 happens to be listed.
+            dropped = PKTGEN_PACKETS - (udp_arrivals() - before)
+            if dropped not in (range(1) if name == "empty" else range(10, 120)):
+                raise RuntimeError(f"{name} dropped {dropped} of pktgen's packets")
             report = Path("/proc/self/net/pktgen/far0").read_text()
             results[name].append(float(re.findall(r"(\d+)pps", report)[0]))
     return results
@@ -120,18 +132,19 @@ def whole_stack(engines: dict[str, Namespace]) -> Rounds:
 def main(data: Path, output: Path, name: str) -> None:
     workload = data / name
     names = ["empty", "bloomnf", "no-filter", "ipset", "nftables"]
-    if (workload / "0.reduced").exists():
-        names.append("ipset-reduced")
+    names += [file.suffix[1:] for file in sorted(workload.glob("0.reduced-*"))]
     engines = {engine: make_engine(engine, workload) for engine in names}
 
     streams = {stream: read_stream(workload, stream)
                for stream in ("unlisted", "listed", "half", "nearby")}
+    streams["few"] = streams["half"].start(FEW_SOURCES)
     engines["bloomnf"].enter()
     if worst := streams["nearby"].select(timer.FALSE_POSITIVES, FALSE_POSITIVE_TRIES):
         streams["false-positives"] = worst
 
     result = about(workload) | {"stats": stats()}
-    result["ns"] = {stream: take_turns(engines, streams[stream]) for stream in streams}
+    result["ns"] = {stream: keep_best_reduction(take_turns(engines, streams[stream]))
+                    for stream in streams}
     if name == "threat-ten":
         result["rejected"] = one_list_against_ten(engines["bloomnf"], workload)
     if name == "hosts-1m":

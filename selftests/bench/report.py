@@ -23,6 +23,7 @@ PEERS = ("ipset", "ipset-reduced", "nftables")
 STREAMS = {
     "unlisted": "Unlisted sources", "listed": "Listed sources", "half": "Half of each",
     "nearby": "Unlisted sources between listed ones", "false-positives": "Only false positives",
+    "few": "The same 1,000 sources, half of them listed",
 }
 # Times faster than the better peer
 TARGETS: dict[str, dict[str, float]] = {

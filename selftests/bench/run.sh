@@ -80,7 +80,10 @@ need ipset:ipset iptables:iptables-legacy nftables:nft iprange:iprange iproute2:
 	python3-matplotlib:python3
 uml=$("$VM/kernel.sh" uml)
 rm -rf "$BENCH/results"
-mkdir -p "$BENCH/bin" "$BENCH/results"
+recipe=$(cksum <"$HERE/workloads.py" && realpath -qe "$FEEDS") || true
+[ "$recipe" = "$(cat "$BENCH/data/.recipe" 2>/dev/null)" ] || rm -rf "$BENCH/data"
+mkdir -p "$BENCH/bin" "$BENCH/data" "$BENCH/results"
+echo "$recipe" >"$BENCH/data/.recipe"
 build_tool "$BENCH/bin"
 "$VM/module.sh" -o "$BENCH/bin" uml >/dev/null
 "$VM/module.sh" -C "$HERE" -o "$BENCH/bin" uml >/dev/null

@@ -42,6 +42,9 @@ class Stream:
             raise RuntimeError(f"{result.dropped} of {result.sent} dropped, not {expected}")
         return float(result.ns / result.sent)
 
+    def start(self, count: int) -> "Stream":
+        return Stream(self.sources.raw[:count * self.width], self.listed[:count])
+
     def select(self, op: int, tries: int) -> "Stream | None":
         copy = Stream(self.sources.raw, self.listed)
         found = copy.request(op, tries).sent

@@ -14,6 +14,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 STREAM_LENGTH = 1_000_000
+# How many more entries iprange may make, in percent, to spare ipset prefix lengths
+REDUCTIONS = (20, 300)
 HOSTS = {"hosts-10k": 10**4, "hosts-100k": 10**5, "hosts-1m": 10**6, "hosts-10m": 10**7}
 THREAT = """firehol_level2.netset.xz firehol_level3.netset.xz firehol_level4.netset.xz
     firehol_abusers_30d.netset.xz firehol_proxies.netset.xz stopforumspam_180d.ipset.xz
@@ -95,17 +97,21 @@ def make_lists(name: str, bits: int, tool: str, feeds: Path) -> list[list[str]]:
     return lists
 
 
-def write_ipset(path: Path, name: str, entries: list[str], bits: int, hosts: bool) -> None:
+def only_hosts(entries: list[str]) -> bool:
+    return not any("/" in entry for entry in entries)
+
+
+def write_ipset(path: Path, name: str, entries: list[str], bits: int) -> None:
     size = 1 << (len(entries) - 1).bit_length()
-    path.write_text(f"create {name} hash:{'ip' if hosts else 'net'} "
+    path.write_text(f"create {name} hash:{'ip' if only_hosts(entries) else 'net'} "
                     f"family {'inet' if bits == 32 else 'inet6'} hashsize {size} maxelem {size}\n"
                     + "".join(f"add {name} {entry}\n" for entry in entries))
 
 
-def write_nft(directory: Path, index: int, entries: list[str], bits: int, hosts: bool) -> None:
+def write_nft(directory: Path, index: int, entries: list[str], bits: int) -> None:
     """Ten million elements in one file would take nft four gigabytes."""
     family, kind = ("ip", "ipv4_addr") if bits == 32 else ("ip6", "ipv6_addr")
-    options = f"size {len(entries)}" if hosts else "flags interval"
+    options = f"size {len(entries)}" if only_hosts(entries) else "flags interval"
     head = f"""table {family} bench {{
         set s{index} {{ type {kind}; {options}; }}
         chain pre {{ type filter hook prerouting priority -425; {family} saddr @s{index} drop; }}
@@ -120,14 +126,12 @@ def write_lists(directory: Path, lists: list[list[str]], bits: int, hosts: bool)
     for index, entries in enumerate(lists):
         plain = directory / f"{index}.list"
         plain.write_text("".join(f"{entry}\n" for entry in entries))
-        write_ipset(directory / f"{index}.ipset", f"s{index}", entries, bits,
-                    not any("/" in entry for entry in entries))
-        write_nft(directory, index, entries, bits, not any("/" in entry for entry in entries))
-        if bits == 32 and not hosts:
-            reduced = subprocess.run(["iprange", "--ipset-reduce", "20", plain], text=True,
+        write_ipset(directory / f"{index}.ipset", f"s{index}", entries, bits)
+        write_nft(directory, index, entries, bits)
+        for percent in REDUCTIONS if bits == 32 and not hosts else ():
+            reduced = subprocess.run(["iprange", "--ipset-reduce", str(percent), plain], text=True,
                                      stdout=subprocess.PIPE, check=True).stdout.split()
-            write_ipset(directory / f"{index}.reduced", f"s{index}", reduced, bits,
-                        not any("/" in entry for entry in reduced))
+            write_ipset(directory / f"{index}.reduced-{percent}", f"s{index}", reduced, bits)
 
 
 def write_streams(directory: Path, spans: list[tuple[int, int]], bits: int) -> None:
