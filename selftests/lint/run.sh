@@ -129,8 +129,8 @@ check_warnings()
 check_tidy()
 {
 	need_tool_libraries clang-tidy:clang-tidy
-	userspace_c_files | xargs -d '\n' -P "$(nproc)" -I FILE clang-tidy --quiet \
-		--config-file=userspace/.clang-tidy FILE -- "${USER_FLAGS[@]}" -fno-caret-diagnostics
+	userspace_c_files | xargs -d '\n' -P "$(nproc)" -I '{}' clang-tidy --quiet \
+		--config-file=userspace/.clang-tidy '{}' -- "${USER_FLAGS[@]}" -fno-caret-diagnostics
 }
 
 cd "$TOP"
