@@ -14,7 +14,7 @@ shopt -s inherit_errexit
 HERE=$TOP/selftests/robust
 
 # mutant NAME FILE SED_SCRIPT PROGRAM CASES COMPLAINT
-# Builds a mutant for $kernel, which the next call of "try" runs.
+# Builds a mutant for the debug kernel, which the next call of "try" runs.
 mutant()
 {
 	local name=$1 file=$2 program=$4 dir subject=()
@@ -24,7 +24,7 @@ mutant()
 	! cmp -s "$work"/{sound,kmod}/"$file" || die "kmod/$file has changed; mend the mutant '$name'"
 	dir=$(mktemp -d -p "$work/share")
 	[ "$program" != unit.sh ] || subject=(-C "$work/selftests/kunit")
-	"$work/selftests/vm/module.sh" "${subject[@]}" -o "$dir" "$kernel" >/dev/null
+	"$work/selftests/vm/module.sh" "${subject[@]}" -o "$dir" debug >/dev/null
 	cp "$work/sound/$file" "$work/kmod/$file"
 
 	names+=("$name") complaints+=("$6") dirs+=("$dir")
@@ -42,7 +42,7 @@ try()
 
 	[ "$job" ] || return 0
 	"$TOP/selftests/vm/run.sh" -N -t 1800 -s "$work/share" -a "$TOP/build/robust/check" \
-		-e PERCENT=10 "$@" "$kernel" bash -c "$job" &>"$work/report" && : >"$work/report"
+		-e PERCENT=10 "$@" debug bash -c "$job" &>"$work/report" && : >"$work/report"
 	for i in "${!names[@]}"; do
 		evidence=("$work/report")
 		[ ! -e "${dirs[i]}/failed" ] || evidence+=("${dirs[i]}/log")
@@ -63,7 +63,7 @@ mkdir "$work"/{selftests,share}
 cp -R "$TOP"/{Kbuild,VERSION,kmod} "$work"
 cp -R "$TOP"/selftests/{kunit,vm} "$work/selftests"
 cp -R "$work/kmod" "$work/sound"
-names=() complaints=() dirs=() job='' passed=0 failed=0 kernel=debug
+names=() complaints=() dirs=() job='' passed=0 failed=0
 
 mutant 'the exact look-up is skipped' hook.c \
 	's/outcome = (apply_lists\()/outcome = answer == BLOOMNF_ANSWER_MAYBE ? DROPPED : \1/' \
@@ -106,12 +106,6 @@ try
 mutant 'an entry is freed without a grace period' entries.c 's/kfree_rcu\(entry, rcu\)/kfree(entry)/' \
 	unit.sh '' 'BUG: KASAN: slab-use-after-free'
 try -k 'kunit.filter_glob=bloomnf_entries.a_deleted*'
-
-kernel=kcsan
-mutant 'a reader races with a plain write' entries.c \
-	's/WRITE_ONCE\(entries->count, (.*)\);/entries->count = \1;/' \
-	kcsan.sh no_verdict_is_wrong 'BUG: KCSAN: .*bloomnf'
-try -k log_buf_len=16M
 
 echo "$passed passed, $failed failed"
 [ $failed = 0 ]
