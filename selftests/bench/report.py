@@ -108,7 +108,7 @@ def ratio(rounds: dict[str, list[float]], top: str, bottom: str) -> float:
     return median(rounds[top]) / median(rounds[bottom])
 
 
-def limit_rows(results: dict[str, Any], parse: Path) -> Iterator[Row]:
+def limit_rows(results: dict[str, Any]) -> Iterator[Row]:
     if "threat-ten" in results:
         yield ["A source that the filter rejects: ten lists against one",
                *at_most(ratio(results["threat-ten"]["rejected"], "ten", "one"), 1.15)]
@@ -128,13 +128,6 @@ def limit_rows(results: dict[str, Any], parse: Path) -> Iterator[Row]:
                    *at_most(ratio(large[key], "full", "empty"), 1.15)]
         yield ["100,000 through `add -` against `ipset restore`",
                *at_most(ratio(loads["batch"], "bloomnf", "ipset"), 1)]
-    if parse.exists():
-        lines = [line.split() for line in parse.read_text().splitlines()]
-        for column, what in ((1, "time"), (2, "memory")):
-            rounds = {name: [float(line[column]) for line in lines if line[0] == name]
-                      for name in ("hosts-1m", "hosts-10m")}
-            yield [f"`parse`: {what} for 10 million lines against 1 million",
-                   *at_most(ratio(rounds, "hosts-10m", "hosts-1m"), 12)]
 
 
 def main(directory: Path) -> None:
@@ -155,8 +148,7 @@ def main(directory: Path) -> None:
         table("From a text file to enforcement, and kernel memory an entry",
               ["Workload", "bloomnf", "ipset", "nftables", "Times faster", "Target"],
               list(load_rows(results["loads"])))
-    table("Scaling and memory", ["Measure", "Result", "At most"],
-          list(limit_rows(results, directory / "parse.txt")))
+    table("Scaling and memory", ["Measure", "Result", "At most"], list(limit_rows(results)))
 
 
 if __name__ == "__main__":

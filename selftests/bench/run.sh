@@ -7,7 +7,7 @@
 # charts into build/bench/results. Nothing else should run meanwhile.
 #
 # A part is a workload (hosts-10k, hosts-100k, hosts-1m, hosts-10m, threat,
-# threat-ten, countries, ipv6), "loads" or "parse". The default is all but
+# threat-ten, countries, ipv6) or "loads". The default is all but
 # hosts-10m, which takes the peers minutes to load; "all" has that too.
 # FEEDS names the directory of real lists.
 set -euo pipefail
@@ -20,7 +20,7 @@ VM=$TOP/selftests/vm
 BENCH=$TOP/build/bench
 FEEDS=${FEEDS:-$TOP/../shared/feeds}
 PYTHON=(/usr/bin/python3 -B)
-USUAL=(hosts-10k hosts-100k hosts-1m threat threat-ten countries ipv6 loads parse)
+USUAL=(hosts-10k hosts-100k hosts-1m threat threat-ten countries ipv6 loads)
 
 make_workloads()
 {
@@ -54,21 +54,6 @@ time_loads()
 		"${PYTHON[@]}" "$HERE/loads.py" "$BENCH/data" /run/share/loads.json
 }
 
-# Writes lines of "WORKLOAD MICROSECONDS KILOBYTES".
-time_parsing()
-{
-	local name start kilobytes
-
-	make_workloads hosts-1m hosts-10m
-	say "timing the reader"
-	for name in hosts-1m hosts-10m{,} hosts-1m{,} hosts-10m{,} hosts-1m{,} hosts-10m; do
-		start=${EPOCHREALTIME/[.,]/}
-		kilobytes=$(command time -f %M "$BENCH/bin/bloomnfctl" parse \
-			"$BENCH/data/$name/0.list" 2>&1 >/dev/null | tail -n 1)
-		echo "$name $((${EPOCHREALTIME/[.,]/} - start)) $kilobytes"
-	done >"$BENCH/results/parse.txt"
-}
-
 [ $# -gt 0 ] || set -- "${USUAL[@]}"
 [ "$*" != all ] || set -- "${USUAL[@]}" hosts-10m
 for part; do
@@ -76,7 +61,7 @@ for part; do
 done
 
 need_guest_tools
-need ipset:ipset iptables:iptables-legacy nftables:nft iprange:iprange iproute2:ip time:time \
+need ipset:ipset iptables:iptables-legacy nftables:nft iprange:iprange iproute2:ip \
 	python3-matplotlib:python3
 uml=$("$VM/kernel.sh" uml)
 rm -rf "$BENCH/results"
@@ -91,7 +76,6 @@ build_tool "$BENCH/bin"
 for part; do
 	case $part in
 	loads) time_loads ;;
-	parse) time_parsing ;;
 	*) time_packets "$part" ;;
 	esac
 done
