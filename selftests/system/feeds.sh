@@ -229,6 +229,28 @@ a_feed_never_forces()
 	bloomnfctl flush a
 	succeeds bloomnf-feeds refresh a
 	list_is a $NEW
+
+	# Flushing would not help against this refusal.
+	answer a 200 0.0.0.0/0
+	feed b $HTTP/a 'skip-private = no'
+	refuses 'not loaded' bloomnf-feeds refresh b
+	says_not flush
+}
+
+an_inverted_feed_keeps_to_its_family()
+{
+	no_feeds
+	answer a 200 11.0.0.0/24
+	# Without the second, the guard would refuse to drop the guest's own subnet.
+	answer b 200 $'2a00::/32\n2001::/16'
+	feed a $HTTP/a 'invert = yes' 'family = ipv4'
+	feed b $HTTP/b 'invert = yes' 'family = ipv6'
+	feed c $HTTP/a 'invert = yes'
+	refuses "c.feed: 'invert = yes' needs 'family" bloomnf-feeds refresh
+	passes 11.0.0.1
+	passes 2a00::1
+	drops 11.0.1.1
+	drops 2a01::1
 }
 
 # spy PROGRAM SCRIPT
@@ -327,6 +349,7 @@ run_cases \
 	status_429_is_respected \
 	tls_is_verified_and_redirects_never_leave_it \
 	a_feed_never_forces \
+	an_inverted_feed_keeps_to_its_family \
 	only_addresses_cross_from_the_unprivileged_side \
 	bad_feed_files_are_refused_and_never_run \
 	version_1_is_still_read \

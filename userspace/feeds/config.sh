@@ -48,6 +48,7 @@ set_key()
 		value=$(scaled "$value")
 		;;
 	action) require action "$value" '^(drop|allow|mark|count)$' "drop, allow, mark or count" ;;
+	family) require family "$value" '^(ipv4|ipv6|both)$' "ipv4, ipv6 or both" ;;
 	mark) require mark "$value" '^(0x[0-9A-Fa-f]+|[0-9]+)$' "a number" ;;
 	skip-private | invert | strict) require "$key" "$value" '^(yes|no)$' "yes or no" ;;
 	format | column | set | interface) ;;
@@ -61,7 +62,7 @@ set_key()
 set_defaults()
 {
 	: "${feed[list]:=$name}" "${feed[interval]:=86400}" "${feed[max-size]:=$((128 << 20))}"
-	: "${feed[skip-private]:=yes}" "${feed[interface]:=any}"
+	: "${feed[skip-private]:=yes}" "${feed[interface]:=any}" "${feed[family]:=both}"
 	[ "${feed[list]}" != allow ] || : "${feed[action]:=allow}"
 	: "${feed[action]:=drop}"
 }
@@ -106,6 +107,9 @@ read_feed()
 	[ "${feed[url]-}" ] || die "$file: there is no 'url = ...'"
 	[ "${feed[action]-}" != mark ] || [ "${feed[mark]-}" ] ||
 		die "$file: 'action = mark' needs 'mark = NUMBER'"
+	[ "${feed[invert]-}" != yes ] || [ "${feed[family]-}" ] ||
+		die "$file: 'invert = yes' needs 'family = ipv4', 'ipv6' or 'both': the inverse of" \
+			"an IPv4 list holds all of IPv6"
 	set_defaults
 	make_options
 }

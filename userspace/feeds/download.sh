@@ -124,6 +124,15 @@ download()
 	die "more than $MAX_REDIRECTS redirects; the old list stays. Check the feed's url"
 }
 
+keep_family()
+{
+	case ${feed[family]} in
+	ipv4) sed /:/d ;;
+	ipv6) sed -n /:/p ;;
+	both) cat ;;
+	esac
+}
+
 parse_download()
 {
 	local status=0
@@ -131,12 +140,12 @@ parse_download()
 	# Through a pipe, so that the parser never holds the file that root will read.
 	(cd "$work" && unprivileged $MAX_LIST_BYTES bloomnfctl parse "${parse_options[@]}" body) \
 		</dev/null 2>"$work/messages" |
-		head -c $MAX_LIST_BYTES >"$work/list" || status=$?
+		head -c $MAX_LIST_BYTES >"$work/parsed" || status=$?
 	relay_messages
 	[ $status = 0 ] || die "the download was refused; the old list stays"
-	(($(stat -c %s "$work/list") < MAX_LIST_BYTES)) || die "the list is too long"
-	[ -s "$work/list" ] || die "no address is left; if private ones are wanted, set" \
-		"'skip-private = no'"
+	(($(stat -c %s "$work/parsed") < MAX_LIST_BYTES)) || die "the list is too long"
+	keep_family <"$work/parsed" >"$work/list" || exit 2
+	[ -s "$work/list" ] || die "no address is left; check 'family' and 'skip-private'"
 	grep -aqvxE '[0-9a-f.:/]+' "$work/list"
 	[ $? = 1 ] || die "the parser gave something other than addresses; the old list stays"
 }
