@@ -89,6 +89,12 @@ cscli()
 	"$DAEMONS/usr/bin/cscli" -c "$WORK/config.yaml" "$@"
 }
 
+# The API fails a change that meets a bouncer's poll in SQLite: "database is locked".
+decisions()
+{
+	eventually cscli decisions "$@"
+}
+
 api_is_up()
 {
 	(: <>"/dev/tcp/${API/://}") 2>/dev/null
@@ -157,7 +163,7 @@ one_api_feeds_two_namespaces()
 	local bouncer child
 
 	start_api
-	cscli decisions add --ip 11.0.0.1 --duration 1h
+	decisions add --ip 11.0.0.1 --duration 1h
 	start_bouncer there wan
 	start_bouncer here
 	eventually has_new_child $!
@@ -170,11 +176,11 @@ one_api_feeds_two_namespaces()
 	kill -KILL "$child"
 	eventually has_new_child "$bouncer" "$child"
 
-	cscli decisions add --ip 11.0.0.1 --type captcha --duration 2h
-	cscli decisions add --range 11.0.1.0/24
+	decisions add --ip 11.0.0.1 --type captcha --duration 2h
+	decisions add --range 11.0.1.0/24
 	both is_blocked 11.0.1.7
-	cscli decisions delete --type captcha
-	cscli decisions delete --range 11.0.1.0/24
+	decisions delete --type captcha
+	decisions delete --range 11.0.1.0/24
 	both is_free 11.0.1.7
 	drops 11.0.0.1
 	is_blocked 11.0.0.1 wan
