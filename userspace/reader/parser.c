@@ -61,6 +61,12 @@ static int extend_line(struct parser *parser)
 	return parser_refill(parser);
 }
 
+/* In UTF-16 and UTF-32, the dots and colons of an address stand between zeros. */
+static bool holds_wide_text(const char *line, size_t len)
+{
+	return memmem(line, len, "\0.\0", 3) || memmem(line, len, "\0:\0", 3);
+}
+
 bool parser_line(struct parser *parser, struct span *line)
 {
 	struct stream *stream = parser->stream;
@@ -78,6 +84,8 @@ bool parser_line(struct parser *parser, struct span *line)
 		if (extend_line(parser))
 			return false;
 	}
+	if (special && holds_wide_text(stream->pos, len))
+		refuse_mixed_encodings(parser->origin);
 	if (!stream_unread(stream) || parser->origin->refused)
 		return false;
 

@@ -58,5 +58,6 @@ struct stream *stream_open_file(struct origin *origin, const char *path);
 struct stream *stream_open_gzip(struct stream *from);
 /* Returns NULL unless @from, which has been filled, is UTF-16 or UTF-32. */
 struct stream *stream_open_wide(struct stream *from);
+int refuse_mixed_encodings(struct origin *origin);
 
 #endif

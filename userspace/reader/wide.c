@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* UTF-16 and UTF-32 as UTF-8. Unlike iconv(), it needs no gconv modules and no valid input. */
+#include "reader/span.h"
 #include "reader/stream.h"
 
 #define UTF8_MAX 3
@@ -12,7 +13,36 @@ struct wide_stream {
 	/* A character's bytes, last first, that have not been handed out. */
 	char pending[UTF8_MAX];
 	int nr_pending;
+	/* Of what may be an address in another encoding. */
+	int separators;
+	char previous;
 };
+
+/* In 8-bit text or the other byte order, an address would pass for a few Chinese characters. */
+static bool hides_address(struct wide_stream *wide, uint32_t unit)
+{
+	const char *bytes = wide->from->pos - wide->width;
+
+	if (unit <= 0xff) {
+		wide->separators = 0;
+		wide->previous = '\0';
+		return false;
+	}
+	for (size_t i = 0; i < wide->width; i++) {
+		char c = bytes[i];
+
+		if (!c)
+			continue;
+		if (c == '.' || c == ':')
+			wide->separators++;
+		else if (!is_hex(c))
+			wide->separators = 0;
+		if (wide->separators == 3 || (c == ':' && wide->previous == ':'))
+			return true;
+		wide->previous = c;
+	}
+	return false;
+}
 
 static uint32_t take_unit(struct wide_stream *wide)
 {
@@ -40,6 +70,13 @@ static void encode(struct wide_stream *wide, uint32_t unit)
 	wide->nr_pending = trailing + 1;
 }
 
+int refuse_mixed_encodings(struct origin *origin)
+{
+	return refuse(
+		origin,
+		"it mixes encodings, such as UTF-8 and the UTF-16 that Windows appends; save all of it in one, or give the parts as separate files");
+}
+
 static ssize_t produce_wide(struct stream *stream, char *to, size_t room)
 {
 	struct wide_stream *wide = (struct wide_stream *)stream;
@@ -49,8 +86,13 @@ static ssize_t produce_wide(struct stream *stream, char *to, size_t room)
 	if (stream_unread(from) < wide->width && stream_fill(from))
 		return -1;
 	while (len < room && (wide->nr_pending || stream_unread(from) >= wide->width)) {
-		if (!wide->nr_pending)
-			encode(wide, take_unit(wide));
+		if (!wide->nr_pending) {
+			uint32_t unit = take_unit(wide);
+
+			if (hides_address(wide, unit))
+				return refuse_mixed_encodings(stream->origin);
+			encode(wide, unit);
+		}
 		to[len++] = wide->pending[--wide->nr_pending];
 	}
 	/* A lone line feed is what a Unix tool appends; anything else is half a character. */

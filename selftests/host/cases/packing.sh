@@ -12,6 +12,26 @@ printf '192.0.2.1\n192.0.2.33' | iconv -t UTF-16 | head -c -1 >list
 check 'cut UTF-16' refused 'truncated' list
 printf '{"ip": "192.0.2.1"}' | iconv -t UTF-16 | gzip >list
 check 'JSON in UTF-16 in gzip' gives 192.0.2.1 list
+
+# refused_when_joined ENCODING ENCODING
+# Either part may be the longer, and the first may have an odd length.
+refused_when_joined()
+{
+	local first second
+
+	for first in '192.0.2.1\n' '192.0.2.1\r\n' '2001:db8::1\n' "$(printf '192.0.2.%s\\n' {1..99})"; do
+		for second in '192.0.2.200\r\n192.0.2.201\r\n' '2001:db8::2\n'; do
+			{ printf %b "$first" | iconv -t "$1"; printf %b "$second" | iconv -t "$2"; } >list
+			refused 'mixes encodings' list || return
+		done
+	done
+}
+
+for pair in UTF-8:UTF-{16,16LE,16BE,32} UTF-{16,16LE,16BE,32}:UTF-8 UTF-16LE:UTF-16BE; do
+	check "${pair/:/, then }" refused_when_joined "${pair%:*}" "${pair#*:}"
+done
+printf '192.0.2.1 # \xe6\x90\xba\xe5\xb8\xa6\xe6\x94\xbb\xe5\x87\xbb\n' | iconv -f UTF-8 -t UTF-16 >list
+check 'Chinese in UTF-16' gives 192.0.2.1 --strict list
 reads 'files joined with their marks' '\xef\xbb\xbf192.0.2.1\r\n\xef\xbb\xbf192.0.2.3\r\n\x1a' \
 	'192.0.2.1 192.0.2.3'
 
