@@ -6,6 +6,7 @@
 
 #include "reader/format.h"
 #include "reader/unpack.h"
+#include "state/state.h"
 
 /* The first to recognise a sample reads the document. */
 static const struct format *const formats[] = {
@@ -73,6 +74,10 @@ static void read_records(struct parser *parser, const struct sample *sample,
 static int check_format(struct parser *parser, const struct sample *sample,
 			const struct format *format)
 {
+	if (sample->nr_lines && span_starts(sample->lines[0].text, STATE_MAGIC))
+		return refuse(
+			parser->origin,
+			"it is a saved state, which holds every list, allow lists too; use 'bloomnfctl restore'");
 	/* A page begins where the list should; further down it may be a note or a name. */
 	for (size_t i = 0; format != &json_format && i < sample->nr_lines && i <= MAX_TITLES; i++) {
 		struct span line = sample->lines[i].text;
