@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "commands.h"
+#include "text.h"
 
 /* Longer than any range, so that a word that fills it is refused. */
 #define WORD_SIZE 128
@@ -36,6 +37,17 @@ static size_t read_word(char word[WORD_SIZE], unsigned long *line)
 	return len;
 }
 
+static const char *parse_word(const char *word, size_t len, struct range *range)
+{
+	const char *why = range_parse(word, len, range);
+	char text[RANGE_TEXT_SIZE];
+
+	if (!why && range_lost_host_bits(word, len, range) && range_is_vast(range))
+		notice("'%.*s' is read as %s; check the prefix length", (int)len, word,
+		       range_text(range, text));
+	return why;
+}
+
 static int walk_input(range_fn fn, void *arg)
 {
 	unsigned long line = 1;
@@ -44,7 +56,7 @@ static int walk_input(range_fn fn, void *arg)
 	size_t len;
 
 	while ((len = read_word(word, &line))) {
-		const char *why = range_parse(word, len, &range);
+		const char *why = parse_word(word, len, &range);
 
 		if (why)
 			return fail("standard input:%lu: '%.*s': %s; give addresses, prefixes "
@@ -59,7 +71,7 @@ static int walk_input(range_fn fn, void *arg)
 static int walk_word(const char *word, range_fn fn, void *arg)
 {
 	struct range range;
-	const char *why = range_parse(word, strlen(word), &range);
+	const char *why = parse_word(word, strlen(word), &range);
 
 	if (!why)
 		return fn(&range, arg);

@@ -67,6 +67,12 @@ gives_saying()
 	gives "$1" "${@:3}" && said "$2"
 }
 
+# gives_silently 'CIDR...' ARGUMENT...
+gives_silently()
+{
+	gives "$@" && [ ! -s err ]
+}
+
 # refused REGEX ARGUMENT...
 refused()
 {
@@ -96,6 +102,13 @@ reports()
 {
 	sample "$2"
 	check "$1" gives_saying "$3" "$4" "${@:5}" list
+}
+
+# keeps_quiet NAME SAMPLE 'CIDR...' [OPTION...]
+keeps_quiet()
+{
+	sample "$2"
+	check "$1" gives_silently "$3" "${@:4}" list
 }
 
 # refuses NAME SAMPLE REGEX [OPTION...]

@@ -126,3 +126,10 @@ int range_cover(const struct range *range, range_fn fn, void *arg)
 		rest.first = u128_add(prefix.last, U128_ONE);
 	}
 }
+
+bool range_is_vast(const struct range *range)
+{
+	int len = range_prefix_len(range);
+
+	return len >= 0 && len < (range->family == IPV4 ? WIDEST_USUAL_IPV4 : WIDEST_USUAL_IPV6);
+}

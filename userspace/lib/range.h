@@ -21,6 +21,9 @@ struct range {
 };
 
 #define RANGE_TEXT_SIZE 96
+/* Shorter prefixes are vast. */
+#define WIDEST_USUAL_IPV4 8
+#define WIDEST_USUAL_IPV6 16
 #define U128_ONE ((struct u128){ 0, 1 })
 
 int u128_cmp(struct u128 a, struct u128 b);
@@ -44,6 +47,10 @@ bool range_is_mapped(const struct range *range);
  * Host bits are cleared, and what lies wholly in ::ffff:0:0/96 becomes IPv4.
  */
 const char *range_parse(const char *text, size_t len, struct range *range);
+/* Whether range_parse() cleared host bits to make @range of @text. */
+bool range_lost_host_bits(const char *text, size_t len, const struct range *range);
+/* Whether it is a prefix so wide that host bits in it suggest a slip: "192.0.2.7/2". */
+bool range_is_vast(const struct range *range);
 /* Writes an address, a prefix or FIRST-LAST (RFC 5952); returns the length. */
 size_t range_format(const struct range *range, char text[RANGE_TEXT_SIZE]);
 

@@ -255,3 +255,12 @@ size_t range_format(const struct range *range, char text[RANGE_TEXT_SIZE])
 	*out = '\0';
 	return out - text;
 }
+
+bool range_lost_host_bits(const char *text, size_t len, const struct range *range)
+{
+	const char *slash = memchr(text, '/', len);
+	struct range address;
+
+	return slash && !range_parse(text, slash - text, &address) &&
+	       (address.family != range->family || u128_cmp(address.first, range->first));
+}

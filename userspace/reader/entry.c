@@ -128,14 +128,10 @@ static const char *cut_port(struct span *word)
 
 static void parse(struct span text, struct word *word)
 {
-	const char *slash = span_find(text, '/');
-	struct range address;
-
 	word->error = range_parse(text.p, span_len(text), &word->range);
 	word->kind = word->error ? WORD_MALFORMED : WORD_ENTRY;
-	if (!word->error && slash < text.end && !range_parse(text.p, slash - text.p, &address))
-		word->host_bits = address.family != word->range.family ||
-				  u128_cmp(address.first, word->range.first);
+	if (!word->error)
+		word->host_bits = range_lost_host_bits(text.p, span_len(text), &word->range);
 }
 
 static void parse_joined(struct span left, char joint, struct span right, struct word *word)

@@ -133,6 +133,25 @@ void parser_skip(struct parser *parser, struct span text, const char *reason)
 	tally->last_skipped_line = parser->line;
 }
 
+void parser_doubt(struct parser *parser, enum doubt doubt, struct span text, const char *reading)
+{
+	if (!parser->tally.doubts[doubt]++)
+		snprintf(parser->first_doubts[doubt], REPORT_SIZE,
+			 "%" PRIu64 ": \"%.*s\" is read as %s", parser->line, SPAN_ARGS(text),
+			 reading);
+}
+
+static void take_entry(struct parser *parser, const struct word *word)
+{
+	char prefix[RANGE_TEXT_SIZE];
+
+	if (word->host_bits && range_is_vast(&word->range)) {
+		range_format(&word->range, prefix);
+		parser_doubt(parser, VAST_PREFIX, word->text, prefix);
+	}
+	parser_add(parser, &word->range);
+}
+
 void parser_take(struct parser *parser, const struct word *word)
 {
 	if (word->kind != WORD_ENTRY)
@@ -144,7 +163,7 @@ void parser_take(struct parser *parser, const struct word *word)
 			parser, word->text,
 			"host bits are set and the line has no end, so the file may be truncated");
 	else
-		parser_add(parser, &word->range);
+		take_entry(parser, word);
 }
 
 struct mark parser_mark(const struct parser *parser)
@@ -193,6 +212,13 @@ static void report_left_out(const struct parser *parser, uint64_t count, const c
 		notice("%s: left out %s: %" PRIu64, parser->origin->name, what, count);
 }
 
+static void report_doubt(const struct parser *parser, enum doubt doubt, const char *advice)
+{
+	if (parser->tally.doubts[doubt])
+		notice("%s:%s; %s (%" PRIu64 " in all)", parser->origin->name,
+		       parser->first_doubts[doubt], advice, parser->tally.doubts[doubt]);
+}
+
 static void report(const struct parser *parser)
 {
 	uint64_t skipped = parser->tally.skipped;
@@ -202,6 +228,8 @@ static void report(const struct parser *parser)
 	if (skipped > NR_REPORTS)
 		notice("%s: %" PRIu64 " more skipped, %" PRIu64 " in all", parser->origin->name,
 		       skipped - NR_REPORTS, skipped);
+	report_doubt(parser, VAST_PREFIX, "check the prefix length");
+	report_doubt(parser, RANGE_IN_WORDS, "write a range as FIRST-LAST");
 	report_left_out(parser, parser->tally.entries ? parser->opposites : 0,
 			"addresses that it allows, deletes or does not block as sources");
 	report_left_out(parser, parser->titled, "addresses in the titles above the list");

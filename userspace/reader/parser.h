@@ -14,11 +14,15 @@
 #define REPORT_SIZE 192
 #define SET_NAME_SIZE 256
 
+/* What is read by the rules, but may have been meant otherwise. */
+enum doubt { VAST_PREFIX, RANGE_IN_WORDS, NR_DOUBTS };
+
 struct tally {
 	uint64_t entries;
 	uint64_t skipped; /* values */
 	uint64_t skipped_lines;
 	uint64_t last_skipped_line;
+	uint64_t doubts[NR_DOUBTS];
 };
 
 /* A point to go back to, when what was read turns out not to count. */
@@ -40,6 +44,7 @@ struct parser {
 
 	struct tally tally;
 	char reports[NR_REPORTS][REPORT_SIZE];
+	char first_doubts[NR_DOUBTS][REPORT_SIZE];
 	uint64_t opposites, titled, timeouts, ports; /* left out, but not skipped */
 	char set_names[NR_FAMILIES][SET_NAME_SIZE];
 
@@ -56,6 +61,8 @@ void parser_add(struct parser *parser, const struct range *range);
 /* Makes one entry, @range, of the @parts that it contains and that have been added. */
 void parser_join(struct parser *parser, const struct range *range, unsigned int parts);
 void parser_skip(struct parser *parser, struct span text, const char *reason);
+/* Counts a doubt about @text, and keeps the first of each kind for the report. */
+void parser_doubt(struct parser *parser, enum doubt doubt, struct span text, const char *reading);
 /* Adds @word if it is a sound entry, and skips it otherwise. */
 void parser_take(struct parser *parser, const struct word *word);
 

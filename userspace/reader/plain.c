@@ -45,7 +45,8 @@ static inline const char *scan_entry(const char *p, struct range4 *range)
 
 		p++;
 		len = scan_number(&p);
-		if (len > 32)
+		/* A vast prefix may need a report. */
+		if (len > 32 || len < WIDEST_USUAL_IPV4)
 			return NULL;
 		host = (uint32_t)(UINT64_C(0xffffffff) >> len);
 	}

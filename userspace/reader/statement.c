@@ -77,6 +77,19 @@ static bool means_any(const struct statement *s, const struct word *word)
 	return s->is_rule && word->kind == WORD_ENTRY && !range_prefix_len(&word->range);
 }
 
+/* "A to B" may as well be a source and a destination, so it makes no range. */
+static void mind_range_in_words(const struct statement *s, const struct word *word)
+{
+	const struct range *first = &s->taken, *last = &word->range;
+
+	if (s->has_taken && s->nr_trailing == 1 && word->kind == WORD_ENTRY &&
+	    span_in(s->previous, "to through thru until") && first->family == last->family &&
+	    u128_cmp(first->last, last->first) < 0)
+		parser_doubt(s->parser, RANGE_IN_WORDS,
+			     (struct span){ s->previous.p, word->text.end },
+			     "one more entry, not as the end of a range");
+}
+
 static void read_value(struct statement *s, struct word *word)
 {
 	uint64_t entries = s->parser->tally.entries;
@@ -87,10 +100,12 @@ static void read_value(struct statement *s, struct word *word)
 	if (s->nr_words == 1 && !s->nr_values && span_in(s->previous, "ip ipv6"))
 		s->is_rule = false;
 	word->wildcard &= s->verdict == UNSTATED;
-	if (word->negated || s->passing || s->closed || means_any(s, word))
+	if (word->negated || s->passing || s->closed || means_any(s, word)) {
 		s->parser->opposites++;
-	else
+	} else {
+		mind_range_in_words(s, word);
 		parser_take(s->parser, word);
+	}
 	s->has_taken = s->parser->tally.entries != entries;
 	s->taken = word->range;
 	s->closed |= s->one_source;

@@ -111,3 +111,15 @@ reports 'an address in a title is mentioned' 'ban 203.0.113.1\n192.0.2.1\n192.0.
 	'192.0.2.1 192.0.2.3' 'titles.*: 1$' --strict
 reads 'a comma in a title' 'Bad IPs, March\n192.0.2.1\n192.0.2.3, 192.0.2.5\n' \
 	'192.0.2.1 192.0.2.3 192.0.2.5'
+
+reports 'host bits in a vast prefix' '192.0.2.1\n45.33.10.7/2\n45.33.10.8/7\n' '0.0.0.0/2 192.0.2.1' \
+	'list:2: "45.33.10.7/2" is read as 0.0.0.0/2.*2 in all' --strict
+reports 'a count after a slash' '45.33.10.7 / 3 attempts\n' 32.0.0.0/3 'read as 32.0.0.0/3' --strict
+reports 'host bits in a vast IPv6 prefix' '["2001:db8::/4"]' 2000::/4 'read as 2000::/4' --strict
+keeps_quiet 'ordinary prefixes' '224.0.0.0/3\n10.1.2.3/8\nfc00::/7\n2001:db8::/16\n' \
+	'10.0.0.0/8 224.0.0.0/3 2001::/16 fc00::/7'
+for joint in to through; do
+	reports "a range with '$joint'" "192.0.2.0 $joint 192.0.2.255\n" '192.0.2.0 192.0.2.255' \
+		'list:1: .*write a range as FIRST-LAST' --strict
+done
+keeps_quiet 'no range in words' '192.0.2.9 to 192.0.2.1\n' '192.0.2.1 192.0.2.9'
