@@ -16,28 +16,53 @@ static void strip(struct span *name, struct span word)
 		name->end -= len;
 }
 
+static struct span strip_all(struct span name, const char *list)
+{
+	struct span words = span_of(list);
+
+	while (span_len(words))
+		strip(&name, span_cut_word(&words));
+	return name;
+}
+
 /* Leaves "start" of "ip_range_start", but does not make "first" of "first_seen_ip". */
 static struct span strip_nouns(struct span name)
 {
-	struct span nouns = span_of("ipv ip address addr host range network block net of ip");
+	return strip_all(name, "ipv ip address addr host range network block net of ip");
+}
 
-	while (span_len(nouns))
-		strip(&name, span_cut_word(&nouns));
-	return name;
+/* Gives nothing for a text that is too long to be a heading. */
+static struct span letters_of(struct span text, char letters[LETTERS_MAX])
+{
+	size_t len = 0;
+
+	if (span_len(text) > LETTERS_MAX)
+		return span_of("");
+	for (; text.p < text.end; text.p++)
+		if (is_letter(*text.p))
+			letters[len++] = *text.p;
+	return (struct span){ letters, letters + len };
+}
+
+bool heads_allowed(struct span text)
+{
+	char letters[LETTERS_MAX];
+	struct span name;
+
+	if (!span_contains_any(text, "allow white permit"))
+		return false;
+	name = strip_all(
+		letters_of(text, letters),
+		"list addresses addrs hosts ranges networks subnets nets prefixes cidrs cidr ips sources source src");
+	return span_in(
+		strip_nouns(name),
+		"allow allowed allowlist allowlisted white whitelist whitelisted permit permitted");
 }
 
 enum heading heading_of(struct span text)
 {
 	char letters[LETTERS_MAX];
-	struct span name;
-	size_t len = 0;
-
-	if (span_len(text) > sizeof(letters))
-		return HEADS_OTHER;
-	for (; text.p < text.end; text.p++)
-		if (is_letter(*text.p))
-			letters[len++] = *text.p;
-	name = (struct span){ letters, letters + len };
+	struct span name = letters_of(text, letters);
 
 	if (span_in(strip_nouns(name), "start starting begin beginning first"))
 		return HEADS_FIRST;

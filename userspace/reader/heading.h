@@ -13,5 +13,7 @@ enum heading {
 };
 
 enum heading heading_of(struct span text);
+/* "allowed_ips" or "ipWhitelist", but not "not_allowed". */
+bool heads_allowed(struct span text);
 
 #endif

@@ -158,6 +158,7 @@ static bool read_listing(struct ipset *ipset, struct span line)
 
 static void read_command(struct ipset *ipset, struct span line)
 {
+	const char *wanted = ipset->parser->options->set;
 	struct command command = split(line);
 	struct context context = { 0 };
 
@@ -165,8 +166,10 @@ static void read_command(struct ipset *ipset, struct span line)
 		declare(ipset, command.set, command.argument, command.options);
 	else if (adds(&command))
 		read_member(ipset, command.set, command.argument, command.options);
-	else if (!ipset->parser->options->set &&
-		 !span_in(command.verb, "del -D --del test flush destroy swap rename -F -X -W"))
+	else if (span_in(command.verb, "del -D --del"))
+		ipset->parser->opposites += (!wanted || span_is(command.set, wanted)) &&
+					    begins_with_entry(command.argument);
+	else if (!wanted && !span_in(command.verb, "test flush destroy swap rename -F -X -W"))
 		read_statements(ipset->parser, &context, line);
 }
 

@@ -13,10 +13,19 @@
 #define STRING_MAX 160
 
 /* What the latest key of an object says about its value. */
-enum role { ORDINARY, CHOSEN, IGNORED, ACTION, DISABLED, ERROR, STATUS };
+enum role { ORDINARY, CHOSEN, IGNORED, ALLOWED, ACTION, DISABLED, ERROR, STATUS };
+
+/* The keys of one object that gave addresses of one family. */
+struct givers {
+	bool any;
+	uint64_t count, latest;
+	char names[128];
+};
 
 struct level {
 	enum role role;
+	uint64_t nr_keys;
+	struct givers givers[NR_FAMILIES];
 	bool allows;
 	struct mark start;
 
@@ -35,6 +44,7 @@ struct json {
 	struct level levels[MAX_JSON_DEPTH + 1];
 	unsigned int depth;
 	uint64_t nr_documents;
+	struct givers joined; /* of the first object that has several */
 	bool failed; /* a document says so of itself */
 	const char *counted; /* line ends before this are in parser->line */
 	size_t silence; /* bytes since the last token */
@@ -86,16 +96,45 @@ static void locate(struct json *json)
 	count_lines(json, consumed < stream_unread(stream) ? stream->pos + consumed : stream->end);
 }
 
+static bool is_under(const struct json *json, enum role role)
+{
+	for (unsigned int i = 1; i <= json->depth; i++)
+		if (json->levels[i].role == role)
+			return true;
+	return false;
+}
+
 static bool is_wanted(const struct json *json)
 {
-	bool chosen = !json->parser->options->column;
+	return !is_under(json, IGNORED) &&
+	       (!json->parser->options->column || is_under(json, CHOSEN));
+}
 
-	for (unsigned int i = 1; i <= json->depth; i++) {
-		if (json->levels[i].role == IGNORED)
-			return false;
-		chosen |= json->levels[i].role == CHOSEN;
+/* Notes that the latest key, or an array's element, gave an address. A range counts once. */
+static void credit_key(struct level *level, enum family family)
+{
+	struct givers *givers = &level->givers[family];
+	size_t len = strlen(givers->names);
+
+	givers->any = true;
+	if (!span_len(level->key) || givers->latest == level->nr_keys ||
+	    heading_of(level->key) == HEADS_LAST)
+		return;
+	givers->latest = level->nr_keys;
+	snprintf(givers->names + len, sizeof(givers->names) - len, "%s\"%.*s\"", len ? ", " : "",
+		 SPAN_ARGS(level->key));
+	givers->count++;
+}
+
+/* One key for each family is an ordinary list; more may be a source and its victim. */
+static void pass_credit_up(struct json *json, const struct level *closed)
+{
+	for (enum family family = IPV4; family < NR_FAMILIES; family++) {
+		if (closed->givers[family].count > 1 && !json->joined.count)
+			json->joined = closed->givers[family];
+		if (closed->givers[family].any)
+			credit_key(&json->levels[json->depth], family);
 	}
-	return chosen;
 }
 
 static bool keep_mask(struct level *level, struct span text)
@@ -110,6 +149,7 @@ static void keep_entry(struct level *level, const struct range *entry)
 {
 	enum heading heading = heading_of(level->key);
 
+	credit_key(level, entry->family);
 	level->nr_entries++;
 	level->entry = *entry;
 	if (heading == HEADS_FIRST) {
@@ -154,7 +194,8 @@ static struct span cut_port(struct span text)
 	return span_number(port) >= 0 ? address : text;
 }
 
-static void read_string(struct json *json, struct span text)
+/* Returns whether @text was taken as a value. */
+static bool read_string(struct json *json, struct span text)
 {
 	struct parser *parser = json->parser;
 	size_t len = span_len(text);
@@ -162,17 +203,22 @@ static void read_string(struct json *json, struct span text)
 	struct word word;
 
 	if (len > sizeof(copy))
-		return;
+		return false;
 	for (size_t i = 0; i < len; i++)
 		copy[i] = (char)(is_space(text.p[i]) ? ' ' : text.p[i]);
 	if (!entry_whole(cut_port(fold(copy, len)), &word) || !is_wanted(json))
-		return;
+		return false;
+	if (is_under(json, ALLOWED)) {
+		parser->opposites++;
+		return false;
+	}
 	locate(json);
 	/* The whole document may be one line, so each value counts as one. */
 	parser->tally.last_skipped_line = 0;
 	parser_take(parser, &word);
 	if (word.kind == WORD_ENTRY && !word.wildcard)
 		keep_entry(&json->levels[json->depth], &word.range);
+	return true;
 }
 
 /* What a string or a boolean says about the object that it is in. */
@@ -243,8 +289,10 @@ static enum role role_of(const struct json *json, struct span key)
 		return STATUS;
 	if (column && span_is(key, column))
 		return CHOSEN;
-	if (span_in(key, "comment comments version allow allowed allowlist whitelist"))
+	if (span_in(key, "comment comments version"))
 		return IGNORED;
+	if (heads_allowed(key))
+		return ALLOWED;
 	if (span_is(key, "disabled"))
 		return DISABLED;
 	return span_is(key, "action") ? ACTION : ORDINARY;
@@ -263,9 +311,13 @@ static int on_key(void *arg, const unsigned char *string, size_t len)
 		return 0;
 	}
 	level->role = role_of(json, key);
-	memcpy(level->key_text, string, kept);
-	level->key = (struct span){ level->key_text, level->key_text + kept };
-	read_string(json, key);
+	level->nr_keys++;
+	/* A key that is an address names no field. */
+	level->key = span_of("");
+	if (!read_string(json, key)) {
+		memcpy(level->key_text, string, kept);
+		level->key = (struct span){ level->key_text, level->key_text + kept };
+	}
 	return saw_token(json, false, key);
 }
 
@@ -292,6 +344,8 @@ static int on_close(void *arg)
 	join_members(json, level);
 	if (level->allows)
 		parser_retract(json->parser, &level->start);
+	else
+		pass_credit_up(json, level);
 	json->levels[json->depth + 1].role = ORDINARY;
 	return on_null(json);
 }
@@ -420,6 +474,9 @@ static void read_json(struct parser *parser, const struct sample *sample)
 	if (json.failed && json.nr_documents == 1)
 		refuse(parser->origin,
 		       "it is a JSON error message, not an address list; check the URL and any key or quota");
+	if (json.joined.count && !parser->options->column && !parser->origin->refused)
+		notice("%s: joined the addresses under several keys (%s); --column KEY picks one",
+		       parser->origin->name, json.joined.names);
 	if (json.yajl)
 		yajl_free(json.yajl);
 }

@@ -108,3 +108,27 @@ reads 'a P2P name in braces' '{a} Ltd:192.0.2.0-192.0.2.1\n' 192.0.2.0/31
 check 'a saved state' refused 'bloomnfctl restore' "$TOP/selftests/fixtures/version-1.state"
 check 'a saved state as text' refused 'bloomnfctl restore' --format text \
 	"$TOP/selftests/fixtures/version-1.state"
+
+for key in allowlist allowed_ips AllowedIPs ip_whitelist whitelisted-networks allow_ip_list allowedIpv4; do
+	reports "the JSON key $key" "{\"$key\":[\"203.0.113.1\"],\"blocked_ips\":[\"192.0.2.1\"]}" \
+		192.0.2.1 'left out addresses that it allows.*: 1$' --strict
+done
+for key in not_allowed disallowed_ips; do
+	keeps_quiet "the JSON key $key" "{\"$key\":[\"192.0.2.1\"]}" 192.0.2.1
+done
+keeps_quiet 'an allow list as the column' '{"allowed_ips":["192.0.2.1"],"b":["203.0.113.1"]}' \
+	192.0.2.1 --column allowed_ips
+reports 'an ipset deletion' 'create a hash:ip\nadd a 192.0.2.1\ndel a 203.0.113.1\n' 192.0.2.1 \
+	'left out addresses.*: 1$' --strict
+reports 'an nftables deletion' \
+	'add element inet t a { 192.0.2.1 }\ndelete element inet t a { 203.0.113.1 }\n' 192.0.2.1 \
+	'left out addresses.*: 1$' --strict
+reports 'several JSON keys' '{"src_ip":"192.0.2.1","dest_ip":"192.0.2.3"}' '192.0.2.1 192.0.2.3' \
+	'"src_ip", "dest_ip".*--column' --strict
+reports 'several nested JSON keys' '[{"src":{"ip":"192.0.2.1"},"dst":["192.0.2.3"]}]' \
+	'192.0.2.1 192.0.2.3' '"src", "dst".*--column' --strict
+keeps_quiet 'a JSON key for each family' '{"v4":["192.0.2.1","192.0.2.3"],"v6":["2001:db8::1"]}' \
+	'192.0.2.1 192.0.2.3 2001:db8::1'
+keeps_quiet 'a JSON range is one key' '{"start":"192.0.2.0","end":"192.0.2.3"}' 192.0.2.0/30
+keeps_quiet 'addresses as JSON keys' '{"192.0.2.1":{"ip":"192.0.2.1"},"192.0.2.3":{"ip":"192.0.2.3"}}' \
+	'192.0.2.1 192.0.2.3'
