@@ -33,6 +33,29 @@ a_bad_command_line_changes_nothing()
 	stat_is lists 0
 }
 
+add_and_load_say_when_they_change_a_policy()
+{
+	succeeds bloomnfctl add --action drop 192.0.2.1
+	equal "$err" ''
+	succeeds bloomnfctl add --action count 192.0.2.2
+	says "list manual changed from 'drop on any' to 'count on any'"
+	succeeds bloomnfctl load --force --json --list manual --interface wan0 --interface lo - <<<::5
+	says "from 'count on any' to 'count on (wan0,lo|lo,wan0)'"
+	succeeds bloomnfctl add --action count --interface lo --interface wan0 192.0.2.3
+	equal "$out$err" ''
+	succeeds bloomnfctl add 45.33.10.7/2
+	says 'is read as 0.0.0.0/2'
+}
+
+adding_nothing_makes_no_list()
+{
+	succeeds bloomnfctl add - </dev/null
+	equal "$out$err" ''
+	succeeds bloomnfctl add --action count - <<<'# none'
+	says 'nothing changed'
+	stat_is lists 0
+}
+
 del_says_what_it_left()
 {
 	bloomnfctl load --list feed - <<<192.0.2.0/24
@@ -151,6 +174,7 @@ the_examples_work()
 
 run_cases a_missing_module_or_privilege_is_named_with_its_remedy \
 	a_bad_command_line_changes_nothing del_says_what_it_left \
+	add_and_load_say_when_they_change_a_policy adding_nothing_makes_no_list \
 	inverting_one_family_warns_of_the_other many_adds_take_as_few_requests_as_one \
 	a_save_succeeds_while_bans_arrive bash_completes_commands_options_and_lists \
 	the_manuals_name_every_command_and_option 'the_examples_work '{usage,migrating}.md

@@ -32,19 +32,32 @@ static int read_entries(const struct options *options, struct entries *entries)
 			      &(struct collector){ entries, options->timeout_ms });
 }
 
+static int add_entries(struct client *client, const struct options *options, const char *list,
+		       const struct entries *entries)
+{
+	struct change change = { .list = list, .policy = &options->policy, .add = entries };
+	struct change_result result = { 0 };
+	struct policy before;
+
+	if (!given(options, OPT_FORCE) && guard_enforce(client, &change))
+		return -1;
+	if (recall_policy(client, list, change.policy, &before) ||
+	    client_add(client, list, change.policy, entries, &result))
+		return -1;
+	warn_of_new_policy(list, change.policy, &before, &result);
+	report_policy(list, change.policy, &result);
+	return 0;
+}
+
 static int add_to(struct client *client, const struct options *options, const char *list)
 {
 	struct entries entries = { 0 };
-	struct change change = { .list = list, .policy = &options->policy, .add = &entries };
-	struct change_result result = { 0 };
 	int err = read_entries(options, &entries);
 
-	if (!err && !given(options, OPT_FORCE))
-		err = guard_enforce(client, &change);
-	if (!err)
-		err = client_add(client, list, &options->policy, &entries, &result);
-	if (!err)
-		report_policy(list, &options->policy, &result);
+	if (!err && entries.count)
+		err = add_entries(client, options, list, &entries);
+	else if (!err && !policy_change_is_empty(&options->policy))
+		notice("there is no address to add, so nothing changed; 'set' changes a policy alone");
 	entries_free(&entries);
 	return err;
 }

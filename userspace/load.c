@@ -139,13 +139,16 @@ static int replace(struct client *client, const struct options *options, const s
 {
 	const struct change *change = &load->change;
 	struct change_result result = { 0 };
+	struct policy before;
 	uint32_t id;
 
 	if (!given(options, OPT_FORCE) && guard_enforce(client, change))
 		return -1;
-	if (client_stage(client, change->list, change->policy, &load->set, 0, &id) ||
+	if (recall_policy(client, change->list, change->policy, &before) ||
+	    client_stage(client, change->list, change->policy, &load->set, 0, &id) ||
 	    client_commit(client, id, &result))
 		return -1;
+	warn_of_new_policy(change->list, change->policy, &before, &result);
 	report(options, load, &result, clock_ms(CLOCK_MONOTONIC) - start_ms);
 	return 0;
 }

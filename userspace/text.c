@@ -124,6 +124,29 @@ void report_policy(const char *list, const struct policy_change *asked,
 	}
 }
 
+int recall_policy(struct client *client, const char *list, const struct policy_change *asked,
+		  struct policy *before)
+{
+	struct list_info info = { 0 };
+	int err = policy_change_is_empty(asked) ? 0 : client_get_list(client, list, &info);
+
+	*before = info.policy;
+	return err == -ENOENT ? 0 : err;
+}
+
+void warn_of_new_policy(const char *list, const struct policy_change *asked,
+			const struct policy *before, const struct change_result *result)
+{
+	char action[2][ACTION_TEXT_SIZE], scope[2][SCOPE_TEXT_SIZE];
+	const struct policy *after = &result->policy;
+
+	if (policy_change_is_empty(asked) || result->created || policy_acts_alike(before, after))
+		return;
+	notice("all of list %s changed from '%s on %s' to '%s on %s'; 'set' changes it back", list,
+	       action_text(before, action[0]), scope_text(before, scope[0]),
+	       action_text(after, action[1]), scope_text(after, scope[1]));
+}
+
 int explain_missing(int err, const char *list)
 {
 	if (err == -ENOENT)

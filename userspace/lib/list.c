@@ -71,6 +71,15 @@ bool policy_applies_to(const struct policy *policy, const char *interface)
 	return !policy->nr_interfaces || names_interface(policy, interface);
 }
 
+bool policy_acts_alike(const struct policy *a, const struct policy *b)
+{
+	for (unsigned int i = 0; i < a->nr_interfaces; i++)
+		if (!names_interface(b, a->interfaces[i]))
+			return false;
+	return a->nr_interfaces == b->nr_interfaces && a->action == b->action &&
+	       (a->action != BLOOMNF_ACTION_MARK || a->mark == b->mark);
+}
+
 bool policy_change_is_empty(const struct policy_change *change)
 {
 	return !change || !(change->action || change->mark || change->interfaces);

@@ -45,6 +45,8 @@ const char *policy_add_interface(struct policy *policy, const char *name);
 
 const char *action_name(enum bloomnf_action action);
 bool policy_applies_to(const struct policy *policy, const char *interface);
+/* Neither an unused mark nor the order of the interfaces counts. */
+bool policy_acts_alike(const struct policy *a, const struct policy *b);
 bool policy_change_is_empty(const struct policy_change *change);
 void policy_apply(struct policy *policy, const struct policy_change *change);
 
