@@ -30,7 +30,13 @@ a_bad_command_line_changes_nothing()
 	refuses 'write --list in full' bloomnfctl add --lis=a-long-name 192.0.2.1
 	refuses 'add takes no --invert' bloomnfctl add --invert 192.0.2.1
 	refuses 'name one with --list' bloomnfctl load - <<<192.0.2.1
+	refuses 'repeat --interface' bloomnfctl set a --interface wan0,lan0
+	refuses 'repeat --interface' bloomnfctl set a --interface 'wan*'
+	refuses 'repeat --interface' bloomnfctl add --interface wan+ 192.0.2.1
 	stat_is lists 0
+	ip link add odd,name type veth
+	succeeds bloomnfctl set a --interface odd,name
+	ip link del odd,name
 }
 
 add_and_load_say_when_they_change_a_policy()

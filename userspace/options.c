@@ -80,6 +80,9 @@ static const char *take_interface(const char *name, struct policy_change *policy
 
 	if (any ? policy->to.nr_interfaces > 0 : had_any)
 		return "give either 'any' or names, not both";
+	/* The kernel allows these in a name, but other tools make lists and patterns with them. */
+	if (strpbrk(name, ",*+") && !if_nametoindex(name))
+		return "there is no such interface, and lists and patterns are not read; repeat --interface for each name";
 	policy->interfaces = true;
 	return any ? NULL : policy_add_interface(&policy->to, name);
 }
