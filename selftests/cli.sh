@@ -17,7 +17,7 @@ a_missing_module_or_privilege_is_named_with_its_remedy()
 	refuses 'needs root.*sudo' "${nobody[@]}" bloomnfctl lists
 	succeeds "${nobody[@]}" --inh-caps +net_admin --ambient-caps +net_admin bloomnfctl add ::5
 	rmmod bloomnf
-	refuses 'not loaded.*modprobe bloomnf' bloomnfctl
+	refuses 'not loaded.*systemctl start bloomnf.*modprobe bloomnf.*nor saved' bloomnfctl
 	succeeds "${nobody[@]}" bloomnfctl parse - <<<192.0.2.1
 	equal "$out" 192.0.2.1
 }

@@ -135,8 +135,9 @@ static int explain(struct client *client, int err)
 	if (client->reason[0])
 		notice("the module refused: %s", client->reason);
 	else if (err == -ENODEV)
-		notice("the bloomnf module is not loaded; run 'systemctl start bloomnf', "
-		       "or 'modprobe bloomnf', or in a build tree 'insmod bloomnf.ko'");
+		notice("the bloomnf module is not loaded; run 'systemctl start bloomnf' "
+		       "(with only 'modprobe bloomnf', or 'insmod bloomnf.ko' in a build tree, "
+		       "lists are neither restored nor saved)");
 	else if (err == -EPERM)
 		notice("permission denied: this needs root (CAP_NET_ADMIN, and not in a "
 		       "user namespace); try sudo");
