@@ -157,6 +157,17 @@ the_manuals_name_every_command_and_option()
 	done <options
 }
 
+migrated_entries_can_be_deleted_one_by_one()
+{
+	ipset create blocklist hash:net
+	printf 'add blocklist %s\n' 192.0.2.{2,3} '192.0.2.9 nomatch' | ipset restore
+	eval "$(grep '^ipset save .*bloomnfctl add' "$TOP/docs/migrating.md")"
+	ipset destroy blocklist
+	bloomnfctl del 192.0.2.2
+	succeeds bloomnfctl query 192.0.2.3
+	stat_is entries 1
+}
+
 # the_examples_work PAGE
 # Runs the page's shell blocks, and the commands in the right-hand column of its tables.
 the_examples_work()
@@ -183,4 +194,5 @@ run_cases a_missing_module_or_privilege_is_named_with_its_remedy \
 	add_and_load_say_when_they_change_a_policy adding_nothing_makes_no_list \
 	inverting_one_family_warns_of_the_other many_adds_take_as_few_requests_as_one \
 	a_save_succeeds_while_bans_arrive bash_completes_commands_options_and_lists \
+	migrated_entries_can_be_deleted_one_by_one \
 	the_manuals_name_every_command_and_option 'the_examples_work '{usage,migrating}.md
