@@ -82,7 +82,9 @@ static void read_element(struct nft *nft, const struct word *word)
 	if (word->kind == WORD_MALFORMED)
 		family = span_has(word->text, ':') ? IPV6 : IPV4;
 	if (!nft->nr_parts++ && is_value(word)) {
-		if (!nft->statement.deletes && parser_wants_set(parser, span_of(nft->name), family))
+		if (nft->statement.deletes)
+			parser->opposites++;
+		else if (parser_wants_set(parser, span_of(nft->name), family))
 			parser_take(parser, word);
 	} else if (taken && span_is(word->text, "timeout")) {
 		parser->timeouts++;
