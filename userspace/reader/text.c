@@ -161,7 +161,10 @@ static void judge(const struct text *text)
 	/* A few damaged lines do not make a long table a list. */
 	else if (pairs >= 2 && pairs * 10 > text->entry_lines * 9)
 		refuse(origin,
-		       "its lines have two addresses each, which may be source and destination or the ends of a range; pick one with --column NUMBER, or make ranges of them with --column 1-2");
+		       "its lines have two addresses each, which may be source and destination or the ends of a range; pick one with --column NUMBER, or %s",
+		       text->parser->tally.doubts[RANGE_IN_WORDS] ?
+			       "write ranges as FIRST-LAST" :
+			       "make ranges of them with --column 1-2");
 }
 
 static void read_text(struct parser *parser, const struct sample *sample)

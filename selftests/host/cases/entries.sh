@@ -123,3 +123,4 @@ for joint in to through; do
 		'list:1: .*write a range as FIRST-LAST' --strict
 done
 keeps_quiet 'no range in words' '192.0.2.9 to 192.0.2.1\n' '192.0.2.1 192.0.2.9'
+refuses 'only ranges in words' '192.0.2.0 to 192.0.2.9\n192.0.2.20 to 192.0.2.29\n' 'FIRST-LAST'
