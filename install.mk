@@ -36,10 +36,19 @@ MODULE_FILES = $(foreach file,dkms.conf Kbuild VERSION $(wildcard kmod/*.[ch] km
 FILL_IN = sed $(foreach name,SBINDIR LIBEXECDIR DATADIR,-e 's|@$(name)@|$($(name))|g') \
 	-e 's|@VERSION@|$(RELEASE)|g'
 
+SPLIT_ITEM = mode=$${item%%:*} source=$${item\#*:}; \
+	target="$(DESTDIR)$${source\#*:}" source=$${source%%:*}
+# A file in /etc that differs from ours is the administrator's.
+IS_EDITED = [ -z "$${item\#\#*:/etc/*}" ] && [ -e "$$target" ] && \
+	! $(FILL_IN) $$source | cmp -s - "$$target"
+
 define install_files
 @set -e; for item in $(1); do \
-	mode=$${item%%:*} source=$${item#*:}; \
-	target="$(DESTDIR)$${source#*:}" source=$${source%%:*}; \
+	$(SPLIT_ITEM); \
+	if $(IS_EDITED); then \
+		echo "Keeping your $$target; ours is $$target.new." >&2; \
+		target=$$target.new; \
+	fi; \
 	install -D -m $$mode $$source "$$target"; \
 	case $$source in *.in) $(FILL_IN) $$source >"$$target" ;; esac; \
 done
@@ -49,7 +58,7 @@ DKMS_SKIPPED := 77
 HAS_SYSTEMD := [ -d /run/systemd/system ]
 
 .PHONY: deb install-deb install install-tools install-source uninstall can-install \
-	forget-modules test-integrations test-system
+	can-replace-modules forget-modules test-integrations test-system
 
 deb: ## build bloomnf-dkms and bloomnf-tools in build/
 	@debian/build-packages --lintian
@@ -71,6 +80,18 @@ can-install:
 	@! dpkg-query -L bloomnf-dkms 2>/dev/null | grep -q /usr/src/ || \
 		{ echo "The Debian packages are installed; use apt instead." >&2; exit 1; }
 
+# DKMS must forget a module before it builds that version again, so try the build first.
+can-replace-modules: can-install
+	@set -e; trial=$$(mktemp -d); trap 'rm -r "$$trial"' EXIT; \
+	for build in /lib/modules/*/build/Makefile; do \
+		kernel=$${build%/build/*}; kernel=$${kernel##*/}; \
+		modinfo -k "$$kernel" bloomnf >/dev/null 2>&1 || continue; \
+		$(MAKE) -s install-source DESTDIR="$$trial" DKMS_SOURCE=/$$kernel; \
+		$(MAKE) -s -C $${build%/*} M="$$trial/$$kernel" modules || { \
+			echo "The module does not build for Linux $$kernel; nothing was changed." >&2; \
+			exit 1; }; \
+	done
+
 # A module that is loaded stays loaded.
 forget-modules: can-install
 	@set -e; for source in /usr/src/bloomnf-*/dkms.conf; do \
@@ -85,18 +106,20 @@ install: tool ## install under PREFIX, and register the module with DKMS; honour
 ifdef DESTDIR
 	@$(MAKE) --no-print-directory install-source install-tools
 else
+	@$(MAKE) --no-print-directory can-replace-modules
 	@$(MAKE) --no-print-directory forget-modules
 	@$(MAKE) --no-print-directory install-source install-tools
 	dkms add -m bloomnf -v $(RELEASE)
-	@for build in /lib/modules/*/build/Makefile; do \
-		kernel=$${build%/build/*}; \
-		[ ! -e $$build ] || dkms install -m bloomnf -v $(RELEASE) -k $${kernel##*/} || \
-			[ $$? = $(DKMS_SKIPPED) ] || exit; \
-	done
-	@modinfo bloomnf >/dev/null 2>&1 || echo "There is no module for the running kernel yet." \
-		"It must be 6.1 or later; install its headers and run 'dkms autoinstall'." >&2
 	@! command -v systemd-sysusers >/dev/null || systemd-sysusers $(SYSUSERSDIR)/bloomnf.conf
 	@! $(HAS_SYSTEMD) || systemctl daemon-reload
+	@failed=; for build in /lib/modules/*/build/Makefile; do \
+		kernel=$${build%/build/*}; \
+		[ ! -e $$build ] || dkms install -m bloomnf -v $(RELEASE) -k $${kernel##*/} || \
+			[ $$? = $(DKMS_SKIPPED) ] || failed="$$failed $${kernel##*/}"; \
+	done; \
+	[ -z "$$failed" ] || { echo "All is installed but the module for Linux$$failed." >&2; exit 1; }
+	@modinfo bloomnf >/dev/null 2>&1 || echo "There is no module for the running kernel yet." \
+		"It must be 6.1 or later; install its headers and run 'dkms autoinstall'." >&2
 	@echo "Now run: systemctl enable --now bloomnf"
 endif
 
@@ -106,7 +129,11 @@ ifndef DESTDIR
 	@! $(HAS_SYSTEMD) || [ ! -e $(UNITDIR)/bloomnf.service ] || systemctl disable --now bloomnf
 	@$(MAKE) --no-print-directory forget-modules
 endif
-	@for item in $(TOOL_FILES); do rm -f "$(DESTDIR)$${item##*:}" || exit; done
+	@set -e; for item in $(TOOL_FILES); do \
+		$(SPLIT_ITEM); \
+		rm -f "$$target.new"; \
+		if $(IS_EDITED); then echo "Keeping your $$target." >&2; else rm -f "$$target"; fi; \
+	done
 	@rm -rf "$(DESTDIR)$(DKMS_SOURCE)"
 	@for dir in $(DATADIR)/feeds $(DATADIR) $(LIBEXECDIR) /etc/bloomnf/feeds /etc/bloomnf \
 		/etc/fail2ban/action.d /etc/fail2ban; do rmdir "$(DESTDIR)$$dir" 2>/dev/null; done; true

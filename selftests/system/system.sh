@@ -25,6 +25,7 @@ unset MAKEFLAGS
 test_destdir()
 {
 	local root="$work/a root" variables left
+	local action=$root/etc/fail2ban/action.d/bloomnf.conf
 
 	variables=(DESTDIR="$root" PREFIX=/opt/b)
 	build_tool "$work"
@@ -37,6 +38,13 @@ test_destdir()
 	left=$(cd "$root" && find . -type f | grep -vE '^./(opt/b|usr/src|etc)/') || true
 	[ ! "$left" ] || die "outside the PREFIX: $left"
 
+	echo '# mine' >>"$action"
+	make -s -C "$TOP" install "${variables[@]}"
+	make -s -C "$TOP" uninstall "${variables[@]}"
+	grep -x '# mine' "$action"
+	rm "$action"
+
+	make -s -C "$TOP" install "${variables[@]}"
 	make -s -C "$TOP" uninstall "${variables[@]}"
 	left=$(cd "$root" && find . ! -type d -o -name '*bloomnf*')
 	[ ! "$left" ] || die "left behind: $left"
@@ -56,6 +64,8 @@ test_dkms()
 	tar -C "$TOP" -c --exclude=./{.git,build} --exclude='*.[od]' . | tar -C "$root/test" -x
 	in_root "$root" apt-get -qq -y install gcc {lib{c6,mnl,yajl,archive},zlib1g}-dev >/dev/null
 	in_root "$root" make -s -C /test install
+	echo '#error broken' >>"$root/test/kmod/main.c"
+	! in_root "$root" make -s -C /test install || die "a module that does not build was installed"
 	in_root "$root" dkms status | grep 'bloomnf.*installed'
 	left=$(in_root "$root" sh -c 'systemd-analyze verify --man=no /usr/local/lib/systemd/*/* 2>&1')
 	[ ! "$left" ] || die "$left"
