@@ -96,9 +96,10 @@ trap 'rm -rf "$work"' EXIT
 install_selftests
 
 if [ ${#tests[@]} = 0 ]; then
-	# cli.sh tests only the tool, and needs ipset, which the kernels that we build lack.
+	# These two test only the tool, and need ipset and multipath routes, which the
+	# kernels that we build lack.
 	unwanted=(! -name lib.sh)
-	[[ ! $kernel =~ ^(debug|kcsan)$ ]] || unwanted+=(! -name cli.sh)
+	[[ ! $kernel =~ ^(debug|kcsan)$ ]] || unwanted+=(! -name cli.sh ! -name guards.sh)
 	mapfile -t tests < <(find "$work/selftests" -maxdepth 1 -name '*.sh' "${unwanted[@]}" \
 		-printf '%f\n' | sort)
 fi

@@ -171,8 +171,8 @@ uint64_t room_under_cap(void)
 	uint32_t hosts, entries = 0, id;
 
 	set_memory_cap(1);
-	hosts = most_hosts(link);
-	ACCEPTED(link, reserve_hosts(link, hosts, &id));
+	/* The worker of a dying namespace may take some of the room in between. */
+	EVENTUALLY(!reserve_hosts(link, hosts = most_hosts(link), &id));
 	do {
 		put_prefix(request_load(link, BLOOMNF_CMD_LOAD_DATA, id),
 			   source(AF_INET, entries++), 32, FOREVER);
