@@ -21,8 +21,10 @@ stateful_firewall()
 		table inet firewall {
 			chain redirects {
 				type nat hook prerouting priority dstnat
-				meta l4proto { tcp, udp } th dport 8000 dnat ip to 198.19.0.2:7000
-				meta l4proto { tcp, udp } th dport 8000 dnat ip6 to [2001:2:0:1::2]:7000
+				tcp dport 8000 dnat ip to 198.19.0.2:7000
+				udp dport 8000 dnat ip to 198.19.0.2:7000
+				tcp dport 8000 dnat ip6 to [2001:2:0:1::2]:7000
+				udp dport 8000 dnat ip6 to [2001:2:0:1::2]:7000
 			}
 			chain established {
 				type filter hook prerouting priority filter
