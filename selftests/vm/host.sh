@@ -85,10 +85,10 @@ need()
 
 need_guest_tools()
 {
-	local busybox=busybox:busybox
+	local busybox=busybox-static:busybox
 
 	# Either of Debian's two builds will do, and they conflict.
-	! is_installed busybox-static || busybox='busybox-static:busybox'
+	! is_installed busybox || busybox='busybox:busybox'
 	need qemu-system-x86:qemu-system-x86_64 $busybox cpio:cpio kmod:modprobe xz-utils:xz \
 		iproute2:ip iputils-ping:ping nftables:nft mount:mount
 }
