@@ -116,6 +116,8 @@ a_router_advertisement_gives_an_address()
 	local header=86000000400000000000000000000000
 	local prefix=030440c0000001000000010000000000'20010002000000990000000000000000'
 
+	# Also if an earlier test has turned forwarding on.
+	echo 2 >/proc/sys/net/ipv6/conf/wan0/accept_ra
 	list_bogons
 	traffic -D -p 58 -T 255 -d ff02::1 -x $header$prefix fe80::2
 	eventually has_address 2001:2:0:99:
