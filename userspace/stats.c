@@ -23,7 +23,7 @@ static const struct statistic {
 	{ BLOOMNF_A_STATS_MEMORY_BYTES, BYTES, "memory_bytes", "memory", "memory_bytes",
 	  "Kernel memory held for the lists and the filter." },
 	{ BLOOMNF_A_STATS_PACKETS, NUMBER, "packets", "packets", "packets_total",
-	  "Packets seen while there was a list." },
+	  "Packets seen since the first list was made." },
 	{ BLOOMNF_A_STATS_DROPPED, NUMBER, "dropped", "  dropped", "dropped_total",
 	  "Packets dropped." },
 	{ BLOOMNF_A_STATS_EXEMPTED, NUMBER, "exempted", "  exempted", "exempted_total",
