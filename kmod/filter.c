@@ -29,10 +29,12 @@
 /* A range takes 8 bytes in a list, and as many keys take 10. */
 #define MAX_KEYS 8
 
-/* Single addresses are never wide, so only the other entries need a fine table. */
+/* Single addresses are never wide, so only the other entries need a fine table.
+ * IPv6's may be larger: traffic comes from so little of it that it stays cached.
+ */
 #define REGIONS_PER_SPAN 8
 #define MIN_REGIONS 256
-#define MAX_REGIONS 65536
+#define MAX_REGIONS(family) ((family) == BLOOMNF_IPV4 ? SZ_64K : SZ_1M)
 
 enum step {
 	STEP_MARK, /* flag the regions of wide entries */
@@ -171,7 +173,7 @@ static int alloc_regions(struct bloomnf_regions *regions, enum bloomnf_family fa
 		spans += bloomnf_ranges_spans(lists[i].loaded[family]) +
 			 bloomnf_entries_spans(lists[i].added, family);
 
-	regions->count = clamp_t(u64, spans * REGIONS_PER_SPAN, MIN_REGIONS, MAX_REGIONS);
+	regions->count = clamp_t(u64, spans * REGIONS_PER_SPAN, MIN_REGIONS, MAX_REGIONS(family));
 	regions->count = roundup_pow_of_two(regions->count);
 	regions->shift = (family == BLOOMNF_IPV4 ? 64 : 60) - ilog2(regions->count);
 

@@ -5,29 +5,37 @@
 #include <linux/log2.h>
 #include <linux/sched.h>
 #include <linux/sizes.h>
+#include <linux/string.h>
 
 #include "memory.h"
 #include "ranges.h"
 
-/* Up to twice this many points share a bucket, if they are spread evenly. */
-#define POINTS_PER_BUCKET 4
+static u32 nr_buckets(u32 nr_points)
+{
+	return rounddown_pow_of_two(max(nr_points / BLOOMNF_POINTS_PER_BUCKET, 2U));
+}
+
+static u32 nr_slices(u32 nr_points)
+{
+	return DIV_ROUND_UP(nr_points, BLOOMNF_POINTS_PER_BUCKET);
+}
 
 /* Returns NULL for no ranges, or an ERR_PTR(). The counts are below 2^30. */
 struct bloomnf_ranges *bloomnf_ranges_alloc(enum bloomnf_family family, u32 hosts, u32 spans)
 {
-	u32 nr_points = hosts + 2 * spans, nr_buckets;
-	u64 points_at, padding_at, opens_at, index_at, size;
+	u64 points_at, padding_at, opens_at, index_at, slices_at, size;
+	u32 nr_points = hosts + 2 * spans;
 	struct bloomnf_ranges *ranges;
 
 	if (!nr_points)
 		return NULL;
 
-	nr_buckets = rounddown_pow_of_two(max(nr_points / POINTS_PER_BUCKET, 2U));
 	points_at = L1_CACHE_ALIGN(sizeof(*ranges));
 	padding_at = points_at + (u64)nr_points * bloomnf_family_bytes(family);
 	opens_at = ALIGN(padding_at + BLOOMNF_WINDOW * bloomnf_family_bytes(family), sizeof(long));
 	index_at = opens_at + BITS_TO_LONGS(nr_points) * sizeof(long);
-	size = index_at + (nr_buckets + 1) * sizeof(u32);
+	slices_at = index_at + (nr_buckets(nr_points) + 1) * sizeof(u32);
+	size = slices_at + (family == BLOOMNF_IPV6 ? (nr_slices(nr_points) + 1) * sizeof(u32) : 0);
 
 	ranges = bloomnf_alloc(size);
 	if (IS_ERR(ranges))
@@ -37,7 +45,8 @@ struct bloomnf_ranges *bloomnf_ranges_alloc(enum bloomnf_family family, u32 host
 	ranges->points4 = (void *)ranges + points_at;
 	ranges->opens = (void *)ranges + opens_at;
 	ranges->index = (void *)ranges + index_at;
-	ranges->last_bucket = nr_buckets - 1;
+	if (family == BLOOMNF_IPV6)
+		ranges->slice_index = (void *)ranges + slices_at;
 	ranges->family = family;
 	ranges->max_points = nr_points;
 	ranges->max_ranges = hosts + spans;
@@ -98,32 +107,54 @@ int bloomnf_ranges_append(struct bloomnf_ranges *ranges, const struct bloomnf_ra
 	return 0;
 }
 
-/* Builds the index. -EINVAL unless exactly what was announced has come. */
-int bloomnf_ranges_seal(struct bloomnf_ranges *ranges)
+static u64 offset_of_point(const struct bloomnf_ranges *ranges, u32 pos)
 {
-	u32 bucket = 0, pos;
-	u64 offset;
+	return bloomnf_ranges_offset(ranges, bloomnf_ranges_point(ranges, ranges->family, pos));
+}
 
-	if (!ranges)
-		return 0;
-	if (ranges->nr_points != ranges->max_points || ranges->nr_ranges != ranges->max_ranges)
-		return -EINVAL;
+static u32 bucket_of_point(const struct bloomnf_ranges *ranges, u32 pos)
+{
+	return offset_of_point(ranges, pos) >> ranges->shift;
+}
 
-	/* The buckets span only what is listed, which may be a single network. */
-	ranges->base = bloomnf_ranges_point(ranges, ranges->family, 0).hi;
-	offset = bloomnf_ranges_point(ranges, ranges->family, ranges->nr_points - 1).hi -
-		 ranges->base;
-	ranges->shift = max(fls64(offset) - fls(ranges->last_bucket), 0);
+static u32 slice_of_point(const struct bloomnf_ranges *ranges, u32 pos)
+{
+	return bloomnf_ranges_slice(ranges, offset_of_point(ranges, pos));
+}
+
+static __always_inline void fill_index(const struct bloomnf_ranges *ranges, u32 *index, u32 count,
+				       u32 (*place_of)(const struct bloomnf_ranges *, u32))
+{
+	u32 next = 0, place, pos;
 
 	for (pos = 0; pos < ranges->nr_points; pos++) {
-		offset = bloomnf_ranges_point(ranges, ranges->family, pos).hi - ranges->base;
-		while (bucket <= offset >> ranges->shift)
-			ranges->index[bucket++] = pos;
+		for (place = place_of(ranges, pos); next <= place; next++)
+			index[next] = pos;
 		if (pos % SZ_64K == 0)
 			cond_resched();
 	}
-	while (bucket <= ranges->last_bucket + 1)
-		ranges->index[bucket++] = pos;
+	memset32(index + next, pos, count + 1 - next);
+}
+
+/* Builds the index. -EINVAL unless exactly what was announced has come. */
+int bloomnf_ranges_seal(struct bloomnf_ranges *ranges)
+{
+	u32 count;
+
+	if (!ranges)
+		return 0;
+	count = ranges->nr_points;
+	if (count != ranges->max_points || ranges->nr_ranges != ranges->max_ranges)
+		return -EINVAL;
+
+	ranges->base = bloomnf_ranges_point(ranges, ranges->family, 0).hi;
+	ranges->last_offset =
+		bloomnf_ranges_point(ranges, ranges->family, count - 1).hi - ranges->base;
+	ranges->shift = max(fls64(ranges->last_offset) - fls(nr_buckets(count) - 1), 0);
+
+	fill_index(ranges, ranges->index, nr_buckets(count), bucket_of_point);
+	if (ranges->family == BLOOMNF_IPV6)
+		fill_index(ranges, ranges->slice_index, nr_slices(count), slice_of_point);
 	return 0;
 }
 

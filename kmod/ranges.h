@@ -4,6 +4,7 @@
 #define _BLOOMNF_RANGES_H
 
 #include <linux/bitops.h>
+#include <linux/kernel.h>
 #include <linux/minmax.h>
 #include <linux/prefetch.h>
 
@@ -14,15 +15,19 @@
  */
 #define BLOOMNF_WINDOW 15
 
+/* Up to twice this many points share a bucket or a slice, if they are spread evenly. */
+#define BLOOMNF_POINTS_PER_BUCKET 4
+
 /**
  * struct bloomnf_ranges - disjoint ranges, as their end points
  * @index: for each bucket and one more, the number of points before it
+ * @slice_index: the same for slices, which only IPv6 has
  * @points4: the points in ascending order, for IPv4
  * @points6: the same for IPv6
  * @opens: a bit for each point, set if the next point ends the same range
  * @base: the top 64 bits of the first point
- * @shift: a point's bucket is (its top 64 bits - @base) >> @shift
- * @last_bucket: takes all that is higher, too
+ * @last_offset: the top 64 bits of the last point, less @base
+ * @shift: turns such an offset into a bucket
  * @family: which of the two arrays there is
  * @nr_points: one for a single address, two for a longer range
  * @nr_ranges: ranges of both kinds
@@ -41,14 +46,15 @@
  */
 struct bloomnf_ranges {
 	u32 *index;
+	u32 *slice_index;
 	union {
 		u32 *points4;
 		struct bloomnf_addr *points6;
 	};
 	unsigned long *opens;
 	u64 base;
+	u64 last_offset;
 	u32 shift;
-	u32 last_bucket;
 	enum bloomnf_family family;
 	u32 nr_points;
 	u32 nr_ranges;
@@ -94,18 +100,42 @@ static __always_inline void bloomnf_ranges_prefetch(const struct bloomnf_ranges 
 		prefetch(&ranges->points6[pos]);
 }
 
+/* The buckets span only what is listed, which may be a single network. */
+static __always_inline u64 bloomnf_ranges_offset(const struct bloomnf_ranges *ranges,
+						 struct bloomnf_addr addr)
+{
+	return min(addr.hi - ranges->base, ranges->last_offset);
+}
+
+/* IPv6 is allocated so sparsely that a few buckets hold all points. So each is cut
+ * into equal slices, the more the fuller it is, which are numbered through.
+ */
+static __always_inline u32 bloomnf_ranges_slice(const struct bloomnf_ranges *ranges, u64 offset)
+{
+	const u32 *before = &ranges->index[offset >> ranges->shift];
+	u32 fraction = upper_32_bits(offset << 1 << (63 - ranges->shift));
+
+	return (before[0] + reciprocal_scale(fraction, before[1] - before[0])) /
+	       BLOOMNF_POINTS_PER_BUCKET;
+}
+
 /* The number of points that are not above @addr. */
 static __always_inline u32 bloomnf_ranges_rank(const struct bloomnf_ranges *ranges,
 					       enum bloomnf_family family, struct bloomnf_addr addr)
 {
-	u32 bucket, pos, left, half;
+	u64 offset = bloomnf_ranges_offset(ranges, addr);
+	u32 pos, left, half;
+	const u32 *before;
 
 	if (addr.hi < ranges->base)
 		return 0;
 
-	bucket = min_t(u64, (addr.hi - ranges->base) >> ranges->shift, ranges->last_bucket);
-	pos = ranges->index[bucket];
-	left = ranges->index[bucket + 1] - pos;
+	if (family == BLOOMNF_IPV4)
+		before = &ranges->index[offset >> ranges->shift];
+	else
+		before = &ranges->slice_index[bloomnf_ranges_slice(ranges, offset)];
+	pos = before[0];
+	left = before[1] - pos;
 
 	/* Real lists crowd into few buckets. Fetch both of the next step's points. */
 	for (; left > BLOOMNF_WINDOW; left = half) {
