@@ -45,8 +45,6 @@ def take_turns(engines: dict[str, Namespace], stream: timer.Stream, rounds: int 
     for _ in range(rounds):
         for name, namespace in engines.items():
             namespace.enter()
-            # The first half of a turn wins the caches back.
-            stream.send(TURN_SECONDS, name != "empty")
             results[name].append(stream.send(TURN_SECONDS, name != "empty"))
     return results
 

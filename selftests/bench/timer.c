@@ -24,6 +24,7 @@ struct request {
 	u64 limit; /* nanoseconds for OP_SEND, otherwise addresses */
 	u64 sent;
 	u64 dropped;
+	u64 timed; /* those of @sent that took @ns */
 	u64 ns;
 };
 
@@ -92,13 +93,25 @@ static void send_burst(struct request *request, const __be32 *sources, struct sk
 	request->sent += BURST;
 }
 
+static void time_bursts(struct request *request, const __be32 *sources, struct sk_buff *skb,
+			__be32 *source)
+{
+	u64 start = ktime_get_ns();
+
+	request->timed = 0;
+	do {
+		send_burst(request, sources, skb, source);
+		request->timed += BURST;
+		request->ns = ktime_get_ns() - start;
+	} while ((sources ? request->ns : request->sent) < request->limit);
+}
+
 /* Without @sources, from distinct addresses all over IPv4. */
 static int send(struct request *request, const __be32 *sources)
 {
 	struct net_device *dev = dev_get_by_name(current->nsproxy->net_ns, "wan0");
 	struct sk_buff *skb;
 	__be32 *source;
-	u64 start;
 
 	if (!dev)
 		return -ENODEV;
@@ -108,11 +121,10 @@ static int send(struct request *request, const __be32 *sources)
 		return -ENOMEM;
 	}
 
-	start = ktime_get_ns();
-	do {
-		send_burst(request, sources, skb, source);
-		request->ns = ktime_get_ns() - start;
-	} while ((sources ? request->ns : request->sent) < request->limit);
+	/* The first half of a turn wins back the caches, which copying @sources has emptied. */
+	if (sources)
+		time_bursts(request, sources, skb, source);
+	time_bursts(request, sources, skb, source);
 
 	consume_skb(skb);
 	dev_put(dev);

@@ -8,7 +8,7 @@ SEND, SWEEP, EMPTY_HOOK, BYPASS, FALSE_POSITIVES, REJECTED = range(6)
 
 class Request(ctypes.Structure):
     _fields_ = [(name, ctypes.c_uint64)
-                for name in "op words sources count next limit sent dropped ns".split()]
+                for name in "op words sources count next limit sent dropped timed ns".split()]
 
 
 def call(request: Request) -> Request:
@@ -40,7 +40,7 @@ class Stream:
                     - self.listed.count(1, 0, start)) if drops else 0
         if result.dropped != expected:
             raise RuntimeError(f"{result.dropped} of {result.sent} dropped, not {expected}")
-        return float(result.ns / result.sent)
+        return float(result.ns / result.timed)
 
     def start(self, count: int) -> "Stream":
         return Stream(self.sources.raw[:count * self.width], self.listed[:count])
