@@ -10,6 +10,8 @@ from typing import Any
 
 CLONE_NEWNET = 0x40000000
 libc = ctypes.CDLL(None, use_errno=True)
+# Otherwise glibc checks /etc/resolv.conf for each address that ipset reads.
+os.environ["RES_OPTIONS"] = "no-reload"
 
 
 def check(result: int) -> None:

@@ -20,7 +20,7 @@ VM=$TOP/selftests/vm
 BENCH=$TOP/build/bench
 FEEDS=${FEEDS:-$TOP/../shared/feeds}
 PYTHON=(/usr/bin/python3 -B)
-USUAL=(hosts-10k hosts-100k hosts-1m threat threat-ten countries ipv6 loads)
+USUAL=(loads hosts-10k hosts-100k hosts-1m threat threat-ten countries ipv6)
 
 make_workloads()
 {
