@@ -8,6 +8,7 @@
 # sees the host's files, but what it writes stays in its memory.
 #
 #   -m MEGABYTES   memory (1024)
+#   -c COUNT       processors (2); emulating one takes 40% less work
 #   -t SECONDS     time limit (300)
 #   -s DIR         share DIR, writable, as /run/share
 #   -a PATH        copy a file or directory to /run/stage; programs go into the PATH
@@ -121,8 +122,9 @@ prepare_qemu()
 	# Mitigations, five-level paging and random addresses only slow an emulated guest down.
 	local options="mitigations=off no5lvl norandmaps loglevel=5 panic=-1 oops=panic no_timer_check"
 
+	# With "fast" string instructions the guest would copy its memory a byte at a time.
 	qemu=(qemu-system-x86_64 -nodefaults -nic none -display none -no-reboot
-		-machine q35 -cpu max -smp 2 -m "$memory"
+		-machine q35 -cpu 'max,-erms,-fsrm' -smp "$processors" -m "$memory"
 		-kernel "$kernel/vmlinuz" -initrd "$work/initramfs.cpio"
 		-append "console=ttyS0 $options $arguments"
 		-serial "file:$results/console")
@@ -165,11 +167,13 @@ finish()
 	rm -rf "$work"
 }
 
-memory=1024 limit=300 share='' arguments='' log='' interactive='' load=yes product=yes guest=''
+memory=1024 processors=2 limit=300 load=yes product=yes
+share='' arguments='' log='' interactive='' guest=''
 extras=() module_dirs=() variables=("TOP=$TOP" "TERM=${TERM:-dumb}")
-while getopts m:t:s:a:M:e:k:l:inN option; do
+while getopts m:c:t:s:a:M:e:k:l:inN option; do
 	case $option in
 	m) memory=$OPTARG ;;
+	c) processors=$OPTARG ;;
 	t) limit=$OPTARG ;;
 	s) share=$(realpath -e "$OPTARG") ;;
 	a) extras+=("${OPTARG%/}") ;;
