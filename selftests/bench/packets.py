@@ -113,7 +113,7 @@ def whole_stack(engines: dict[str, Namespace]) -> Rounds:
     for namespace in engines.values():
         namespace.enter()
         sinks.append(prepare_pktgen())
-    for _ in range(ROUNDS):
+    for _ in range(3 * ROUNDS):
         for name, namespace in engines.items():
             namespace.enter()
             before = udp_arrivals()
