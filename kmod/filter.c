@@ -30,11 +30,14 @@
 #define MAX_KEYS 8
 
 /* Single addresses are never wide, so only the other entries need a fine table.
- * IPv6's may be larger: traffic comes from so little of it that it stays cached.
+ * IPv6 can afford a larger one, because traffic meets only a few of its regions.
  */
 #define REGIONS_PER_SPAN 8
 #define MIN_REGIONS 256
 #define MAX_REGIONS(family) ((family) == BLOOMNF_IPV4 ? SZ_64K : SZ_1M)
+
+/* A key flags one region only, so no region may be smaller than a /24 or a /32. */
+static_assert(MAX_REGIONS(BLOOMNF_IPV4) <= BIT(24) && MAX_REGIONS(BLOOMNF_IPV6) <= BIT(32 - 4));
 
 enum step {
 	STEP_MARK, /* flag the regions of wide entries */

@@ -107,12 +107,14 @@ static __always_inline u64 bloomnf_ranges_offset(const struct bloomnf_ranges *ra
 	return min(addr.hi - ranges->base, ranges->last_offset);
 }
 
-/* IPv6 is allocated so sparsely that a few buckets hold all points. So each is cut
- * into equal slices, the more the fuller it is, which are numbered through.
+/* IPv6 is allocated so sparsely that a few buckets hold all points. So guess the
+ * rank by interpolating within the bucket; a slice is a few such ranks. Any
+ * guess that never falls as @offset rises is correct.
  */
 static __always_inline u32 bloomnf_ranges_slice(const struct bloomnf_ranges *ranges, u64 offset)
 {
 	const u32 *before = &ranges->index[offset >> ranges->shift];
+	/* Two shifts, because @shift may be 0. */
 	u32 fraction = upper_32_bits(offset << 1 << (63 - ranges->shift));
 
 	return (before[0] + reciprocal_scale(fraction, before[1] - before[0])) /

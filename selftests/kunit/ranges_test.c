@@ -92,9 +92,32 @@ static void lookups_and_seeks_match_the_model(struct kunit *test)
 				assert_lookup(test, ranges,
 					      edge_of(model.family, model.at[i], edge));
 			assert_lookup(test, ranges, random_address(model.family));
+			if (i)
+				assert_lookup(test, ranges,
+					      model.at[i - 1].last / 2 + model.at[i].first / 2);
 		}
 		bloomnf_ranges_free(ranges);
 	}
+}
+
+/* Two clusters, each of which fills one bucket evenly. */
+static void slices_divide_crowded_buckets(struct kunit *test)
+{
+	struct bloomnf_ranges *ranges;
+	u32 i;
+
+	model.family = BLOOMNF_IPV6;
+	model.count = 256;
+	for (i = 0; i < model.count; i++) {
+		model.at[i].first = (u128)(i / 128) << 127 | (u128)(i % 128) << 115;
+		model.at[i].last = model.at[i].first;
+	}
+	ranges = ranges_of(test, &model);
+	KUNIT_EXPECT_EQ(test, ranges->index[1], 128);
+	for (i = 0; i < nr_slices(model.count); i++)
+		KUNIT_EXPECT_EQ(test, ranges->slice_index[i + 1] - ranges->slice_index[i],
+				BLOOMNF_POINTS_PER_BUCKET);
+	bloomnf_ranges_free(ranges);
 }
 
 static void overlaps_match_the_model(struct kunit *test)
@@ -240,6 +263,7 @@ static void disorder_and_wrong_counts_are_refused(struct kunit *test)
 static struct kunit_case ranges_cases[] = {
 	KUNIT_CASE(a_walk_gives_back_what_was_appended),
 	KUNIT_CASE(lookups_and_seeks_match_the_model),
+	KUNIT_CASE(slices_divide_crowded_buckets),
 	KUNIT_CASE(overlaps_match_the_model),
 	KUNIT_CASE(cuts_match_the_model),
 	KUNIT_CASE(the_whole_space_and_the_empty_set),
