@@ -54,6 +54,8 @@ def compare_loads(workload: Path) -> dict[str, Any]:
         before = kernel_bytes()
         result["seconds"].setdefault(engine, []).append(seconds(lambda: LOADERS[engine](workload)))
         result["bytes"].setdefault(engine, []).append(kernel_bytes() - before)
+    if run("bloomnfctl", "show", "s0") != run("bloomnfctl", "parse", workload / "0.list"):
+        raise RuntimeError(f"{workload.name} was not loaded whole")
     result["stats"] = stats()
     return result
 
@@ -107,6 +109,8 @@ def batch_add(workload: Path) -> dict[str, list[float]]:
     for _ in range(3):
         Namespace()
         result["bloomnf"].append(seconds(add))
+        if stats()["entries"] != about(workload)["entries"]:
+            raise RuntimeError("not every host was added")
         result["ipset"].append(seconds(lambda: run("ipset", "restore", "-file",
                                                    workload / "0.ipset")))
     return result
