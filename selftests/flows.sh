@@ -145,7 +145,6 @@ only_sources_are_matched()
 	says 'packets 1 '
 }
 
-run_cases 'a_ban_cuts_established '{tcp,udp}' IPv4 '{local,forwarded,DNAT} \
-	'a_ban_cuts_established '{'tcp IPv6 local','udp IPv6 forwarded','tcp IPv6 DNAT'} \
+run_cases 'a_ban_cuts_established '{tcp,udp}' IPv'{4,6}' '{local,forwarded,DNAT} \
 	fragments_are_dropped_before_reassembly a_ban_survives_a_flush_of_the_ruleset \
 	only_sources_are_matched
