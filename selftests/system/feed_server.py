@@ -4,6 +4,7 @@
 Serves HTTP on port 8000 and HTTPS on port 8443 of the loopback. The answer to
 /NAME is the file DIR/NAME, status line and all, or 304 if the request repeats
 one of that file's validators. Requests go to DIR/requests, a line each.
+Port 8000 is also a proxy, whose tunnels all end in this server.
 """
 import os
 import socketserver
@@ -21,6 +22,11 @@ class Handler(socketserver.StreamRequestHandler):
             return
         with open("requests", "ab") as log:
             log.write(b" | ".join(lines) + b"\n")
+        if lines[0].startswith(b"CONNECT "):
+            self.wfile.write(b'HTTP/1.1 200 Tunnel\r\nETag: "proxy"\r\n\r\n')
+            with context.wrap_socket(self.request, server_side=True) as tunnel:
+                Handler(tunnel, self.client_address, self.server)
+            return
         with open(os.path.basename(lines[0].split()[1].split(b"?")[0]), "rb") as file:
             answer = file.read()
         for line in lines:

@@ -19,7 +19,8 @@ setup()
 	SERVED=$WORK/served CERTIFICATE=/tmp/feed-server.pem
 	mkdir "$SERVED"
 	openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test \
-		-addext subjectAltName=IP:127.0.0.1 -keyout "$WORK/key" -out $CERTIFICATE 2>/dev/null
+		-addext subjectAltName=IP:127.0.0.1,DNS:feeds.invalid -keyout "$WORK/key" \
+		-out $CERTIFICATE 2>/dev/null
 	timeout 1200 /usr/bin/python3 "$SYSTEM/feed_server.py" "$SERVED" $CERTIFICATE "$WORK/key" \
 		&>"$WORK/server.log" 3>&- &
 	server=$!
@@ -216,6 +217,19 @@ tls_is_verified_and_redirects_never_leave_it()
 	list_is a $OLD
 }
 
+a_proxy_is_used_and_its_headers_are_not_the_servers()
+{
+	no_feeds
+	answer a 200 $OLD 'ETag: "old"'
+	feed a https://feeds.invalid/a
+	export CURL_CA_BUNDLE=$CERTIFICATE https_proxy=$HTTP
+	succeeds bloomnf-feeds refresh
+	drops $OLD
+	succeeds bloomnf-feeds refresh
+	says 'not modified'
+	requests_are 4
+}
+
 a_feed_never_forces()
 {
 	no_feeds
@@ -348,6 +362,7 @@ run_cases \
 	a_failure_stops_no_other_feed_and_stays_visible \
 	status_429_is_respected \
 	tls_is_verified_and_redirects_never_leave_it \
+	a_proxy_is_used_and_its_headers_are_not_the_servers \
 	a_feed_never_forces \
 	an_inverted_feed_keeps_to_its_family \
 	only_addresses_cross_from_the_unprivileged_side \

@@ -56,7 +56,8 @@ request()
 			--silent --show-error --proto '=http,https' --compressed \
 			--connect-timeout 30 --max-time $MAX_SECONDS --speed-time 60 \
 			--max-filesize "${feed[max-size]}" --user-agent bloomnf-feeds \
-			--dump-header "$work/headers" --output "$work/body" \
+			--dump-header "$work/headers" --suppress-connect-headers \
+			--output "$work/body" \
 			--write-out '%{http_code} %{redirect_url}\n' "${options[@]}"
 	) <<<"url = \"$1\"" >"$work/result" 2>"$work/messages" || status=$?
 
