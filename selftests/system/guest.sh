@@ -4,6 +4,8 @@
 # What system.sh's guests do, a $PHASE for each boot. Each case builds on the one before.
 # shellcheck source=selftests/lib.sh
 . "$(dirname "$0")/../lib.sh"
+# shellcheck source=selftests/system/readme.sh
+. "$(dirname "$0")/readme.sh"
 
 STATE=/var/lib/bloomnf/state
 LISTED=11.0.0.1
@@ -132,11 +134,13 @@ a_dead_server_fails_the_unit_and_keeps_the_list()
 
 purging_leaves_nothing()
 {
+	# A unit that has failed must go too.
+	echo nonsense >/etc/bloomnf/feeds/broken.feed
 	exits 1 systemctl start bloomnf-feeds
 	apt-get -y purge bloomnf-tools bloomnf-dkms
 	is_unfiltered
-	# DKMS keeps a directory for the modules of all its packages.
-	inventory | diff -I '/updates\(/dkms\)\?$' /test/before -
+	# DKMS keeps a directory and a key for the modules of all its packages.
+	inventory | diff -I '/updates\(/dkms\)\?$' -I '^/var/lib/dkms/mok' /test/before -
 	equal "$(find /run -name '*bloomnf*')" ''
 	equal "$(systemctl list-units --all --no-legend 'bloomnf*')" ''
 }
@@ -291,6 +295,12 @@ without_the_module_the_host_boots_unfiltered()
 }
 
 case $PHASE in
+readme) run_cases an_earlier_make_install_is_noticed two_commands_protect_the_host ;;
+refused) run_cases secure_boot_refuses_the_module_and_the_unit_says_why ;;
+enrolled)
+	run_cases with_the_key_enrolled_and_the_server_gone_the_feed_is_in_force \
+		purging_leaves_nothing
+	;;
 install) run_cases the_tools_install_and_the_service_starts the_timer_loads_a_feed ;;
 service)
 	run_cases the_module_followed_the_kernel_upgrade lists_are_in_force_before_the_network \

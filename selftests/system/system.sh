@@ -8,6 +8,7 @@
 #   destdir    "make install" and "make uninstall" with DESTDIR and PREFIX
 #   clone      "make demo" in a fresh clone of the last commit
 #   dkms       "make install" and "make uninstall" in a clean Debian root
+#   readme     the README's two commands in a systemd guest, then Secure Boot and a purge
 #   packages   the packages under systemd: reboots, a kernel upgrade, failures, a purge
 set -uo pipefail
 shopt -s inherit_errexit
@@ -19,6 +20,8 @@ shopt -s inherit_errexit
 . "$TOP/selftests/system/root.sh"
 # shellcheck source=selftests/system/machine.sh
 . "$TOP/selftests/system/machine.sh"
+# shellcheck source=selftests/system/secure_boot.sh
+. "$TOP/selftests/system/secure_boot.sh"
 
 unset MAKEFLAGS
 
@@ -76,6 +79,19 @@ test_dkms()
 	[ ! "$left" ] || die "left behind: $left"
 }
 
+test_readme()
+{
+	copy_root "$root"
+	add_user_with_a_clone
+	add_guest_tests
+	make_disk
+	prepare_secure_boot
+	boot 6.1 readme
+	boot_securely 6.1 refused
+	enrol_key
+	boot_securely 6.1 enrolled
+}
+
 test_packages()
 {
 	"$TOP/debian/build-packages"
@@ -89,7 +105,7 @@ test_packages()
 	boot 6.12 missing
 }
 
-[ $# != 0 ] || set -- destdir clone dkms packages
+[ $# != 0 ] || set -- destdir clone dkms readme packages
 for name; do
 	declare -F "test_$name" >/dev/null || usage
 done
