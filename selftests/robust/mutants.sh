@@ -99,6 +99,10 @@ mutant 'a load is never freed' staging.c '/kfree\(load\)/d' \
 	stress.sh sees_nothing 'unreferenced object'
 try
 
+mutant 'a list may lack its counters' list.c 's/ \|\| !list->counters//' \
+	faults.sh '' 'BUG:|allocation [0-9]+:'
+try
+
 mutant 'an old view is freed without a grace period' blocklist.c 's/synchronize_rcu\(\)/barrier()/' \
 	stress.sh no_verdict_is_wrong 'BUG: KASAN'
 try

@@ -45,6 +45,8 @@ shift
 [ -e "$kernel/build/Makefile" ] || die "$kernel/build has no kernel headers; please install them"
 if grep -qsx CONFIG_UML=y "$kernel/build/.config"; then
 	set -- ARCH=um "$@"
+elif grep -qsx CONFIG_FAILSLAB=y "$kernel/build/.config"; then
+	set -- "CFLAGS_kmod/counters.o=-include $TOP/selftests/vm/failing_percpu.h" "$@"
 fi
 
 # Other arguments give other objects, which get a tree of their own.
