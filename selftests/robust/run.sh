@@ -4,9 +4,10 @@
 # Usage: run.sh [SUITE...]
 #
 # Runs suites one after another, and ends with the total: "N passed, N failed". The
-# default is "checked 6.12"; with SLOW=yes it is "debug rt scale kcsan builds mutants".
+# default is "checked"; with SLOW=yes it is "6.12 rt scale kcsan builds mutants".
 #
-#   checked          unit.sh, faults.sh and a tenth of stress.sh's rounds on the debug kernel
+#   checked          unit.sh, faults.sh and stress.sh on the debug kernel
+#   brief            the same with a tenth of stress.sh's rounds
 #   scale            fifty million entries in 1 GiB, on a kernel that does not preempt
 #   kcsan            the races under the data race detector
 #   builds           the module for other architectures, options and compilers
@@ -31,14 +32,15 @@ in_guest()
 	IFS=, read -ra files <<<"$2"
 	[[ ,$2, != *,unit.sh,* ]] || options+=(-M "$TOP/selftests/kunit")
 	"$TOP/selftests/vm/kselftest.sh" "$kernel" "${files[@]/#/$HERE/}" -- \
-		-t 3600 -a "$TOP/build/robust/check" -e "SEED=${SEED-}" -e "PERCENT=${PERCENT:-100}" \
+		-t 3600 -c 2 -a "$TOP/build/robust/check" -e "SEED=${SEED-}" -e "PERCENT=${PERCENT:-100}" \
 		"${options[@]}"
 }
 
 run_suite()
 {
 	case $1 in
-	checked) PERCENT=${PERCENT:-10} in_guest debug unit.sh,faults.sh,stress.sh ;;
+	checked) in_guest debug unit.sh,faults.sh,stress.sh ;;
+	brief) PERCENT=10 run_suite checked ;;
 	scale) in_guest 6.12 scale.sh -m 1024 -k preempt=none ;;
 	kcsan) in_guest kcsan kcsan.sh -k log_buf_len=16M ;;
 	builds | mutants) "$HERE/$1.sh" ;;
@@ -49,8 +51,8 @@ run_suite()
 
 [[ ${1-} != -* ]] || usage
 if [ $# = 0 ]; then
-	set -- checked 6.12
-	[ "${SLOW-}" != yes ] || set -- debug rt scale kcsan builds mutants
+	set -- checked
+	[ "${SLOW-}" != yes ] || set -- 6.12 rt scale kcsan builds mutants
 fi
 need_tool_libraries
 mkdir -p "$TOP/build"

@@ -5,6 +5,9 @@
 # shellcheck source=selftests/robust/lib.sh
 . "$(dirname "$0")/lib.sh"
 
+# A soft lockup is then six seconds, not twenty.
+echo 3 >/proc/sys/kernel/watchdog_thresh
+
 the_guest_is_small_and_does_not_preempt()
 {
 	local kilobytes
@@ -13,8 +16,10 @@ the_guest_is_small_and_does_not_preempt()
 	holds "$kilobytes <= 1024 * 1024"
 	grep -F '(none)' /sys/kernel/debug/sched/preempt
 	equal "$(</proc/sys/kernel/soft_watchdog)" 1
+	equal "$(</proc/sys/kernel/watchdog_thresh)" 3
 }
 
 run_cases the_guest_is_small_and_does_not_preempt \
 	'check '{ten,fifty}_million_entries_load_rebuild_and_go \
+	'check five_million_spans_of_each_family_load_rebuild_and_go' \
 	'check additions_stop_at_the_default_cap'

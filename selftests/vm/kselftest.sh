@@ -96,11 +96,7 @@ trap 'rm -rf "$work"' EXIT
 install_selftests
 
 if [ ${#tests[@]} = 0 ]; then
-	# These two test only the tool, and need ipset and multipath routes, which the
-	# kernels that we build lack.
-	unwanted=(! -name lib.sh)
-	[[ ! $kernel =~ ^(debug|kcsan)$ ]] || unwanted+=(! -name cli.sh ! -name guards.sh)
-	mapfile -t tests < <(find "$work/selftests" -maxdepth 1 -name '*.sh' "${unwanted[@]}" \
+	mapfile -t tests < <(find "$work/selftests" -maxdepth 1 -name '*.sh' ! -name lib.sh \
 		-printf '%f\n' | sort)
 fi
 programs=()
@@ -108,8 +104,13 @@ for test in "${tests[@]}"; do
 	programs+=("$(guest_path "$test")")
 done
 
+# The cases do one thing at a time, so a second processor would mostly cost time.
+processors=2
+[[ $volume != small || $kernel = rt ]] || processors=1
+
 status=0
-"$VM/run.sh" -t 1800 -a "$work/selftests" -a "$work/selftests/traffic" -a "$VM/programs.sh" \
+"$VM/run.sh" -t 2400 -c $processors \
+	-a "$work/selftests" -a "$work/selftests/traffic" -a "$VM/programs.sh" \
 	-e "CASES=${CASES-}" -e "VOLUME=$volume" -e "SAMPLES=$samples" -e "DATA=$data" \
 	-e "KSRC=$source" -e "PROMTOOL=$promtool" "$@" "$kernel" programs.sh "${programs[@]}" |
 	tee "$work/output" || status=$?

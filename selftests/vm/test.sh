@@ -7,7 +7,7 @@
 # the total: "N passed, N failed". Their output is also kept in build/logs/.
 #
 #   host, fuzz         "make test" in that directory of selftests/
-#   robust             KUnit and the other suites of selftests/robust/
+#   robust[:SUITE,...] KUnit and the other suites of selftests/robust/
 #   verdict            the tests of the guest runner
 #   make:TARGET        that target of the top Makefile
 #   KERNEL             kselftest.sh on that kernel, with the files in $TESTS or all
@@ -31,6 +31,7 @@ run_suite()
 	case $suite in
 	host | fuzz) env -u MAKEFLAGS make -s -C "$TOP/selftests/$suite" test ;;
 	robust) "$TOP/selftests/robust/run.sh" ;;
+	robust:*) "$TOP/selftests/robust/run.sh" "${tests[@]}" ;;
 	make:*) env -u MAKEFLAGS -u JOBS make -s -C "$TOP" "${suite#*:}" ;;
 	verdict) "$VM/verdict_test.sh" ;;
 	*) "$VM/kselftest.sh" "${suite%%:*}" "${tests[@]}" ;;

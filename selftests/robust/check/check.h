@@ -75,6 +75,7 @@ void each_limit_is_reached_and_then_named(void);
 void the_memory_cap_is_named_and_leaves_a_way_out(void);
 void ten_million_entries_load_rebuild_and_go(void);
 void fifty_million_entries_load_rebuild_and_go(void);
+void five_million_spans_of_each_family_load_rebuild_and_go(void);
 void additions_stop_at_the_default_cap(void);
 
 #endif

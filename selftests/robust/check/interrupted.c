@@ -116,8 +116,9 @@ static void load_again_and_again(unsigned int which)
 		uint64_t found;
 
 		ACCEPTED(link, load(link, &feeds[which]));
-		found = list_digest(link, "feed");
-		ASSERT(!found || found == digests[0] || found == digests[1]);
+		/* The rival's commit interrupts a dump. */
+		EVENTUALLY((found = list_digest(link, "feed")));
+		ASSERT(found == digests[0] || found == digests[1]);
 	}
 }
 
@@ -258,8 +259,11 @@ static void *keep_working(void *unused)
 static void *keep_sending(void *unused)
 {
 	packets_open(1);
-	for (; !finished; sleep_us(2000))
-		ASSERT(PASSED(COMMON, COMMON + 2, NET(40)) >= 2);
+	for (; !finished; sleep_us(2000)) {
+		/* These two are listed on and off. */
+		PASSED(COMMON, COMMON + 2);
+		ASSERT_EQ(PASSED(NET(40)), 2);
+	}
 	return unused;
 }
 

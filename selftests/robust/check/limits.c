@@ -167,6 +167,28 @@ void fifty_million_entries_load_rebuild_and_go(void)
 	load_rebuild_and_free(50 * MILLION);
 }
 
+/* Enough for the largest table of regions, in which they are all wide. */
+void five_million_spans_of_each_family_load_rebuild_and_go(void)
+{
+	const uint32_t count = 5 * MILLION, step = NET(220) / count, width = 20;
+	const struct feed feed = { "feed", KEEP_ACTION,
+				   .runs = { { NET(1), NET(1) + width, count, step } } };
+	struct link *link = link_open();
+
+	packets_open(0);
+	ACCEPTED(link, load(link, &feed));
+	ASSERT_EQ(STAT(link, ENTRIES), 2ULL * count);
+	ACCEPTED(link, rebuild(link, 0));
+	for (unsigned int i = 0; i <= 1000; i++) {
+		uint32_t first = NET(1) + (uint64_t)(count - 1) * i / 1000 * step;
+
+		ASSERT_EQ(PASSED(first, first + width), 0);
+		ASSERT_EQ(PASSED(first - 1, first + width + 1), 4);
+	}
+	ACCEPTED(link, destroy(link, "feed"));
+	ASSERT(STAT(link, MEMORY_BYTES) < MILLION);
+}
+
 /* Added entries are fifteen times the size of loaded ones, and their table comes on top. */
 void additions_stop_at_the_default_cap(void)
 {

@@ -44,6 +44,7 @@ static const struct {
 	CASE(the_memory_cap_is_named_and_leaves_a_way_out),
 	CASE(ten_million_entries_load_rebuild_and_go),
 	CASE(fifty_million_entries_load_rebuild_and_go),
+	CASE(five_million_spans_of_each_family_load_rebuild_and_go),
 	CASE(additions_stop_at_the_default_cap),
 };
 
