@@ -31,8 +31,12 @@ shell: ## open a prompt in a guest that has the module loaded
 test: ## run the host's tests, and the kselftests on Linux 6.1 and 6.12; TESTS= picks files
 	@$(VM)/test.sh $(or $(KERNEL),6.12 6.1) $(if $(TESTS)$(CASES),,host fuzz verdict)
 
-test-debug: ## run the kselftests, KUnit and the stress tests under KASAN, lockdep and kmemleak
+test-debug: ## run the kselftests, KUnit and the stress tests under KASAN; BRIEF=yes runs a part
+ifdef BRIEF
+	@$(VM)/test.sh robust:brief debug:netlink,sysfs,exemptions,timeouts
+else
 	@$(VM)/test.sh debug $(if $(TESTS)$(CASES),,robust)
+endif
 
 test-rt: ## run the kselftests on a PREEMPT_RT kernel
 	@$(VM)/test.sh rt
