@@ -32,7 +32,7 @@ test: ## run the host's tests, and the kselftests on Linux 6.1 and 6.12; TESTS= 
 	@$(VM)/test.sh $(or $(KERNEL),6.12 6.1) $(if $(TESTS)$(CASES),,host fuzz verdict)
 
 test-debug: ## run the kselftests, KUnit and the stress tests under KASAN; BRIEF=yes runs a part
-ifdef BRIEF
+ifeq ($(BRIEF),yes)
 	@$(VM)/test.sh robust:brief debug:netlink,sysfs,exemptions,timeouts
 else
 	@$(VM)/test.sh debug $(if $(TESTS)$(CASES),,robust)

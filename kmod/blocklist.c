@@ -35,6 +35,25 @@ int bloomnf_attach(struct bloomnf_blocklist *blocklist)
 	return err;
 }
 
+/* Follows every change. The time is absolute, so more changes never put it off. */
+static void plan_upkeep(struct bloomnf_blocklist *blocklist)
+{
+	const struct bloomnf_view *view = bloomnf_locked_view(blocklist);
+	const struct bloomnf_list *list;
+	s64 due = BLOOMNF_FOREVER, wait;
+
+	if (bloomnf_filter_is_worn(view->filter, view->target_ppm))
+		due = 0;
+	bloomnf_for_each_list(list, view)
+		due = min(due, list->added->next_expiry);
+	if (due == BLOOMNF_FOREVER)
+		return;
+
+	wait = max(due, blocklist->rest_until) - ktime_get_boottime_ns();
+	wait = clamp_t(s64, wait, 0, MAX_SLEEP_NS);
+	mod_delayed_work(upkeep_queue, &blocklist->upkeep, wait ? nsecs_to_jiffies(wait) + 1 : 0);
+}
+
 /* A draft in which lists will differ. */
 struct bloomnf_view *bloomnf_draft_change(struct bloomnf_blocklist *blocklist, u32 new_lists)
 {
@@ -85,7 +104,7 @@ int bloomnf_conclude(struct bloomnf_blocklist *blocklist, struct bloomnf_view *d
 	if (old != &bloomnf_unused_view)
 		synchronize_rcu();
 	bloomnf_view_free(old, draft);
-	bloomnf_plan_upkeep(blocklist);
+	plan_upkeep(blocklist);
 	return 0;
 }
 
@@ -104,23 +123,22 @@ int bloomnf_replace_filter(struct bloomnf_blocklist *blocklist, u32 target_ppm,
 	return bloomnf_conclude(blocklist, draft, err);
 }
 
-/* Follows every change. The time is absolute, so more changes never put it off. */
-void bloomnf_plan_upkeep(struct bloomnf_blocklist *blocklist)
+/* Comes before entries are added to @list, or deleted from it, in place. */
+void bloomnf_begin_edit(struct bloomnf_blocklist *blocklist, const struct bloomnf_list *list,
+			bool adds)
 {
-	const struct bloomnf_view *view = bloomnf_locked_view(blocklist);
-	const struct bloomnf_list *list;
-	s64 due = BLOOMNF_FOREVER, wait;
+	bool allows = list->policy.action == BLOOMNF_ACTION_ALLOW;
+	enum bloomnf_edit edit = adds == allows ? BLOOMNF_EDIT_ADMITS : BLOOMNF_EDIT_BLOCKS;
 
-	if (bloomnf_filter_is_worn(view->filter, view->target_ppm))
-		due = 0;
-	bloomnf_for_each_list(list, view)
-		due = min(due, list->added->next_expiry);
-	if (due == BLOOMNF_FOREVER)
-		return;
+	if (blocklist->last_edit != BLOOMNF_EDIT_NONE && blocklist->last_edit != edit)
+		cond_synchronize_rcu(blocklist->last_edit_cookie);
+	blocklist->last_edit = edit;
+}
 
-	wait = max(due, blocklist->rest_until) - ktime_get_boottime_ns();
-	wait = clamp_t(s64, wait, 0, MAX_SLEEP_NS);
-	mod_delayed_work(upkeep_queue, &blocklist->upkeep, wait ? nsecs_to_jiffies(wait) + 1 : 0);
+void bloomnf_end_edit(struct bloomnf_blocklist *blocklist)
+{
+	blocklist->last_edit_cookie = get_state_synchronize_rcu();
+	plan_upkeep(blocklist);
 }
 
 static void forget_expired(void *filter, const struct bloomnf_prefix *prefix)
@@ -154,7 +172,7 @@ static void upkeep(struct work_struct *work)
 	end = ktime_get_boottime_ns();
 	blocklist->rest_until = end + max(rest, REST_FACTOR * (end - start));
 out:
-	bloomnf_plan_upkeep(blocklist);
+	plan_upkeep(blocklist);
 	mutex_unlock(&blocklist->mutex);
 }
 

@@ -17,7 +17,7 @@
  * DOC: Locking and ordering
  *
  * Readers (the hook, query, statistics) hold the RCU read lock, fetch the view
- * once, and write only per-CPU counters. Writers hold the blocklist's mutex.
+ * once for each address, and write only per-CPU counters. Writers hold the mutex.
  * The two spinlocks, of the staging area and of the watch, nest with nothing.
  *
  * A change to a policy, a loaded part, the set of lists or the filter as a
@@ -35,6 +35,12 @@
  * entry. A rebuild holds the mutex from reading the lists until it publishes,
  * so no addition can fall between two filters.
  *
+ * A reader visits lists and prefix lengths one after another. If an address is
+ * added here and then deleted there, it could be too early for the one and too
+ * late for the other. So an edit in place that admits sources and one that
+ * blocks them are a grace period apart; a run of either kind never waits.
+ * Expiry is no edit: it is as precise as a packet's time in the hook.
+ *
  * Dumps hold nothing between messages, and notice changes by generations: the
  * view's rises with each draft in which lists differ, a list keeps the one in
  * which a part of it was last replaced, and its added part counts its own edits.
@@ -50,6 +56,8 @@ enum {
 	BLOOMNF_FALSE_POSITIVES,
 };
 
+enum bloomnf_edit { BLOOMNF_EDIT_NONE, BLOOMNF_EDIT_BLOCKS, BLOOMNF_EDIT_ADMITS };
+
 /**
  * struct bloomnf_blocklist - one for each network namespace
  * @view: never NULL
@@ -59,6 +67,8 @@ enum {
  * @hooks: one for each family
  * @attached: they are registered, which waits for the first list
  * @mutex: held by writers
+ * @last_edit: the kind of the last edit in place
+ * @last_edit_cookie: the RCU state after it
  * @upkeep: sweeps expired entries and replaces a worn filter
  * @rest_until: the boot time before which @upkeep does not run again
  * @rebuild_failures: filters for which there was no memory
@@ -73,6 +83,8 @@ struct bloomnf_blocklist {
 	bool attached;
 
 	struct mutex mutex ____cacheline_aligned_in_smp; /* see above */
+	enum bloomnf_edit last_edit;
+	unsigned long last_edit_cookie;
 	struct delayed_work upkeep;
 	s64 rest_until;
 	atomic64_t rebuild_failures;
@@ -102,6 +114,8 @@ int bloomnf_refilter(struct bloomnf_blocklist *blocklist, struct bloomnf_view *d
 int bloomnf_conclude(struct bloomnf_blocklist *blocklist, struct bloomnf_view *draft, int err);
 int bloomnf_replace_filter(struct bloomnf_blocklist *blocklist, u32 target_ppm,
 			   enum bloomnf_room room);
-void bloomnf_plan_upkeep(struct bloomnf_blocklist *blocklist);
+void bloomnf_begin_edit(struct bloomnf_blocklist *blocklist, const struct bloomnf_list *list,
+			bool adds);
+void bloomnf_end_edit(struct bloomnf_blocklist *blocklist);
 
 #endif /* _BLOOMNF_BLOCKLIST_H */

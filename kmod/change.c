@@ -48,13 +48,18 @@ static void activate(struct bloomnf_blocklist *blocklist, struct bloomnf_change 
 	struct bloomnf_list *list = bloomnf_view_find(view, change->name);
 	u32 i;
 
+	change->result = list->policy;
+	if (!change->batch.count)
+		return;
+
+	bloomnf_begin_edit(blocklist, list, true);
 	for (i = 0; i < change->batch.count; i++) {
 		bloomnf_filter_add(view->filter, &change->batch.prefixes[i]);
 		cond_resched();
 	}
-	change->changed = bloomnf_entries_activate(list->added, &change->batch);
-	change->result = list->policy;
-	bloomnf_plan_upkeep(blocklist);
+	change->changed = bloomnf_entries_activate(list->added, &change->batch,
+						   ktime_get_boottime_ns());
+	bloomnf_end_edit(blocklist);
 }
 
 /* With an empty batch this only creates the list or changes its policy. */

@@ -112,9 +112,11 @@ static bool needs_cut(const struct bloomnf_view *view, const struct bloomnf_chan
 	return false;
 }
 
-static void del_entries(struct bloomnf_view *view, struct bloomnf_change *change)
+static void del_entries(struct bloomnf_blocklist *blocklist, struct bloomnf_change *change)
 {
+	struct bloomnf_view *view = bloomnf_locked_view(blocklist);
 	const struct bloomnf_prefix *prefix;
+	struct bloomnf_entry *entry;
 	struct bloomnf_list *list;
 	u32 i;
 
@@ -123,7 +125,10 @@ static void del_entries(struct bloomnf_view *view, struct bloomnf_change *change
 			continue;
 		for (i = 0; i < change->batch.count && list->added->count; i++) {
 			prefix = &change->batch.prefixes[i];
-			if (bloomnf_entries_del(list->added, prefix)) {
+			entry = bloomnf_entries_find(list->added, prefix);
+			if (entry) {
+				bloomnf_begin_edit(blocklist, list, false);
+				bloomnf_entries_del(list->added, entry);
 				bloomnf_filter_forget(view->filter, prefix->family,
 						      bloomnf_prefix_range(prefix));
 				change->changed++;
@@ -131,6 +136,8 @@ static void del_entries(struct bloomnf_view *view, struct bloomnf_change *change
 			cond_resched();
 		}
 	}
+	if (change->changed)
+		bloomnf_end_edit(blocklist);
 }
 
 /* Without a name, on every list but allow lists. May reorder the batch. */
@@ -148,9 +155,7 @@ int bloomnf_del(struct bloomnf_blocklist *blocklist, struct bloomnf_change *chan
 		err = cut_lists(blocklist, change);
 
 	if (!err)
-		del_entries(bloomnf_locked_view(blocklist), change);
-	if (change->changed)
-		bloomnf_plan_upkeep(blocklist);
+		del_entries(blocklist, change);
 	mutex_unlock(&blocklist->mutex);
 	return err;
 }

@@ -198,19 +198,21 @@ int bloomnf_entries_reserve(struct bloomnf_entries *entries, const struct bloomn
 	return err;
 }
 
-/* Returns how many were not in force before. */
-u32 bloomnf_entries_activate(struct bloomnf_entries *entries, const struct bloomnf_batch *batch)
+/* Timeouts run from @now. Returns how many entries were not in force before. */
+u32 bloomnf_entries_activate(struct bloomnf_entries *entries, const struct bloomnf_batch *batch,
+			     s64 now)
 {
-	s64 now = ktime_get_boottime_ns(), old;
 	struct bloomnf_entry *entry;
 	u32 fresh = 0, i;
+	s64 old, new;
 
 	for (i = 0; i < batch->count; i++) {
 		entry = bloomnf_entries_find(entries, &batch->prefixes[i]);
 		old = atomic64_read(&entry->expiry);
-		if (batch->expiries[i] > old) {
-			atomic64_set(&entry->expiry, batch->expiries[i]);
-			entries->next_expiry = min(entries->next_expiry, batch->expiries[i]);
+		new = now + min(batch->timeouts[i], BLOOMNF_FOREVER - now);
+		if (new > old) {
+			atomic64_set(&entry->expiry, new);
+			entries->next_expiry = min(entries->next_expiry, new);
 			entries->generation++;
 			fresh += old <= now;
 		}
@@ -219,16 +221,10 @@ u32 bloomnf_entries_activate(struct bloomnf_entries *entries, const struct bloom
 	return fresh;
 }
 
-bool bloomnf_entries_del(struct bloomnf_entries *entries, const struct bloomnf_prefix *prefix)
+void bloomnf_entries_del(struct bloomnf_entries *entries, struct bloomnf_entry *entry)
 {
-	struct bloomnf_entry *entry = bloomnf_entries_find(entries, prefix);
-
-	if (!entry)
-		return false;
-
 	remove_entry(entries, entry);
 	entries->generation++;
-	return true;
 }
 
 /* Frees what has expired, which stopped matching by itself. */

@@ -48,10 +48,10 @@ struct bloomnf_entries {
 	u32 len_count[BLOOMNF_FAMILIES][BLOOMNF_PREFIX_LENS];
 };
 
-/* What a request adds or deletes. Only an addition has @expiries. */
+/* What a request adds or deletes. Only an addition has @timeouts, in nanoseconds. */
 struct bloomnf_batch {
 	struct bloomnf_prefix *prefixes;
-	s64 *expiries;
+	s64 *timeouts;
 	u32 count;
 };
 
@@ -67,8 +67,9 @@ size_t bloomnf_entries_memory(struct bloomnf_entries *entries);
 
 /* For the writer. */
 int bloomnf_entries_reserve(struct bloomnf_entries *entries, const struct bloomnf_batch *batch);
-u32 bloomnf_entries_activate(struct bloomnf_entries *entries, const struct bloomnf_batch *batch);
-bool bloomnf_entries_del(struct bloomnf_entries *entries, const struct bloomnf_prefix *prefix);
+u32 bloomnf_entries_activate(struct bloomnf_entries *entries, const struct bloomnf_batch *batch,
+			     s64 now);
+void bloomnf_entries_del(struct bloomnf_entries *entries, struct bloomnf_entry *entry);
 void bloomnf_entries_sweep(struct bloomnf_entries *entries, s64 now,
 			   void (*gone)(void *arg, const struct bloomnf_prefix *prefix), void *arg);
 u32 bloomnf_entries_spans(const struct bloomnf_entries *entries, enum bloomnf_family family);

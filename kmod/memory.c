@@ -26,11 +26,14 @@ static u64 memory_cap(void)
 
 int bloomnf_charge(size_t size)
 {
-	if ((unsigned long)atomic_long_add_return(size, &charged) <= memory_cap())
-		return 0;
+	long old = atomic_long_read(&charged);
 
-	bloomnf_uncharge(size);
-	return -ENOSPC;
+	/* Not add and undo: a charge that is refused must not get another refused. */
+	do {
+		if ((u64)(unsigned long)old + size > memory_cap())
+			return -ENOSPC;
+	} while (!atomic_long_try_cmpxchg(&charged, &old, old + size));
+	return 0;
 }
 
 void bloomnf_uncharge(size_t size)

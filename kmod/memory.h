@@ -7,7 +7,9 @@
 #include <linux/netlink.h>
 #include <linux/types.h>
 
-/* Better to refuse a list than to have a process killed to make room for it. */
+/* Better to refuse a list than to have a process killed to make room for it. Only
+ * the page tables of vmalloc() ignore these flags.
+ */
 #define BLOOMNF_GFP (GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
 
 /* -ENOSPC is the cap, and -ENOMEM the system. */

@@ -136,7 +136,9 @@ struct genl_family bloomnf_nl_family __ro_after_init = {
 	.n_ops = ARRAY_SIZE(ops),
 };
 
-/* A change makes its reply first, so that it cannot succeed and report failure. */
+/* A change makes its reply first, so that lack of memory cannot make it succeed and
+ * report failure. A caller that lets its receive buffer fill still loses the reply.
+ */
 struct sk_buff *bloomnf_nl_new_reply(struct genl_info *info, size_t size)
 {
 	struct sk_buff *reply = genlmsg_new(size, GFP_KERNEL | __GFP_NOWARN);

@@ -32,8 +32,8 @@ static inline struct bloomnf_blocklist *bloomnf_nl_blocklist(struct genl_info *i
 bool bloomnf_nl_lacks(struct genl_info *info, int type);
 int bloomnf_nl_get_address(const struct nlattr *address, const struct nlattr *len,
 			   struct bloomnf_prefix *prefix, struct netlink_ext_ack *extack);
-int bloomnf_nl_get_entry(const struct nlattr *nest, struct bloomnf_prefix *prefix, s64 *expiry,
-			 s64 now, struct netlink_ext_ack *extack);
+int bloomnf_nl_get_entry(const struct nlattr *nest, struct bloomnf_prefix *prefix, s64 *timeout_ns,
+			 struct netlink_ext_ack *extack);
 int bloomnf_nl_get_duration(const struct nlattr *attr, s64 *ns, struct netlink_ext_ack *extack);
 int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch, bool timeouts);
 void bloomnf_nl_free_batch(struct bloomnf_batch *batch);

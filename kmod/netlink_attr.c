@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Attributes to values, and back. */
-#include <linux/ktime.h>
 #include <linux/math64.h>
 #include <linux/mm.h>
 
@@ -52,12 +51,11 @@ int bloomnf_nl_get_duration(const struct nlattr *attr, s64 *ns, struct netlink_e
 	return 0;
 }
 
-/* Without @expiry, a timeout is refused. */
-int bloomnf_nl_get_entry(const struct nlattr *nest, struct bloomnf_prefix *prefix, s64 *expiry,
-			 s64 now, struct netlink_ext_ack *extack)
+/* Without @timeout_ns, a timeout is refused. */
+int bloomnf_nl_get_entry(const struct nlattr *nest, struct bloomnf_prefix *prefix, s64 *timeout_ns,
+			 struct netlink_ext_ack *extack)
 {
 	struct nlattr *attrs[BLOOMNF_A_ENTRY_MAX + 1], *timeout;
-	s64 ns;
 	int err;
 
 	/* The operation's policy has checked the nest. */
@@ -70,11 +68,11 @@ int bloomnf_nl_get_entry(const struct nlattr *nest, struct bloomnf_prefix *prefi
 
 	timeout = attrs[BLOOMNF_A_ENTRY_TIMEOUT_MS];
 	if (!timeout) {
-		if (expiry)
-			*expiry = BLOOMNF_FOREVER;
+		if (timeout_ns)
+			*timeout_ns = BLOOMNF_FOREVER;
 		return 0;
 	}
-	if (!expiry) {
+	if (!timeout_ns) {
 		NL_SET_ERR_MSG_ATTR(extack, timeout, "this operation takes no timeout");
 		return -EINVAL;
 	}
@@ -82,16 +80,12 @@ int bloomnf_nl_get_entry(const struct nlattr *nest, struct bloomnf_prefix *prefi
 		NL_SET_ERR_MSG_ATTR(extack, timeout, "a timeout of 0; leave it out for ever");
 		return -ERANGE;
 	}
-	err = bloomnf_nl_get_duration(timeout, &ns, extack);
-	if (!err)
-		*expiry = now + ns;
-	return err;
+	return bloomnf_nl_get_duration(timeout, timeout_ns, extack);
 }
 
 /* @batch starts out zeroed, and the caller frees it whatever the result. */
 int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch, bool timeouts)
 {
-	s64 now = ktime_get_boottime_ns();
 	const struct nlattr *attr;
 	u32 count = 0;
 	int left, err;
@@ -107,15 +101,15 @@ int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch, bo
 
 	batch->prefixes = kvmalloc_array(count, sizeof(*batch->prefixes), BLOOMNF_GFP);
 	if (timeouts)
-		batch->expiries = kvmalloc_array(count, sizeof(*batch->expiries), BLOOMNF_GFP);
-	if (!batch->prefixes || (timeouts && !batch->expiries))
+		batch->timeouts = kvmalloc_array(count, sizeof(*batch->timeouts), BLOOMNF_GFP);
+	if (!batch->prefixes || (timeouts && !batch->timeouts))
 		return -ENOMEM;
 
 	bloomnf_for_each_attr(attr, info, left) {
 		if (nla_type(attr) != BLOOMNF_A_ENTRY)
 			continue;
 		err = bloomnf_nl_get_entry(attr, &batch->prefixes[batch->count],
-					   timeouts ? &batch->expiries[batch->count] : NULL, now,
+					   timeouts ? &batch->timeouts[batch->count] : NULL,
 					   info->extack);
 		if (err)
 			return err;
@@ -128,7 +122,7 @@ int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch, bo
 void bloomnf_nl_free_batch(struct bloomnf_batch *batch)
 {
 	kvfree(batch->prefixes);
-	kvfree(batch->expiries);
+	kvfree(batch->timeouts);
 }
 
 /* @change starts out zeroed. */

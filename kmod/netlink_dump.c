@@ -87,7 +87,7 @@ int bloomnf_nl_show_start(struct netlink_callback *cb)
 		return -EINVAL;
 	}
 	show.name = nla_data(name);
-	err = within ? bloomnf_nl_get_entry(within, &show.within, NULL, 0, cb->extack) : 0;
+	err = within ? bloomnf_nl_get_entry(within, &show.within, NULL, cb->extack) : 0;
 	if (err)
 		return err;
 

@@ -148,8 +148,8 @@ int bloomnf_ranges_seal(struct bloomnf_ranges *ranges)
 		return -EINVAL;
 
 	ranges->base = bloomnf_ranges_point(ranges, ranges->family, 0).hi;
-	ranges->last_offset =
-		bloomnf_ranges_point(ranges, ranges->family, count - 1).hi - ranges->base;
+	ranges->last_offset = bloomnf_ranges_point(ranges, ranges->family, count - 1).hi -
+			      ranges->base;
 	ranges->shift = max(fls64(ranges->last_offset) - fls(nr_buckets(count) - 1), 0);
 
 	fill_index(ranges, ranges->index, nr_buckets(count), bucket_of_point);

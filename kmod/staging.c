@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/err.h>
+#include <linux/ktime.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
 
@@ -183,7 +184,7 @@ int bloomnf_load_entries(struct bloomnf_load *load, const struct bloomnf_batch *
 	int err = bloomnf_list_reserve(&load->list, batch, extack);
 
 	if (!err)
-		bloomnf_entries_activate(load->list.added, batch);
+		bloomnf_entries_activate(load->list.added, batch, ktime_get_boottime_ns());
 	return err;
 }
 

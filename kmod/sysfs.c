@@ -37,11 +37,11 @@ static int parse_prefix(struct bloomnf_prefix *prefix, const char *text,
 static int write_add(struct bloomnf_blocklist *blocklist, const char *text,
 		     struct netlink_ext_ack *extack)
 {
-	s64 expiry = BLOOMNF_FOREVER;
+	s64 timeout = BLOOMNF_FOREVER;
 	struct bloomnf_prefix prefix;
 	struct bloomnf_change change = {
 		.name = BLOOMNF_DEFAULT_LIST,
-		.batch = { .prefixes = &prefix, .expiries = &expiry, .count = 1 },
+		.batch = { .prefixes = &prefix, .timeouts = &timeout, .count = 1 },
 		.extack = extack,
 	};
 

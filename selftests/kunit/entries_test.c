@@ -74,25 +74,35 @@ static void add_some(struct kunit *test, struct bloomnf_entries *entries)
 	struct bloomnf_prefix prefixes[MAX_BATCH];
 	struct candidate *candidate;
 	struct bloomnf_batch batch;
-	s64 expiries[MAX_BATCH];
+	s64 timeouts[MAX_BATCH], expiry;
 	u32 fresh = 0, i;
 
-	batch = (struct bloomnf_batch){ prefixes, expiries, 1 + random_below(MAX_BATCH) };
+	batch = (struct bloomnf_batch){ prefixes, timeouts, 1 + random_below(MAX_BATCH) };
 	for (i = 0; i < batch.count; i++) {
 		candidate = &model[random_below(CANDIDATES)];
 		prefixes[i] = candidate->prefix;
-		expiries[i] = random_expiry();
-		fresh += candidate->expiry <= PAST && expiries[i] > candidate->expiry;
-		candidate->expiry = max(candidate->expiry, expiries[i]);
+		expiry = random_expiry();
+		timeouts[i] = expiry == BLOOMNF_FOREVER ? expiry : expiry - PAST;
+		fresh += candidate->expiry <= PAST && expiry > candidate->expiry;
+		candidate->expiry = max(candidate->expiry, expiry);
 	}
 	KUNIT_ASSERT_EQ(test, bloomnf_entries_reserve(entries, &batch), 0);
-	KUNIT_ASSERT_EQ(test, bloomnf_entries_activate(entries, &batch), fresh);
+	KUNIT_ASSERT_EQ(test, bloomnf_entries_activate(entries, &batch, PAST), fresh);
+}
+
+static bool del_prefix(struct bloomnf_entries *entries, const struct bloomnf_prefix *prefix)
+{
+	struct bloomnf_entry *entry = bloomnf_entries_find(entries, prefix);
+
+	if (entry)
+		bloomnf_entries_del(entries, entry);
+	return entry;
 }
 
 static void delete_one(struct kunit *test, struct bloomnf_entries *entries)
 {
 	struct candidate *candidate = &model[random_below(CANDIDATES)];
-	bool found = bloomnf_entries_del(entries, &candidate->prefix);
+	bool found = del_prefix(entries, &candidate->prefix);
 
 	/* Whether an expired entry still counts is the sweep's business. */
 	if (candidate->expiry != PAST)
@@ -205,13 +215,13 @@ static struct bloomnf_batch hosts_from(struct kunit *test, u32 first, u32 count)
 {
 	struct bloomnf_batch batch = {
 		.prefixes = kunit_kmalloc_array(test, count, sizeof(*batch.prefixes), GFP_KERNEL),
-		.expiries = kunit_kmalloc_array(test, count, sizeof(*batch.expiries), GFP_KERNEL),
+		.timeouts = kunit_kmalloc_array(test, count, sizeof(*batch.timeouts), GFP_KERNEL),
 	};
 
-	KUNIT_ASSERT_TRUE(test, batch.prefixes && batch.expiries);
+	KUNIT_ASSERT_TRUE(test, batch.prefixes && batch.timeouts);
 	for (; batch.count < count; batch.count++) {
 		batch.prefixes[batch.count] = host_of(BLOOMNF_IPV4, first + batch.count);
-		batch.expiries[batch.count] = BLOOMNF_FOREVER;
+		batch.timeouts[batch.count] = BLOOMNF_FOREVER;
 	}
 	return batch;
 }
@@ -223,7 +233,7 @@ static void reserving_changes_no_verdict(struct kunit *test)
 
 	KUNIT_ASSERT_EQ(test, bloomnf_entries_reserve(entries, &batch), 0);
 	KUNIT_EXPECT_FALSE(test, holds(entries, BLOOMNF_IPV4, 7));
-	bloomnf_entries_activate(entries, &batch);
+	bloomnf_entries_activate(entries, &batch, PAST);
 	KUNIT_EXPECT_TRUE(test, holds(entries, BLOOMNF_IPV4, 7));
 	KUNIT_EXPECT_FALSE(test, holds(entries, BLOOMNF_IPV6, (u128)7 << 96));
 	bloomnf_entries_free(entries);
@@ -238,10 +248,10 @@ static void a_deleted_entry_outlasts_its_readers(struct kunit *test)
 	s64 expiry = 0;
 
 	KUNIT_ASSERT_EQ(test, bloomnf_entries_reserve(entries, &batch), 0);
-	bloomnf_entries_activate(entries, &batch);
+	bloomnf_entries_activate(entries, &batch, PAST);
 	rcu_read_lock();
 	entry = bloomnf_entries_find(entries, batch.prefixes);
-	if (bloomnf_entries_del(entries, batch.prefixes))
+	if (del_prefix(entries, batch.prefixes))
 		expiry = atomic64_read(&entry->expiry);
 	rcu_read_unlock();
 	KUNIT_EXPECT_EQ(test, expiry, BLOOMNF_FOREVER);
@@ -257,7 +267,7 @@ static void a_batch_past_the_limit_is_undone(struct kunit *test)
 	u32 i;
 
 	KUNIT_ASSERT_EQ(test, bloomnf_entries_reserve(entries, &old), 0);
-	bloomnf_entries_activate(entries, &old);
+	bloomnf_entries_activate(entries, &old, PAST);
 	entries->count += others;
 	KUNIT_EXPECT_EQ(test, bloomnf_entries_reserve(entries, &new), -E2BIG);
 	KUNIT_EXPECT_EQ(test, entries->count, others + old.count);
@@ -279,9 +289,9 @@ static void bursts_outrun_the_table(struct kunit *test)
 
 	for (round = 0; round < 3; round++) {
 		KUNIT_ASSERT_EQ(test, bloomnf_entries_reserve(entries, &batch), 0);
-		KUNIT_ASSERT_EQ(test, bloomnf_entries_activate(entries, &batch), batch.count);
+		KUNIT_ASSERT_EQ(test, bloomnf_entries_activate(entries, &batch, PAST), batch.count);
 		for (i = 0; i < batch.count; i++)
-			KUNIT_ASSERT_TRUE(test, bloomnf_entries_del(entries, &batch.prefixes[i]));
+			KUNIT_ASSERT_TRUE(test, del_prefix(entries, &batch.prefixes[i]));
 	}
 	bloomnf_entries_free(entries);
 }

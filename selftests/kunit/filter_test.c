@@ -110,11 +110,11 @@ static void no_loaded_address_is_missed(struct kunit *test)
 
 static void add_entry(struct kunit *test, struct bloomnf_list *list, struct bloomnf_prefix *prefix)
 {
-	s64 expiry = BLOOMNF_FOREVER;
-	struct bloomnf_batch batch = { prefix, &expiry, 1 };
+	s64 timeout = BLOOMNF_FOREVER;
+	struct bloomnf_batch batch = { prefix, &timeout, 1 };
 
 	KUNIT_ASSERT_EQ(test, bloomnf_entries_reserve(list->added, &batch), 0);
-	bloomnf_entries_activate(list->added, &batch);
+	bloomnf_entries_activate(list->added, &batch, 0);
 }
 
 /* Half are there when the filter is built, and half come later. Forgetting clears nothing. */

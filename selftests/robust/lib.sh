@@ -8,6 +8,7 @@
 # shellcheck disable=SC2034 # the suites use it
 RACES=(
 	no_verdict_is_wrong_while_lists_change
+	no_verdict_is_wrong_while_sources_move_between_lists
 	add_and_del_take_effect_at_once_during_rebuilds
 )
 

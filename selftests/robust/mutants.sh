@@ -67,7 +67,7 @@ names=() complaints=() dirs=() job='' passed=0 failed=0
 
 mutant 'the exact look-up is skipped' hook.c \
 	's/outcome = (apply_lists\()/outcome = answer == BLOOMNF_ANSWER_MAYBE ? DROPPED : \1/' \
-	stress.sh no_verdict_is_wrong 'never_dropped.* is [0-9]+, not'
+	stress.sh while_lists_change 'never_dropped.* is [0-9]+, not'
 
 mutant 'a rebuilt filter is published before it is filled' blocklist.c \
 	'/get_random_bytes\(&salt/a\
@@ -78,7 +78,10 @@ mutant 'a rebuilt filter is published before it is filled' blocklist.c \
 		synchronize_rcu();\
 		bloomnf_filter_free(filter);\
 	}' \
-	stress.sh no_verdict_is_wrong 'always_dropped.* is [0-9]+, not 0'
+	stress.sh while_lists_change 'always_dropped.* is [0-9]+, not 0'
+
+mutant 'opposite edits are not a grace period apart' blocklist.c 's/cond_synchronize_rcu.*/barrier();/' \
+	stress.sh sources_move 'PASSED\(.* is [0-9]+, not'
 
 mutant 'an addition sets no bits' change.c '/bloomnf_filter_add\(/d' \
 	stress.sh take_effect_at_once 'PASSED\(number\) is [12], not 0'
@@ -100,11 +103,11 @@ mutant 'a load is never freed' staging.c '/kfree\(load\)/d' \
 try
 
 mutant 'a list may lack its counters' list.c 's/ \|\| !list->counters//' \
-	faults.sh '' 'BUG:|allocation [0-9]+:'
+	faults.sh '' 'WARNING:'
 try
 
-mutant 'an old view is freed without a grace period' blocklist.c 's/synchronize_rcu\(\)/barrier()/' \
-	stress.sh no_verdict_is_wrong 'BUG: KASAN'
+mutant 'an old view is freed without a grace period' blocklist.c 's/\<synchronize_rcu\(\)/barrier()/' \
+	stress.sh while_lists_change 'BUG: KASAN'
 try
 
 mutant 'an entry is freed without a grace period' entries.c 's/kfree_rcu\(entry, rcu\)/kfree(entry)/' \

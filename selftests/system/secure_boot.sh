@@ -63,6 +63,7 @@ answer()
 # What the manual asks of the user at the console, after mokutil --import
 enrol_key()
 {
+	# shellcheck disable=SC2034 # machine.sh uses BOOT_SECONDS
 	local down='\e[B' enter='\r' BOOT_SECONDS=240
 
 	: >"$work/console"

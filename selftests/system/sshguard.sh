@@ -104,6 +104,17 @@ forty_thousand_lines()
 	takes_40000 bloomnf-sshguard 'block 11.0.%d.%d 4 32'
 }
 
+# The module waits at each turn from adding to deleting, so turns must be few.
+alternating_lines_become_few_requests()
+{
+	awk 'BEGIN { for (i = 1; i <= 200; i++)
+		printf "block 11.0.0.%d 4 32\nrelease 11.0.0.%d 4 32\n", i, i - 1 }' >commands
+	strace -qq -e trace=sendto -o calls $BACKEND <commands
+	holds "$(wc -l <calls) < 20"
+	stat_is entries 1
+	drops 11.0.0.200
+}
+
 run_cases \
 	order_is_kept_and_host_bits_are_cleared \
 	what_an_earlier_run_left_is_flushed \
@@ -111,4 +122,5 @@ run_cases \
 	flushonexit_acts_at_the_end_and_on_a_signal \
 	bans_wait_for_a_missing_module \
 	sshguard_blocks_releases_and_cleans_up \
+	alternating_lines_become_few_requests \
 	forty_thousand_lines

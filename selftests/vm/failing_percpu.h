@@ -15,3 +15,7 @@ static inline bool slab_fails(void)
 
 #undef alloc_percpu
 #define alloc_percpu(type) (slab_fails() ? NULL : alloc_percpu_gfp(type, GFP_KERNEL))
+
+/* On x86 a null per-CPU pointer is valid, and leads to another owner's variables. */
+#undef per_cpu_ptr
+#define per_cpu_ptr(ptr, cpu) (WARN_ON(!(ptr)), SHIFT_PERCPU_PTR((ptr), per_cpu_offset(cpu)))

@@ -14,6 +14,8 @@
  */
 #define SERVICE_LOCK "/run/bloomnf/lock"
 
+enum request { REQUEST_FLUSH, REQUEST_BAN, REQUEST_UNBAN };
+
 static bool module_is_loaded(void)
 {
 	return !access("/sys/kernel/bloomnf", F_OK);
@@ -42,16 +44,16 @@ static int attach(struct batch *batch)
 	return was_loaded && module_is_loaded() ? -EPERM : -ENODEV;
 }
 
-static int try_request(struct batch *batch)
+static int try_request(struct batch *batch, enum request request)
 {
 	int err = batch->client ? 0 : attach(batch);
 
 	if (err)
 		return err;
-	if (batch->kind == BATCH_BAN)
-		err = client_add(batch->client, batch->list, NULL, &batch->entries, NULL);
-	else if (batch->kind == BATCH_UNBAN)
-		err = client_del(batch->client, batch->list, &batch->entries, NULL);
+	if (request == REQUEST_BAN)
+		err = client_add(batch->client, batch->list, NULL, &batch->bans, NULL);
+	else if (request == REQUEST_UNBAN)
+		err = client_del(batch->client, batch->list, &batch->unbans, NULL);
 	else
 		err = client_flush(batch->client, batch->list);
 	if (err == -ENODEV)
@@ -71,50 +73,64 @@ static void wait_for_module(void)
 	}
 }
 
-static void send_pending(struct batch *batch)
+static void send_request(struct batch *batch, enum request request)
 {
 	int err;
 
-	if (batch->kind == BATCH_NONE)
-		return;
-	while ((err = try_request(batch)) == -ENODEV)
+	while ((err = try_request(batch, request)) == -ENODEV)
 		wait_for_module();
 	if (err == -EPERM)
 		exit(STATUS_ERROR);
 	if (err)
 		batch->failed = true;
-	batch->kind = BATCH_NONE;
-	batch->entries.count = 0;
 }
 
-static void switch_to(struct batch *batch, enum batch_kind kind)
+static void send_pending(struct batch *batch)
 {
-	if (batch->kind != kind)
-		send_pending(batch);
-	batch->kind = kind;
+	if (batch->flush)
+		send_request(batch, REQUEST_FLUSH);
+	if (batch->bans.count)
+		send_request(batch, REQUEST_BAN);
+	if (batch->unbans.count)
+		send_request(batch, REQUEST_UNBAN);
+	batch->flush = false;
+	batch->bans.count = 0;
+	batch->unbans.count = 0;
+}
+
+/* A batch is one read's worth of lines, so a scan will do. */
+static bool would_be_undone(const struct batch *batch, const struct range *ban)
+{
+	for (size_t i = 0; i < batch->unbans.count; i++)
+		if (range_overlaps(&batch->unbans.at[i].prefix, ban))
+			return true;
+	return false;
 }
 
 void batch_ban(struct batch *batch, const struct range *range, uint64_t timeout_ms)
 {
-	switch_to(batch, BATCH_BAN);
-	entries_add(&batch->entries, range, timeout_ms);
+	if (would_be_undone(batch, range))
+		send_pending(batch);
+	entries_add(&batch->bans, range, timeout_ms);
 }
 
 void batch_unban(struct batch *batch, const struct range *range)
 {
-	switch_to(batch, BATCH_UNBAN);
-	entries_add(&batch->entries, range, FOREVER);
+	entries_add(&batch->unbans, range, FOREVER);
 }
 
 void batch_flush(struct batch *batch)
 {
-	switch_to(batch, BATCH_FLUSH);
+	batch->flush = true;
+	batch->bans.count = 0;
+	batch->unbans.count = 0;
 }
 
 void batch_finish(struct batch *batch)
 {
 	send_pending(batch);
-	entries_free(&batch->entries);
+	entries_free(&batch->bans);
+	entries_free(&batch->unbans);
 	if (batch->client)
 		detach(batch);
 }

@@ -1,18 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Changes to one list, in order. A run of bans, or of unbans, becomes one request. */
+/* Changes to one list. They go out as a flush, bans and unbans, one request each,
+ * because the module waits at every turn from the one kind to the other.
+ */
 #ifndef BLOOMNF_BATCH_H
 #define BLOOMNF_BATCH_H
 
 #include "client/client.h"
 
-enum batch_kind { BATCH_NONE, BATCH_BAN, BATCH_UNBAN, BATCH_FLUSH };
-
 /* Set @list and zero the rest. */
 struct batch {
 	const char *list;
 	bool failed; /* a change was lost, and reported */
-	enum batch_kind kind;
-	struct entries entries;
+	bool flush;
+	struct entries bans, unbans;
 	struct client *client;
 	int lock; /* valid while there is a client */
 };

@@ -52,6 +52,7 @@ int reap(pid_t child);
 
 /* races.c */
 void no_verdict_is_wrong_while_lists_change(void);
+void no_verdict_is_wrong_while_sources_move_between_lists(void);
 void add_and_del_take_effect_at_once_during_rebuilds(void);
 /* faults.c */
 void every_allocation_may_fail(void);
@@ -74,6 +75,7 @@ void a_namespace_sees_nothing_of_another(void);
 void each_limit_is_reached_and_then_named(void);
 void the_memory_cap_is_named_and_leaves_a_way_out(void);
 void ten_million_entries_load_rebuild_and_go(void);
+void a_timeout_starts_when_its_entry_takes_effect(void);
 void fifty_million_entries_load_rebuild_and_go(void);
 void five_million_spans_of_each_family_load_rebuild_and_go(void);
 void additions_stop_at_the_default_cap(void);

@@ -139,6 +139,19 @@ static int restore_others(struct link *link)
 	return restore_two_lists(link, &new_feed, NEW + 1);
 }
 
+/* The lists overlap, so the filter is built a second time, smaller. */
+static int restore_twins(struct link *link)
+{
+	struct feed twin = { "one", KEEP_ACTION, { HOSTS(NEW, 3000) }, .ipv4_only = true };
+	uint32_t ids[2];
+	int result = stage(link, &twin, &ids[0]);
+
+	twin.list = "two";
+	if (!result)
+		result = stage(link, &twin, &ids[1]);
+	return result ? result : restore(link, ids, ARRAY_SIZE(ids));
+}
+
 static int rebuild_for_a_new_target(struct link *link)
 {
 	return rebuild(link, 100);
@@ -254,6 +267,7 @@ void every_allocation_may_fail(void)
 	STEP_THROUGH(link, add_by_sysfs);
 	STEP_THROUGH(link, delete_from_both_parts);
 	STEP_THROUGH(link, restore_others);
+	STEP_THROUGH(link, restore_twins);
 	STEP_THROUGH(link, rebuild_for_a_new_target);
 	STEP_THROUGH(link, flush_a_list);
 	STEP_THROUGH(link, destroy_a_list);

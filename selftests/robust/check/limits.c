@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Up to each limit, and one past it. */
 #include <stdio.h>
+#include <time.h>
 
 #include "ops.h"
 
@@ -160,6 +161,42 @@ static void load_rebuild_and_free(uint32_t count)
 void ten_million_entries_load_rebuild_and_go(void)
 {
 	load_rebuild_and_free(10 * MILLION);
+}
+
+static void rebuild_once(unsigned int target_ppm)
+{
+	struct link *link = link_open();
+
+	ACCEPTED(link, rebuild(link, target_ppm));
+}
+
+static uint64_t now_ms(void)
+{
+	struct timespec now;
+
+	ASSERT(!clock_gettime(CLOCK_BOOTTIME, &now));
+	return now.tv_sec * 1000ULL + now.tv_nsec / MILLION;
+}
+
+/* The addition waits for a rebuild that takes twice as long as its timeout. */
+void a_timeout_starts_when_its_entry_takes_effect(void)
+{
+	const struct feed feed = { "feed", KEEP_ACTION, { HOSTS(NET(100), 5 * MILLION) }, true };
+	struct link *link = link_open();
+	uint64_t rebuild_ms;
+	pid_t rebuilder;
+
+	ACCEPTED(link, add(link, "manual", LISTED + 1, 0, FOREVER));
+	ACCEPTED(link, load(link, &feed));
+	rebuild_ms = now_ms();
+	ACCEPTED(link, rebuild(link, 0));
+	rebuild_ms = now_ms() - rebuild_ms;
+
+	rebuilder = spawn(rebuild_once, 0);
+	sleep_us(rebuild_ms * 1000 / 8);
+	ACCEPTED(link, add(link, "manual", LISTED, 0, rebuild_ms / 2));
+	ASSERT(is_blocked(link, source(AF_INET, LISTED)));
+	ASSERT_EQ(reap(rebuilder), 0);
 }
 
 void fifty_million_entries_load_rebuild_and_go(void)

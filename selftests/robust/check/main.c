@@ -27,6 +27,7 @@ static const struct {
 	void (*run)(void);
 } cases[] = {
 	CASE(no_verdict_is_wrong_while_lists_change),
+	CASE(no_verdict_is_wrong_while_sources_move_between_lists),
 	CASE(add_and_del_take_effect_at_once_during_rebuilds),
 	CASE(every_allocation_may_fail),
 	CASE(verdicts_stay_exact_if_the_filter_cannot_grow),
@@ -43,6 +44,7 @@ static const struct {
 	CASE(each_limit_is_reached_and_then_named),
 	CASE(the_memory_cap_is_named_and_leaves_a_way_out),
 	CASE(ten_million_entries_load_rebuild_and_go),
+	CASE(a_timeout_starts_when_its_entry_takes_effect),
 	CASE(fifty_million_entries_load_rebuild_and_go),
 	CASE(five_million_spans_of_each_family_load_rebuild_and_go),
 	CASE(additions_stop_at_the_default_cap),

@@ -2,6 +2,7 @@
 /* One CPU sends packets while the other changes the lists. */
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 
 #include "ops.h"
 
@@ -20,6 +21,7 @@
 
 #define WIDE_SIZE 5000
 #define CHURN_SIZE 64
+#define BALLAST_LISTS 60
 
 static const uint32_t always_dropped[] = {
 	STEADY_HOSTS, STEADY_HOSTS + 30,	   STEADY_KEYS, STEADY_KEYS + 3, STEADY_WIDE,
@@ -198,6 +200,64 @@ void no_verdict_is_wrong_while_lists_change(void)
 	     ROUNDS, STAT(link, REBUILDS), packets_sent(), STAT(link, FALSE_POSITIVES));
 	ASSERT(STAT(link, FALSE_POSITIVES) > 0);
 	ASSERT(STAT(link, WIDE_LOOKUPS) > 0);
+}
+
+/* Lists are visited in the order of their names, so these lie between "a" and "z". */
+static void add_ballast_lists(struct link *link)
+{
+	char name[16];
+
+	for (unsigned int i = 0; i < BALLAST_LISTS; i++) {
+		snprintf(name, sizeof(name), "m%u", i);
+		put_ballast(request_for(link, BLOOMNF_CMD_ADD, name));
+		ACCEPTED(link, exchange(link, NULL, NULL));
+	}
+}
+
+/* Each pair of requests leaves the verdict as it was at every step. */
+static void *move_sources(void *unused)
+{
+	struct link *link = link_open();
+
+	run_on_cpu(WRITER_CPU);
+	for (unsigned int round = 0; round < ROUNDS; round++) {
+		unsigned int laps_before = laps;
+
+		ACCEPTED(link, add(link, "a", BANNED, 0, FOREVER));
+		ACCEPTED(link, del(link, "z", BANNED, 0));
+		ACCEPTED(link, add(link, "z", BANNED, 0, FOREVER));
+		ACCEPTED(link, del(link, "a", BANNED, 0));
+
+		ACCEPTED(link, add(link, "allow", FRIEND, 0, FOREVER));
+		ACCEPTED(link, add(link, "z", FRIEND, 0, FOREVER));
+		ACCEPTED(link, del(link, "z", FRIEND, 0));
+		ACCEPTED(link, del(link, "allow", FRIEND, 0));
+		while (laps == laps_before)
+			sleep_us(200);
+	}
+	link_close(link);
+	finished = true;
+	return unused;
+}
+
+void no_verdict_is_wrong_while_sources_move_between_lists(void)
+{
+	struct link *link = link_open();
+	pthread_t writer;
+
+	add_ballast_lists(link);
+	ACCEPTED(link, add(link, "z", BANNED, 0, FOREVER));
+	/* Its bits take this source past the filter even while no list holds it. */
+	ACCEPTED(link, add(link, "counted", FRIEND, 0, FOREVER));
+	ACCEPTED(link, set_action(link, "counted", BLOOMNF_ACTION_COUNT));
+	packets_open(SENDER_CPU);
+	ASSERT(!pthread_create(&writer, NULL, move_sources, NULL));
+	for (; !finished; laps++) {
+		ASSERT_EQ(PASSED(BANNED, BANNED, BANNED, BANNED), 0);
+		ASSERT_EQ(PASSED(FRIEND, FRIEND), 4);
+	}
+	pthread_join(writer, NULL);
+	note("%u rounds, %" PRIu64 " packets", ROUNDS, packets_sent());
 }
 
 static void *keep_rebuilding(void *unused)
