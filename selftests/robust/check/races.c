@@ -21,7 +21,8 @@
 
 #define WIDE_SIZE 5000
 #define CHURN_SIZE 64
-#define BALLAST_LISTS 60
+#define BALLAST_LISTS 200
+#define MOVES scaled(200)
 
 static const uint32_t always_dropped[] = {
 	STEADY_HOSTS, STEADY_HOSTS + 30,	   STEADY_KEYS, STEADY_KEYS + 3, STEADY_WIDE,
@@ -220,7 +221,7 @@ static void *move_sources(void *unused)
 	struct link *link = link_open();
 
 	run_on_cpu(WRITER_CPU);
-	for (unsigned int round = 0; round < ROUNDS; round++) {
+	for (unsigned int round = 0; round < MOVES; round++) {
 		unsigned int laps_before = laps;
 
 		ACCEPTED(link, add(link, "a", BANNED, 0, FOREVER));
@@ -246,6 +247,7 @@ void no_verdict_is_wrong_while_sources_move_between_lists(void)
 	pthread_t writer;
 
 	add_ballast_lists(link);
+	ACCEPTED(link, add(link, "a", CHURN, 0, FOREVER));
 	ACCEPTED(link, add(link, "z", BANNED, 0, FOREVER));
 	/* Its bits take this source past the filter even while no list holds it. */
 	ACCEPTED(link, add(link, "counted", FRIEND, 0, FOREVER));
@@ -253,11 +255,11 @@ void no_verdict_is_wrong_while_sources_move_between_lists(void)
 	packets_open(SENDER_CPU);
 	ASSERT(!pthread_create(&writer, NULL, move_sources, NULL));
 	for (; !finished; laps++) {
-		ASSERT_EQ(PASSED(BANNED, BANNED, BANNED, BANNED), 0);
-		ASSERT_EQ(PASSED(FRIEND, FRIEND), 4);
+		ASSERT_EQ(PASSED(BANNED), 0);
+		ASSERT_EQ(PASSED(FRIEND), 2);
 	}
 	pthread_join(writer, NULL);
-	note("%u rounds, %" PRIu64 " packets", ROUNDS, packets_sent());
+	note("%u rounds, %" PRIu64 " packets", MOVES, packets_sent());
 }
 
 static void *keep_rebuilding(void *unused)
