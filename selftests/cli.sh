@@ -168,31 +168,10 @@ migrated_entries_can_be_deleted_one_by_one()
 	stat_is entries 1
 }
 
-# the_examples_work PAGE
-# Runs the page's shell blocks, and the commands in the right-hand column of its tables.
-the_examples_work()
-{
-	local line
-
-	lines 192.168.0.0/16 192.0.2.128/25 | tee feed.txt addresses.txt >firehol_level1.netset
-	lines 203.0.113.0/24 >country-v4.txt
-	lines 2001:2::/32 >country-v6.txt
-	ipset restore -exist <<<$'create blocklist hash:net\nadd blocklist 192.0.2.64/26'
-	nft 'table inet filter { set blocklist { type ipv4_addr; elements = { 192.0.2.1 }; }; }'
-	# shellcheck disable=SC2016 # Markdown's backquotes
-	sed -nE '/^```sh/,/^```/{/^```/!p}; s/^\|.* \| `(bloomnfctl [^`]*)`.*/\1/p' \
-		"$TOP/docs/$1" >examples
-	holds "$(wc -l <examples) >= 10"
-	while read -ru 4 line; do
-		run eval "${line/--duration 5/--duration 0.1}"
-		[[ $status = 0 || $status$line = '1bloomnfctl query'* ]] || fail "$line: $err"
-	done 4<examples
-}
-
 run_cases a_missing_module_or_privilege_is_named_with_its_remedy \
 	a_bad_command_line_changes_nothing del_says_what_it_left \
 	add_and_load_say_when_they_change_a_policy adding_nothing_makes_no_list \
 	inverting_one_family_warns_of_the_other many_adds_take_as_few_requests_as_one \
 	a_save_succeeds_while_bans_arrive bash_completes_commands_options_and_lists \
 	migrated_entries_can_be_deleted_one_by_one \
-	the_manuals_name_every_command_and_option 'the_examples_work '{usage,migrating}.md
+	the_manuals_name_every_command_and_option

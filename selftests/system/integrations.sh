@@ -3,8 +3,9 @@
 #
 # Usage: integrations.sh KERNEL [TEST...]
 #
-# Tests the feeds and the backends in guests. A TEST is feeds, fail2ban, sshguard or
-# crowdsec. The daemons are only unpacked here: installing them would start them.
+# Tests the feeds, the backends and the manual's examples in guests. A TEST is feeds,
+# examples, fail2ban, sshguard or crowdsec. The daemons are only unpacked here:
+# installing them would start them.
 set -euo pipefail
 shopt -s inherit_errexit
 # shellcheck source=selftests/vm/host.sh
@@ -40,7 +41,7 @@ suite()
 kernel=$1
 shift
 if [ $# = 0 ]; then
-	suites=("$(suite feeds)" "$(suite crowdsec fail2ban sshguard)")
+	suites=("$(suite feeds examples)" "$(suite crowdsec fail2ban sshguard)")
 else
 	suites=("$(suite "${@%.sh}")")
 fi

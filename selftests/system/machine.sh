@@ -54,15 +54,16 @@ make_disk()
 }
 
 # run_machine QEMU_ARGUMENT...
-# Standard input is the console's keyboard. A reboot ends QEMU.
+# Standard input is the console's keyboard. A reboot ends QEMU. Firmware shows GRUB
+# only disks that have a bootindex.
 run_machine()
 {
 	: >"$work/tap"
 	timeout --foreground -k 5 "$BOOT_SECONDS" qemu-system-x86_64 -nodefaults -nic none \
 		-display none -no-reboot -machine q35 -accel tcg -cpu max -smp 2 -m 1536 \
 		-drive "if=none,id=disk,format=raw,cache=unsafe,file=$work/disk" \
-		-device virtio-blk-pci,drive=disk -serial stdio -serial "file:$work/tap" "$@" \
-		>"$work/console"
+		-device virtio-blk-pci,drive=disk,bootindex=2 -serial stdio -serial "file:$work/tap" \
+		"$@" >"$work/console"
 }
 
 # judge_phase PHASE QEMU_STATUS

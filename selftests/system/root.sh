@@ -5,7 +5,7 @@
 
 UPGRADE_PACKAGES=(linux-image-6.12-amd64 linux-headers-6.12-amd64)
 # DKMS runs depmod, which would take minutes over all the modules in a guest.
-KEPT_MODULES=('virtio*' ext4 jbd2 mbcache 'crc*' veth 'autofs*')
+KEPT_MODULES=('virtio*' ext4 jbd2 mbcache 'crc*' veth 'autofs*' efivarfs)
 
 # in_root DIR COMMAND...
 # The mounts and any stray process end with the command.

@@ -40,6 +40,7 @@ boot_securely()
 		linux /$kernel $KERNEL_OPTIONS systemd.setenv=PHASE=$2
 		initrd /${kernel/vmlinuz-/initrd.img-}
 		boot
+		halt
 	EOF
 	run_securely </dev/null || status=$?
 	judge_phase "$2" $status
