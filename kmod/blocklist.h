@@ -17,7 +17,7 @@
  * DOC: Locking and ordering
  *
  * Readers (the hook, query, statistics) hold the RCU read lock, fetch the view
- * once for each address, and write only per-CPU counters. Writers hold the mutex.
+ * once, and write only per-CPU counters. Writers hold the blocklist's mutex.
  * The two spinlocks, of the staging area and of the watch, nest with nothing.
  *
  * A change to a policy, a loaded part, the set of lists or the filter as a
@@ -30,7 +30,7 @@
  *
  * Added entries change in place, in an rhashtable, and set their bits in the
  * live filter. These stores need no order among themselves. Until all of them
- * are visible the packet passes, as it did before; once the request has
+ * are visible the packet keeps its old verdict; once the request has
  * returned, they are. Bits are never cleared, so no removal can unblock another
  * entry. A rebuild holds the mutex from reading the lists until it publishes,
  * so no addition can fall between two filters.

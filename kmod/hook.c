@@ -58,11 +58,11 @@ static __always_inline void count(struct bloomnf_blocklist *blocklist, unsigned 
 	bloomnf_count(blocklist->counters, event, event, 0);
 }
 
-static __always_inline unsigned int judge(struct bloomnf_blocklist *blocklist, struct sk_buff *skb,
+static __always_inline unsigned int judge(struct bloomnf_blocklist *blocklist,
+					  const struct bloomnf_view *view, struct sk_buff *skb,
 					  const struct nf_hook_state *state,
 					  enum bloomnf_family family, struct bloomnf_addr source)
 {
-	const struct bloomnf_view *view = rcu_dereference(blocklist->view);
 	enum bloomnf_answer answer;
 	enum outcome outcome;
 	unsigned int probes;
@@ -93,31 +93,35 @@ static __always_inline unsigned int judge(struct bloomnf_blocklist *blocklist, s
 	return NF_DROP;
 }
 
-static unsigned int hook_ipv4(void *blocklist, struct sk_buff *skb,
-			      const struct nf_hook_state *state)
+static unsigned int hook_ipv4(void *priv, struct sk_buff *skb, const struct nf_hook_state *state)
 {
-	return judge(blocklist, skb, state, BLOOMNF_IPV4,
+	struct bloomnf_blocklist *blocklist = priv;
+
+	return judge(blocklist, rcu_dereference(blocklist->view), skb, state, BLOOMNF_IPV4,
 		     bloomnf_addr_read(BLOOMNF_IPV4, &ip_hdr(skb)->saddr));
 }
 
 /* A dual-stack UDP socket cannot tell an IPv6 packet from ::ffff:192.0.2.1 from
  * an IPv4 one, so such a packet must get past the lists of both families.
  */
-static noinline unsigned int judge_mapped(struct bloomnf_blocklist *blocklist, struct sk_buff *skb,
+static noinline unsigned int judge_mapped(struct bloomnf_blocklist *blocklist,
+					  const struct bloomnf_view *view, struct sk_buff *skb,
 					  const struct nf_hook_state *state)
 {
-	return judge(blocklist, skb, state, BLOOMNF_IPV4,
+	return judge(blocklist, view, skb, state, BLOOMNF_IPV4,
 		     bloomnf_addr_read(BLOOMNF_IPV4, &ipv6_hdr(skb)->saddr.s6_addr32[3]));
 }
 
-static unsigned int hook_ipv6(void *blocklist, struct sk_buff *skb,
-			      const struct nf_hook_state *state)
+static unsigned int hook_ipv6(void *priv, struct sk_buff *skb, const struct nf_hook_state *state)
 {
 	const struct in6_addr *source = &ipv6_hdr(skb)->saddr;
+	struct bloomnf_blocklist *blocklist = priv;
+	const struct bloomnf_view *view = rcu_dereference(blocklist->view);
 
-	if (unlikely(ipv6_addr_v4mapped(source)) && judge_mapped(blocklist, skb, state) == NF_DROP)
+	if (unlikely(ipv6_addr_v4mapped(source)) &&
+	    judge_mapped(blocklist, view, skb, state) == NF_DROP)
 		return NF_DROP;
-	return judge(blocklist, skb, state, BLOOMNF_IPV6,
+	return judge(blocklist, view, skb, state, BLOOMNF_IPV6,
 		     bloomnf_addr_read(BLOOMNF_IPV6, source->s6_addr32));
 }
 

@@ -115,6 +115,26 @@ alternating_lines_become_few_requests()
 	drops 11.0.0.200
 }
 
+at_the_memory_cap_a_release_makes_room_for_a_block()
+{
+	local count
+
+	start_reader $BACKEND
+	tell 'block 11.0.0.1 4 32'
+	eventually is_blocked 11.0.0.1
+	echo 1 >/sys/module/bloomnf/parameters/max_memory_mb
+	for ((count = 1 << 14; count; count /= 2)); do
+		awk -v first=$count 'BEGIN { for (i = first; i < 2 * first; i++)
+			printf "12.0.%d.%d\n", i / 256, i % 256 }' | bloomnfctl add - || true
+	done
+	refuses 'memory cap' bloomnfctl add 13.0.0.1
+
+	# cat writes both lines at once.
+	cat <<<$'release 11.0.0.1 4 32\nblock 11.0.0.2 4 32' >&"$INPUT"
+	eventually is_blocked 11.0.0.2
+	is_free 11.0.0.1
+}
+
 run_cases \
 	order_is_kept_and_host_bits_are_cleared \
 	what_an_earlier_run_left_is_flushed \
@@ -123,4 +143,5 @@ run_cases \
 	bans_wait_for_a_missing_module \
 	sshguard_blocks_releases_and_cleans_up \
 	alternating_lines_become_few_requests \
+	at_the_memory_cap_a_release_makes_room_for_a_block \
 	forty_thousand_lines

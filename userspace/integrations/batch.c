@@ -73,7 +73,7 @@ static void wait_for_module(void)
 	}
 }
 
-static void send_request(struct batch *batch, enum request request)
+static int send_request(struct batch *batch, enum request request)
 {
 	int err;
 
@@ -81,18 +81,27 @@ static void send_request(struct batch *batch, enum request request)
 		wait_for_module();
 	if (err == -EPERM)
 		exit(STATUS_ERROR);
-	if (err)
-		batch->failed = true;
+	return err;
+}
+
+static int send_bans(struct batch *batch)
+{
+	int err = send_request(batch, REQUEST_BAN);
+
+	/* At the memory cap, the unbans may make room. */
+	if (err == -ENOSPC && batch->unbans.count && !send_request(batch, REQUEST_UNBAN))
+		err = send_request(batch, REQUEST_BAN);
+	return err;
 }
 
 static void send_pending(struct batch *batch)
 {
-	if (batch->flush)
-		send_request(batch, REQUEST_FLUSH);
-	if (batch->bans.count)
-		send_request(batch, REQUEST_BAN);
-	if (batch->unbans.count)
-		send_request(batch, REQUEST_UNBAN);
+	if (batch->flush && send_request(batch, REQUEST_FLUSH))
+		batch->failed = true;
+	if (batch->bans.count && send_bans(batch))
+		batch->failed = true;
+	if (batch->unbans.count && send_request(batch, REQUEST_UNBAN))
+		batch->failed = true;
 	batch->flush = false;
 	batch->bans.count = 0;
 	batch->unbans.count = 0;
