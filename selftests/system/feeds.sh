@@ -175,6 +175,32 @@ a_failure_stops_no_other_feed_and_stays_visible()
 	drops $OLD
 }
 
+a_newcomer_cannot_take_a_list()
+{
+	one_feed
+	answer b 200 $NEW
+	feed 0 $HTTP/b 'list = a'
+	refuses '0: feed a fills list a' bloomnf-feeds refresh
+	list_is a $OLD
+	refuses '0: feed a fills list a' bloomnf-feeds status
+
+	succeeds bloomnf-feeds disable a
+	says "destroy a'"
+	succeeds bloomnf-feeds refresh
+	list_is a $NEW
+	refuses 'a: feed 0 fills list a' bloomnf-feeds enable a
+}
+
+options_may_follow_names()
+{
+	one_feed
+	succeeds bloomnf-feeds refresh a --due
+	refuses 'unknown option' bloomnf-feeds refresh a --force
+	refuses 'only refresh' bloomnf-feeds enable a --due
+	succeeds bloomnf-feeds enable a --help
+	requests_are 1
+}
+
 status_429_is_respected()
 {
 	one_feed
@@ -310,11 +336,15 @@ bad_feed_files_are_refused_and_never_run()
 	feed h $HTTP/a 'action = mark'
 	feed i $HTTP/a 'list = ../x'
 	feed j "$HTTP/a\"b"
+	feed k $HTTP/a 'interface = wan0 # not lan0'
+	feed l $HTTP/a 'interface = "wan0"'
+	feed m $HTTP/a 'interface = wan0,wan1'
+	feed n $HTTP/a 'skip_private = no'
 	exits 2 bloomnf-feeds refresh
 	says 'a.feed:2: a feed cannot force' 'b.feed:2: only version 1' 'c.feed:2: .* at least 5m' \
 		'd.feed:2: interval must' "e.feed:2: expected 'key = value'" 'f.feed:1: url must' \
 		'g.feed:2: url is given twice' 'h.feed: .* needs' 'i.feed:2: .* is no name' \
-		'j.feed:1: url must'
+		'j.feed:1: url must' {k,l,m}'.feed:2: interface must' 'n.feed:2: unknown key'
 	[ ! -e "$WORK/ran" ]
 	requests_are 0
 }
@@ -360,6 +390,8 @@ run_cases \
 	validators_go_with_the_list_and_the_configuration \
 	bad_answers_keep_the_old_list \
 	a_failure_stops_no_other_feed_and_stays_visible \
+	a_newcomer_cannot_take_a_list \
+	options_may_follow_names \
 	status_429_is_respected \
 	tls_is_verified_and_redirects_never_leave_it \
 	a_proxy_is_used_and_its_headers_are_not_the_servers \

@@ -51,7 +51,10 @@ set_key()
 	family) require family "$value" '^(ipv4|ipv6|both)$' "ipv4, ipv6 or both" ;;
 	mark) require mark "$value" '^(0x[0-9A-Fa-f]+|[0-9]+)$' "a number" ;;
 	skip-private | invert | strict) require "$key" "$value" '^(yes|no)$' "yes or no" ;;
-	format | column | set | interface) ;;
+	interface)
+		require interface "$value" "^[^#,\"']+$" "names with spaces between, and no quotes or comment"
+		;;
+	format | column | set) ;;
 	force) die "$where: a feed cannot force; remove this line" ;;
 	*) die "$where: unknown key '$key'; see bloomnf-feeds(8)" ;;
 	esac
@@ -92,7 +95,7 @@ make_options()
 read_feed()
 {
 	local file=$1 line number=0 where
-	local setting='^[[:space:]]*([a-z-]+)[[:space:]]*=[[:space:]]*(.*[^[:space:]])[[:space:]]*$'
+	local setting='^[[:space:]]*([A-Za-z_-]+)[[:space:]]*=[[:space:]]*(.*[^[:space:]])[[:space:]]*$'
 
 	[ -f "$file" ] || die "there is no $file; see 'bloomnf-feeds status'"
 	feed=()
