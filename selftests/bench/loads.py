@@ -12,6 +12,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from statistics import median_low
 from typing import Any
 
 from engines import LOADERS, Namespace, about, load_bloomnf, run, stats
@@ -26,14 +27,19 @@ def seconds(action: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def kernel_bytes() -> int:
-    """Memory that is neither free nor a process's nor a file's, once frees have settled."""
-    time.sleep(3)
+def read_kernel_bytes() -> int:
+    """Memory that is neither free nor a process's nor a file's."""
     info = {name: int(value) * 1024 for name, value in
             re.findall(r"(\S+): +(\d+) kB", Path("/proc/meminfo").read_text())}
     per_cpu_pages = sum(map(int, re.findall(r"count: +(\d+)", Path("/proc/zoneinfo").read_text())))
     return (info["MemTotal"] - info["MemFree"] - info["Cached"] - info["AnonPages"]
             - per_cpu_pages * os.sysconf("SC_PAGE_SIZE"))
+
+
+def kernel_bytes() -> int:
+    """Once frees have settled. A reading is off if per-CPU pages drain between its two files."""
+    time.sleep(3)
+    return median_low(read_kernel_bytes() for _ in range(7))
 
 
 def in_memory(workload: Path, *patterns: str) -> Path:
