@@ -30,10 +30,10 @@
  *
  * Added entries change in place, in an rhashtable, and set their bits in the
  * live filter. These stores need no order among themselves. Until all of them
- * are visible the packet keeps its old verdict; once the request has
- * returned, they are. Bits are never cleared, so no removal can unblock another
- * entry. A rebuild holds the mutex from reading the lists until it publishes,
- * so no addition can fall between two filters.
+ * are visible the packet keeps its old verdict; once the request has returned,
+ * they are. Bits are never cleared, so no removal can unblock another entry. A
+ * rebuild holds the mutex from reading the lists until it publishes, so no
+ * addition can fall between two filters.
  *
  * A reader visits lists and prefix lengths one after another. If an address is
  * added here and then deleted there, it could be too early for the one and too
