@@ -50,7 +50,7 @@ time_loads()
 {
 	make_workloads hosts-10k hosts-100k hosts-1m hosts-10m threat
 	say "timing loads"
-	"$VM/run.sh" -m 4096 -t 1800 -s "$BENCH/results" 6.12 \
+	"$VM/run.sh" -c 2 -m 4096 -t 1800 -s "$BENCH/results" 6.12 \
 		"${PYTHON[@]}" "$HERE/loads.py" "$BENCH/data" /run/share/loads.json
 }
 

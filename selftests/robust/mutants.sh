@@ -41,7 +41,7 @@ try()
 	local i evidence
 
 	[ "$job" ] || return 0
-	"$TOP/selftests/vm/run.sh" -N -t 1800 -s "$work/share" -a "$TOP/build/robust/check" \
+	"$TOP/selftests/vm/run.sh" -N -c 2 -t 1800 -s "$work/share" -a "$TOP/build/robust/check" \
 		-e PERCENT=10 "$@" debug bash -c "$job" &>"$work/report" && : >"$work/report"
 	for i in "${!names[@]}"; do
 		evidence=("$work/report")

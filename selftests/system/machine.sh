@@ -60,7 +60,7 @@ run_machine()
 {
 	: >"$work/tap"
 	timeout --foreground -k 5 "$BOOT_SECONDS" qemu-system-x86_64 -nodefaults -nic none \
-		-display none -no-reboot -machine q35 -accel tcg -cpu max -smp 2 -m 1536 \
+		-display none -no-reboot -machine q35 -accel tcg -cpu max -smp 1 -m 1536 \
 		-drive "if=none,id=disk,format=raw,cache=unsafe,file=$work/disk" \
 		-device virtio-blk-pci,drive=disk,bootindex=2 -serial stdio -serial "file:$work/tap" \
 		"$@" >"$work/console"

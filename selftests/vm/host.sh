@@ -93,6 +93,19 @@ need_guest_tools()
 		iproute2:ip iputils-ping:ping nftables:nft mount:mount
 }
 
+# emulator KERNEL_CONFIG
+# Prints the value for -accel. With a thread for each processor, QEMU 7.2 can go on running
+# code that another processor has rewritten. A kernel with jump labels does that whenever a
+# hook comes or goes, and now and then dies of "int3". So its processors take turns.
+emulator()
+{
+	if grep -qsx '# CONFIG_JUMP_LABEL is not set' "$1"; then
+		echo tcg,thread=multi
+	else
+		echo tcg,thread=single
+	fi
+}
+
 need_tool_libraries()
 {
 	need gcc:gcc make:make libc6-dev:stdio.h pkgconf:pkg-config libmnl-dev:libmnl/libmnl.h \

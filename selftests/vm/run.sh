@@ -8,7 +8,7 @@
 # sees the host's files, but what it writes stays in its memory.
 #
 #   -m MEGABYTES   memory (1024)
-#   -c COUNT       processors (2); emulating one takes 40% less work
+#   -c COUNT       processors (1)
 #   -t SECONDS     time limit (300)
 #   -s DIR         share DIR, writable, as /run/share
 #   -a PATH        copy a file or directory to /run/stage; programs go into the PATH
@@ -132,7 +132,7 @@ prepare_qemu()
 	if grep -qwE 'vmx|svm' /proc/cpuinfo && [ -r /dev/kvm ] && [ -w /dev/kvm ]; then
 		qemu+=(-accel kvm)
 	fi
-	qemu+=(-accel tcg)
+	qemu+=(-accel "$(emulator "$kernel/build/.config")")
 	export_directory host / readonly=on
 	export_directory results "$results"
 	[ -z "$share" ] || export_directory share "$share"
@@ -167,7 +167,7 @@ finish()
 	rm -rf "$work"
 }
 
-memory=1024 processors=2 limit=300 load=yes product=yes
+memory=1024 processors=1 limit=300 load=yes product=yes
 share='' arguments='' log='' interactive='' guest=''
 extras=() module_dirs=() variables=("TOP=$TOP" "TERM=${TERM:-dumb}")
 while getopts m:c:t:s:a:M:e:k:l:inN option; do

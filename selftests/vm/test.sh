@@ -72,7 +72,7 @@ summarise()
 		read -r passed failed <"$results/$i" || passed=0 failed=1
 		i=$((i + 1))
 		echo "$suite: passed $passed, failed $failed"
-		[ "$failed" = 0 ] || grep '^FAILED' "$(log_of "$suite")" ||
+		[ "$failed" = 0 ] || grep -a '^FAILED' "$(log_of "$suite")" ||
 			echo "FAILED: see $(log_of "$suite")"
 		all_passed=$((all_passed + passed)) all_failed=$((all_failed + failed))
 	done

@@ -1,15 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# Decides whether a run passed. verdict_test.sh shows each way to fail.
+# Decides whether a run passed. verdict_test.sh shows each way to fail. Each cause is a line
+# that starts with "FAILED: ", which test.sh repeats at the end of the run.
 
 # Exit statuses of run.sh other than the command's own
 TIMED_OUT=124
 BROKEN=125
 
-# kernel_reports CONSOLE
-# Prints the console around the first report, and fails if there is none.
-kernel_reports()
+# first_report CONSOLE GREP_OPTION...
+first_report()
 {
 	local starts=(
 		'WARNING:' '(watchdog: )?BUG[: ]' 'kernel BUG' 'Oops' 'Kernel panic' 'Call Trace:'
@@ -18,7 +18,21 @@ kernel_reports()
 		'unregister_netdevice: waiting'
 	) IFS='|'
 
-	grep -a -m1 -B5 -A80 -E "^(\[[^]]*\])* *(${starts[*]})" "$1"
+	grep -a -m1 "${@:2}" -E "^(\[[^]]*\])* *(${starts[*]})" "$1"
+}
+
+# kernel_reports CONSOLE
+# Prints the console around the first report, and fails if there is none.
+kernel_reports()
+{
+	first_report "$1" -B5 -A80
+}
+
+# Prints that report's first line, and the place in the code if it gives one.
+kernel_headline()
+{
+	first_report "$1" -A20 | tr -d '\r' |
+		awk '{ sub(/^(\[[^]]*\])* */, "") } NR == 1 || /^RIP: / && !placed++'
 }
 
 # guest_verdict RESULTS QEMU_STATUS
@@ -28,18 +42,18 @@ guest_verdict()
 	local results=$1 qemu_status=$2 status
 
 	if kernel_reports "$results/console" >&2; then
-		say "the kernel reported the problem above"
+		kernel_headline "$results/console" | sed 's/^/FAILED: the kernel reported: /' >&2
 		return $BROKEN
 	fi
 	if [ "$qemu_status" = 124 ] || [ "$qemu_status" = 137 ]; then
 		tail -n 20 "$results/console" >&2
-		say "the guest ran out of time"
+		echo "FAILED: the guest ran out of time" >&2
 		return $TIMED_OUT
 	fi
 	status=$(cat "$results/status" 2>/dev/null)
 	if [ "$qemu_status" != 0 ] || [ -z "$status" ]; then
 		tail -n 20 "$results/console" >&2
-		say "the guest ended without a result"
+		echo "FAILED: the guest ended without a result, and QEMU with $qemu_status" >&2
 		return $BROKEN
 	fi
 	return "$status"
@@ -75,7 +89,8 @@ tap_verdict()
 	}
 	END {
 		if (!programs || finished != programs)
-			fail(finished + 0 " of " programs " programs finished")
+			fail(finished + 0 " of " programs " programs finished" \
+			     (plan ? "; " name " stopped in case " cases + 1 : ""))
 		else if (status != 0)
 			fail("the guest ended with status " status)
 		print passed + 0 " passed, " failed + 0 " failed"

@@ -39,6 +39,14 @@ tap()
 	tap_verdict "$work/output" "$1" "$2"
 }
 
+# prints LINE COMMAND...
+prints()
+{
+	"${@:2}" >"$work/printed" 2>&1
+	cat "$work/printed"
+	grep -qxF "$1" "$work/printed"
+}
+
 in_guest()
 {
 	"$TOP/selftests/vm/run.sh" -N -t "$1" "${KERNEL:-6.12}" sh -c "$2"
@@ -74,9 +82,23 @@ kmemleak: 1 new suspected memory leaks (see /sys/kernel/debug/kmemleak)
 unregister_netdevice: waiting for wan0 to become free. Usage count = 2
 END
 
+oops=$'Oops: int3: 0000 [#1]\r\n[   12.4] CPU: 1\r\n[   12.5] RIP: 0010:ip_rcv+0x42/0x1f0'
+expect 0 "a report's first line is a cause" \
+	prints 'FAILED: the kernel reported: Oops: int3: 0000 [#1]' guest "$oops" '' 0
+expect 0 "and so is its place" \
+	prints 'FAILED: the kernel reported: RIP: 0010:ip_rcv+0x42/0x1f0' guest "$oops" '' 0
+
+echo CONFIG_JUMP_LABEL=y >"$work/patching"
+echo '# CONFIG_JUMP_LABEL is not set' >"$work/constant"
+expect 0 "processors take turns if the kernel rewrites itself" \
+	prints tcg,thread=single emulator "$work/patching"
+expect 0 "or if that is not known" prints tcg,thread=single emulator "$work/absent"
+expect 0 "and else run in parallel" prints tcg,thread=multi emulator "$work/constant"
+expect 1 "as those of the checking kernels do" grep -r ^CONFIG_JUMP_LABEL "$TOP/selftests/vm/configs"
+
 good=('# 1..2' '# ok 1 a' '# ok 2 b' 'ok 1 first.sh')
 expect 0 "complete results pass" tap 2 0 "${good[@]}" "${good[@]}"
-expect 0 "and are counted" grep -x '4 passed, 0 failed' <(tap 2 0 "${good[@]}" "${good[@]}")
+expect 0 "and are counted" prints '4 passed, 0 failed' tap 2 0 "${good[@]}" "${good[@]}"
 expect 1 "a failed case fails" tap 1 0 '# 1..1' '# not ok 1 a' 'ok 1 first.sh'
 expect 1 "a skipped case fails" tap 1 0 '# 1..1' '# ok 1 a # SKIP no reason' 'ok 1 first.sh'
 expect 1 "a skipped program fails" tap 1 0 '# 1..0 # SKIP' 'ok 1 first.sh'
@@ -86,6 +108,9 @@ expect 1 "a missing program fails" tap 2 0 "${good[@]}"
 expect 1 "a program's exit status fails" tap 1 0 '# 1..1' '# ok 1 a' 'not ok 1 first.sh'
 expect 1 "a report after good results fails" tap 1 $BROKEN "${good[@]}"
 expect 1 "no output fails" tap 1 0
+expect 0 "the case that a guest died in is named" \
+	prints 'FAILED: 1 of 2 programs finished; second.sh stopped in case 2' \
+	tap 2 $BROKEN "${good[@]}" '# selftests: second.sh' '# 1..3' '# ok 1 a'
 
 expect $BROKEN "a warning in a real guest's log fails" \
 	in_guest 300 'echo "<4>WARNING: made up by the test" >/dev/kmsg'
