@@ -175,6 +175,21 @@ a_failure_stops_no_other_feed_and_stays_visible()
 	drops $OLD
 }
 
+status_is_not_ok_without_the_list()
+{
+	one_feed
+	bloomnfctl flush a
+	exits 2 bloomnf-feeds status
+	says 'a +a +unloaded'
+	bloomnf-feeds refresh --due
+	succeeds bloomnf-feeds status
+
+	rmmod bloomnf
+	refuses 'not loaded' bloomnf-feeds refresh
+	refuses 'not loaded' bloomnf-feeds status
+	says 'a +a +unloaded'
+}
+
 a_newcomer_cannot_take_a_list()
 {
 	one_feed
@@ -287,10 +302,15 @@ an_inverted_feed_keeps_to_its_family()
 	feed b $HTTP/b 'invert = yes' 'family = ipv6'
 	feed c $HTTP/a 'invert = yes'
 	refuses "c.feed: 'invert = yes' needs 'family" bloomnf-feeds refresh
+	says_not 'every public one'
 	passes 11.0.0.1
 	passes 2a00::1
 	drops 11.0.1.1
 	drops 2a01::1
+
+	feed d $HTTP/a 'invert = yes' 'family = ipv6'
+	run bloomnf-feeds refresh d
+	says 'no IPv6 address.* every public one'
 }
 
 # spy PROGRAM SCRIPT
@@ -390,6 +410,7 @@ run_cases \
 	validators_go_with_the_list_and_the_configuration \
 	bad_answers_keep_the_old_list \
 	a_failure_stops_no_other_feed_and_stays_visible \
+	status_is_not_ok_without_the_list \
 	a_newcomer_cannot_take_a_list \
 	options_may_follow_names \
 	status_429_is_respected \

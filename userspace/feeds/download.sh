@@ -134,6 +134,15 @@ keep_family()
 	esac
 }
 
+# The parser warns of a family that --invert fills whole, even if keep_family drops it.
+drop_idle_warning()
+{
+	case ${feed[family]} in
+	ipv4) sed -i '/hold no IPv6 address/d' "$work/messages" ;;
+	ipv6) sed -i '/hold no IPv4 address/d' "$work/messages" ;;
+	esac
+}
+
 parse_download()
 {
 	local status=0
@@ -142,6 +151,7 @@ parse_download()
 	(cd "$work" && unprivileged $MAX_LIST_BYTES bloomnfctl parse "${parse_options[@]}" body) \
 		</dev/null 2>"$work/messages" |
 		head -c $MAX_LIST_BYTES >"$work/parsed" || status=$?
+	drop_idle_warning
 	relay_messages
 	[ $status = 0 ] || die "the download was refused; the old list stays"
 	(($(stat -c %s "$work/parsed") < MAX_LIST_BYTES)) || die "the list is too long"
