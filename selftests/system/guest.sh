@@ -132,6 +132,19 @@ a_dead_server_fails_the_unit_and_keeps_the_list()
 	is_dropped $LISTED
 }
 
+the_unit_can_be_given_a_proxy()
+{
+	local feed=/etc/bloomnf/feeds/proxied.feed
+
+	echo 'url = https://feeds.invalid/list' >$feed
+	lines '[Service]' Environment=https_proxy=http://127.0.0.1:3128 >drop-in
+	SYSTEMD_EDITOR="cp $WORK/drop-in" script -qec 'systemctl edit bloomnf-feeds' /dev/null
+	exits 1 systemctl start bloomnf-feeds
+	journal_says bloomnf-feeds 'proxied: curl.* 127.0.0.1 port 3128'
+	systemctl revert bloomnf-feeds
+	rm $feed
+}
+
 purging_leaves_nothing()
 {
 	# A unit that has failed must go too.
@@ -304,8 +317,8 @@ enrolled)
 install) run_cases the_tools_install_and_the_service_starts the_timer_loads_a_feed ;;
 service)
 	run_cases the_module_followed_the_kernel_upgrade lists_are_in_force_before_the_network \
-		a_dead_server_fails_the_unit_and_keeps_the_list stopping_saves_and_unfilters \
-		the_timer_saves an_upgrade_does_not_interrupt_filtering \
+		a_dead_server_fails_the_unit_and_keeps_the_list the_unit_can_be_given_a_proxy \
+		stopping_saves_and_unfilters the_timer_saves an_upgrade_does_not_interrupt_filtering \
 		a_restart_loses_no_ban_of_a_backend a_failed_restore_never_overwrites_the_file \
 		a_module_reloaded_by_hand_is_not_saved a_failed_save_still_unfilters \
 		a_refused_signature_is_explained

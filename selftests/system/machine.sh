@@ -18,7 +18,6 @@ install_module_and_upgrade_kernel()
 	in_root "$root" apt-get -qq -y satisfy "$depends" >/dev/null
 	in_root "$root" sh -c 'apt-get -qq -y install /test/bloomnf-dkms_*.deb' >/dev/null
 	in_root "$root" apt-get -qq -y --no-download install "${UPGRADE_PACKAGES[@]}" >/dev/null
-	rm -r "$root"/var/lib/apt/lists/* "$root"/var/cache/apt/*
 }
 
 # The guest has no network, so it finds in place what "make install-deb" would fetch.
@@ -26,7 +25,6 @@ add_user_with_a_clone()
 {
 	in_root "$root" apt-get -qq -y install sudo mokutil build-essential pkgconf debhelper dh-dkms \
 		{lib{mnl,yajl,archive},zlib1g}-dev ca-certificates curl >/dev/null
-	rm -r "$root"/var/lib/apt/lists/* "$root"/var/cache/apt/*
 	git clone -q "file://$TOP" "$root/test/admin/bloomnf"
 	in_root "$root" useradd -M -d /test/admin -s /bin/bash admin
 	in_root "$root" chown -R admin: /test/admin
@@ -50,6 +48,7 @@ add_guest_tests()
 make_disk()
 {
 	need_guest_tools e2fsprogs:mke2fs
+	rm -r "$root"/var/lib/apt/lists/* "$root"/var/cache/apt/*
 	mke2fs -q -t ext4 -d "$root" "$work/disk" 4G
 }
 

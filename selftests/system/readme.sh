@@ -4,7 +4,6 @@
 # guest.sh's cases for a machine on which a user with sudo types the manual's commands.
 
 PUBLISHER=www.spamhaus.org
-MOK_PASSWORD=selftest
 
 # typed PAGE REGEX
 # Runs the command that a page of the manual shows, as that user, in the clone.
@@ -55,7 +54,7 @@ secure_boot_refuses_the_module_and_the_unit_says_why()
 	succeeds systemctl is-failed bloomnf
 	journal_says bloomnf 'Secure Boot' 'mokutil --import'
 	is_unfiltered
-	lines $MOK_PASSWORD $MOK_PASSWORD | typed docs/install.md 'sudo mokutil'
+	lines "$MOK_PASSWORD" "$MOK_PASSWORD" | typed docs/install.md 'sudo mokutil'
 }
 
 with_the_key_enrolled_and_the_server_gone_the_feed_is_in_force()

@@ -5,6 +5,7 @@
 # keys, then Debian's shim, GRUB and kernel. They are only unpacked, never installed here.
 
 LOADERS=(ovmf shim-signed shim-helpers-amd64-signed grub-efi-amd64-signed)
+MOK_PASSWORD=selftest
 
 prepare_secure_boot()
 {
@@ -37,7 +38,8 @@ boot_securely()
 	kernel=$(cd "$root" && echo "boot/vmlinuz-$1".*)
 	cat >"$work/esp/EFI/debian/grub.cfg" <<-EOF
 		search --set --file /$kernel
-		linux /$kernel $KERNEL_OPTIONS systemd.setenv=PHASE=$2
+		linux /$kernel $KERNEL_OPTIONS systemd.setenv=PHASE=$2 \
+			systemd.setenv=MOK_PASSWORD=$MOK_PASSWORD
 		initrd /${kernel/vmlinuz-/initrd.img-}
 		boot
 		halt
@@ -73,7 +75,7 @@ enrol_key()
 		answer 'Enroll MOK' "$down" $enter
 		answer 'View key 0' "$down" $enter
 		answer 'Enroll the key' "$down" $enter
-		answer 'Password' selftest $enter
+		answer 'Password' $MOK_PASSWORD $enter
 		answer 'Reboot' $enter
 	} | run_securely
 }

@@ -8,6 +8,7 @@
 #   destdir    "make install" and "make uninstall" with DESTDIR and PREFIX
 #   clone      "make demo" in a fresh clone of the last commit
 #   dkms       "make install" and "make uninstall" in a clean Debian root
+#   apt        the manual's command for packages built elsewhere, in such a root
 #   readme     the README's two commands in a systemd guest, then Secure Boot and a purge
 #   packages   the packages under systemd: reboots, a kernel upgrade, failures, a purge
 set -uo pipefail
@@ -79,6 +80,19 @@ test_dkms()
 	[ ! "$left" ] || die "left behind: $left"
 }
 
+test_apt()
+{
+	local command
+
+	command=$(grep -m1 '^sudo apt install .*\.deb$' "$TOP/docs/install.md")
+	"$TOP/debian/build-packages"
+	copy_root "$root"
+	cp "$TOP"/build/bloomnf-*.deb "$root/test/"
+	in_root "$root" sh -c "cd /test && ${command#sudo } -y" >/dev/null
+	in_root "$root" dkms status | grep 'bloomnf.*installed'
+	in_root "$root" systemctl is-enabled bloomnf
+}
+
 test_readme()
 {
 	copy_root "$root"
@@ -105,7 +119,7 @@ test_packages()
 	boot 6.12 missing
 }
 
-[ $# != 0 ] || set -- destdir clone dkms readme packages
+[ $# != 0 ] || set -- destdir clone dkms apt readme packages
 for name; do
 	declare -F "test_$name" >/dev/null || usage
 done
