@@ -180,7 +180,7 @@ status_is_not_ok_without_the_list()
 	one_feed
 	bloomnfctl flush a
 	exits 2 bloomnf-feeds status
-	says 'a +a +unloaded'
+	says 'a +a +unloaded +[0-9-]+ [0-9:]+ +-'
 	bloomnf-feeds refresh --due
 	succeeds bloomnf-feeds status
 
