@@ -85,9 +85,10 @@ a_crowd_expires_together_and_stalls_nothing()
 	bloomnfctl add 10.0.0.1
 	for timeout in 3 10 40; do
 		bloomnfctl add --timeout $timeout - <crowd
-		! stat_holds entries "== $count + 1" || break
+		stats entries
+		((entries != count + 1)) || break
 	done
-	stat_is entries $((count + 1))
+	equal "$entries" $((count + 1))
 
 	eventually still_serves_and_has_swept
 	passes -n 10000 -f crowd

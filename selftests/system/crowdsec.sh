@@ -47,7 +47,7 @@ only_bans_count_and_their_order_is_kept()
 a_ban_expires_by_itself()
 {
 	start_reader $BACKEND
-	tell "$(decision del 11.0.0.1 -1s)" "$(decision add 11.0.0.1 4.5s)"
+	tell "$(decision del 11.0.0.1 -1s)" "$(decision add 11.0.0.1 12.5s)"
 	eventually is_blocked 11.0.0.1
 	eventually is_free 11.0.0.1
 	end_input

@@ -83,7 +83,7 @@ sshguard_blocks_releases_and_cleans_up()
 {
 	ln -sfn "$DAEMONS/usr/libexec/sshguard" /usr/libexec/sshguard
 	mkdir -p /etc/sshguard
-	lines "BACKEND=\"$BACKEND\"" "LOGREADER=\"cat $WORK/input\"" BLOCK_TIME=8 \
+	lines "BACKEND=\"$BACKEND\"" "LOGREADER=\"cat $WORK/input\"" BLOCK_TIME=15 \
 		IPV6_SUBNET=64 >/etc/sshguard/sshguard.conf
 	# It ends with "kill 0"; timeout gives it a process group of its own.
 	start_reader "$DAEMONS/usr/sbin/sshguard"
