@@ -95,8 +95,8 @@ need_guest_tools()
 
 # emulator KERNEL_CONFIG
 # Prints the value for -accel. With a thread for each processor, QEMU 7.2 can go on running
-# code that another processor has rewritten. A kernel with jump labels does that whenever a
-# hook comes or goes, and now and then dies of "int3". So its processors take turns.
+# code that another processor has rewritten. A kernel with jump labels rewrites some for the
+# first hook, or even a ping, and now and then dies of "int3". So its processors take turns.
 emulator()
 {
 	if grep -qsx '# CONFIG_JUMP_LABEL is not set' "$1"; then

@@ -35,6 +35,12 @@ kernel_headline()
 		awk '{ sub(/^(\[[^]]*\])* */, "") } NR == 1 || /^RIP: / && !placed++'
 }
 
+# awk ends the last line, which a guest that was stopped may not have done.
+console_tail()
+{
+	tail -n 20 "$1" | awk 1
+}
+
 # guest_verdict RESULTS QEMU_STATUS
 # Returns the command's status, unless something worse happened.
 guest_verdict()
@@ -46,13 +52,13 @@ guest_verdict()
 		return $BROKEN
 	fi
 	if [ "$qemu_status" = 124 ] || [ "$qemu_status" = 137 ]; then
-		tail -n 20 "$results/console" >&2
+		console_tail "$results/console" >&2
 		echo "FAILED: the guest ran out of time" >&2
 		return $TIMED_OUT
 	fi
 	status=$(cat "$results/status" 2>/dev/null)
 	if [ "$qemu_status" != 0 ] || [ -z "$status" ]; then
-		tail -n 20 "$results/console" >&2
+		console_tail "$results/console" >&2
 		echo "FAILED: the guest ended without a result, and QEMU with $qemu_status" >&2
 		return $BROKEN
 	fi

@@ -88,6 +88,10 @@ expect 0 "a report's first line is a cause" \
 expect 0 "and so is its place" \
 	prints 'FAILED: the kernel reported: RIP: 0010:ip_rcv+0x42/0x1f0' guest "$oops" '' 0
 
+printf 'half a li' >"$work/console"
+expect 0 "a cause starts a line of its own" \
+	prints 'FAILED: the guest ran out of time' guest_verdict "$work" 124
+
 echo CONFIG_JUMP_LABEL=y >"$work/patching"
 echo '# CONFIG_JUMP_LABEL is not set' >"$work/constant"
 expect 0 "processors take turns if the kernel rewrites itself" \
