@@ -107,10 +107,12 @@ check_checkpatch()
 # Debian 12's sparse cannot read the headers of Linux 6.12.
 check_sparse()
 {
-	local output sources checked
+	local kernel output sources checked
 
-	need sparse:sparse
-	output=$("$VM/module.sh" "${KERNEL:-6.1}" W=1 KCFLAGS=-Werror C=2 \
+	# Any output of the build is a finding, so nothing may be left for it to fetch.
+	need sparse:sparse gcc:gcc make:make
+	kernel=$("$VM/kernel.sh" "${KERNEL:-6.1}")
+	output=$("$VM/module.sh" "$kernel" W=1 KCFLAGS=-Werror C=2 \
 		CF="-include $TOP/selftests/lint/canary.h" 2>&1 >/dev/null) || die "$output"
 	! grep -v -e sparse_canary -e 'note: in included file' -e '^$' <<<"$output" || exit 1
 	sources=$(files 'kmod/*.c' | wc -l)
