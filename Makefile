@@ -29,7 +29,7 @@ shell: ## open a prompt in a guest that has the module loaded
 	@$(VM)/shell.sh "$(GUEST)"
 
 test: ## run the host's tests, and the kselftests on Linux 6.1 and 6.12; TESTS= picks files
-	@$(VM)/test.sh $(or $(KERNEL),6.12 6.1) $(if $(TESTS)$(CASES),,host fuzz verdict)
+	@$(VM)/test.sh $(or $(KERNEL),6.12 6.1) $(if $(TESTS)$(CASES),,compat host fuzz verdict)
 
 test-debug: ## run the kselftests, KUnit and the stress tests under KASAN; BRIEF=yes runs a part
 ifeq ($(BRIEF),yes)

@@ -7,7 +7,7 @@ KSRC := $(shell vm/kernel.sh source)
 endif
 
 TEST_PROGS := $(filter-out lib.sh,$(sort $(wildcard *.sh)))
-TEST_FILES := lib.sh $(wildcard fixtures)
+TEST_FILES := lib.sh
 TEST_GEN_FILES := traffic
 
 # The program has the name of its source directory, so it cannot be built in place.

@@ -6,7 +6,7 @@
 . "$(dirname "$0")/lib.sh"
 
 # Every later release must read this file. Never change it; add another beside it.
-VERSION_1=$HERE/fixtures/version-1.state
+VERSION_1=$TOP/selftests/compat/0.1.0/version-1.state
 
 make_lists()
 {

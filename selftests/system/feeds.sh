@@ -373,7 +373,7 @@ version_1_is_still_read()
 {
 	no_feeds
 	answer fixture 200 $'reporter,address\n11.9.9.9,10.0.0.1'
-	sed 's/$/\r/' "$SYSTEM/fixtures/version-1.feed" >$FEEDS/fixture.feed
+	sed 's/$/\r/' "$TOP/selftests/compat/0.1.0/version-1.feed" >$FEEDS/fixture.feed
 	succeeds bloomnf-feeds refresh
 	list_is from-fixture 10.0.0.1
 	succeeds bloomnfctl lists

@@ -8,6 +8,7 @@
 #
 #   host, fuzz         "make test" in that directory of selftests/
 #   robust[:SUITE,...] KUnit and the other suites of selftests/robust/
+#   compat             this version against each release
 #   verdict            the tests of the guest runner
 #   make:TARGET        that target of the top Makefile
 #   KERNEL             kselftest.sh on that kernel, with the files in $TESTS or all
@@ -33,6 +34,7 @@ run_suite()
 	robust) "$TOP/selftests/robust/run.sh" ;;
 	robust:*) "$TOP/selftests/robust/run.sh" "${tests[@]}" ;;
 	make:*) env -u MAKEFLAGS -u JOBS make -s -C "$TOP" "${suite#*:}" ;;
+	compat) "$TOP/selftests/compat/run.sh" "${KERNEL:-6.12}" ;;
 	verdict) "$VM/verdict_test.sh" ;;
 	*) "$VM/kselftest.sh" "${suite%%:*}" "${tests[@]}" ;;
 	esac
@@ -89,7 +91,7 @@ index=0 volume=${VOLUME:-full}
 for suite; do
 	((index < ${JOBS:-$(nproc)})) || wait -n || true
 	case ${suite%%:*} in
-	host | fuzz | robust | make | verdict | debug | kcsan | rt) run_logged "$suite" $index & ;;
+	host | fuzz | robust | make | compat | verdict | debug | kcsan | rt) run_logged "$suite" $index & ;;
 	*)
 		VOLUME=$volume run_logged "$suite" $index &
 		volume=${VOLUME:-small}

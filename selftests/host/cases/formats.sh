@@ -105,9 +105,9 @@ reads 'disabled in JSON' '[{"a":"203.0.113.1","disabled":true},{"a":"192.0.2.1",
 	192.0.2.1
 reads 'an ipset with a netmask' 'create a hash:ip netmask 24\nadd a 192.0.2.0\n' 192.0.2.0/24
 reads 'a P2P name in braces' '{a} Ltd:192.0.2.0-192.0.2.1\n' 192.0.2.0/31
-check 'a saved state' refused 'bloomnfctl restore' "$TOP/selftests/fixtures/version-1.state"
+check 'a saved state' refused 'bloomnfctl restore' "$TOP/selftests/compat/0.1.0/version-1.state"
 check 'a saved state as text' refused 'bloomnfctl restore' --format text \
-	"$TOP/selftests/fixtures/version-1.state"
+	"$TOP/selftests/compat/0.1.0/version-1.state"
 
 for key in allowlist allowed_ips AllowedIPs ip_whitelist whitelisted-networks allow_ip_list allowedIpv4; do
 	reports "the JSON key $key" "{\"$key\":[\"203.0.113.1\"],\"blocked_ips\":[\"192.0.2.1\"]}" \

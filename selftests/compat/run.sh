@@ -1,0 +1,46 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Usage: run.sh KERNEL [OPTION...]
+#
+# Builds this version and each release that git's history has, and runs releases.sh in a
+# guest. The options go to vm/run.sh; with "-s DIR", what each client saw is left in DIR.
+set -euo pipefail
+shopt -s inherit_errexit
+# shellcheck source=selftests/vm/host.sh
+. "$(dirname "$0")/../vm/host.sh"
+
+BUILDS=$TOP/build/compat
+unset MAKEFLAGS
+
+# build_release DIR COMMIT
+build_release()
+{
+	mkdir "$1/source"
+	git -C "$TOP" archive "$2" | tar -x -C "$1/source"
+	make -s -j"$(nproc)" -C "$1/source" module install-tools DESTDIR="$1" PREFIX=/usr \
+		KDIR="$kernel/build" CONFIG_DEBUG_INFO_BTF_MODULES=
+	mv "$1/source/bloomnf.ko" "$1"
+	rm -r "$1/source"
+}
+
+[ $# -ge 1 ] || usage
+need_tool_libraries curl:curl git:git
+kernel=$("$TOP/selftests/vm/kernel.sh" "$1")
+rm -rf "$BUILDS"
+"$TOP/selftests/vm/module.sh" -o "$BUILDS/current" "$kernel" >/dev/null
+flock "$TOP/build/userspace.lock" \
+	make -s -j"$(nproc)" -C "$TOP" install-tools DESTDIR="$BUILDS/current" PREFIX=/usr
+
+for release in "$TOP"/selftests/compat/*/; do
+	commit=$(<"$release/commit") release=$(basename "$release")
+	if git -C "$TOP" cat-file -e "$commit" 2>/dev/null; then
+		dir=$CACHE/release-${commit:0:12}-${kernel##*/}
+		cached "$dir" build_release "$dir" "$commit"
+		ln -s "$dir" "$BUILDS/$release"
+	else
+		say "git's history lacks release $release, so its tools and module are not tried"
+	fi
+done
+VOLUME=small exec "$TOP/selftests/vm/kselftest.sh" "$1" "$TOP/selftests/compat/releases.sh" -- \
+	-e "BUILDS=$BUILDS" "${@:2}"
