@@ -55,7 +55,8 @@ bench: ## measure against ipset and nftables
 
 clean: ## remove what was built; cached kernels stay
 	$(RM) -r build
-	$(RM) *.ko *.o *.mod *.mod.c .*.o .*.cmd Module.symvers modules.order kmod/*.o kmod/.*.cmd
+	$(RM) *.ko *.o *.mod *.mod.c .*.o .*.cmd Module.symvers modules.order
+	find kmod \( -name '*.o' -o -name '.*.cmd' \) -delete
 	for dir in userspace selftests/host selftests/fuzz; do $(MAKE) -C $$dir clean || exit; done
 
 help: ## list these targets

@@ -30,7 +30,7 @@ TOOL_FILES = \
 	644:userspace/feeds/completion.bash:$(COMPLETIONDIR)/bloomnf-feeds \
 	644:userspace/systemd/bloomnf.sysusers:$(SYSUSERSDIR)/bloomnf.conf \
 	644:userspace/integrations/fail2ban.conf.in:/etc/fail2ban/action.d/bloomnf.conf
-MODULE_FILES = $(foreach file,dkms.conf Kbuild VERSION $(wildcard kmod/*.[ch] kmod/uapi/*), \
+MODULE_FILES = $(foreach file,dkms.conf Kbuild VERSION $(wildcard kmod/*.c kmod/*/*.[ch] kmod/uapi/*.yaml), \
 	644:$(file):$(DKMS_SOURCE)/$(file))
 
 FILL_IN = sed $(foreach name,SBINDIR LIBEXECDIR DATADIR,-e 's|@$(name)@|$($(name))|g') \

@@ -2,9 +2,9 @@
 /* bloomnf: source address blocklists behind a Bloom filter. */
 #include <linux/module.h>
 
-#include "hook.h"
-#include "netlink.h"
-#include "sysfs.h"
+#include "control/netlink.h"
+#include "control/sysfs.h"
+#include "datapath/netfilter.h"
 
 static int __init bloomnf_init(void)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "../../kmod/addr.c"
+#include "util/addr.c"
 
 #include "model.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "../../kmod/bloom.c"
+#include "lookup/bloom.c"
 
 #include "model.h"
 #include "probes.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "../../kmod/entries.c"
+#include "lookup/entries.c"
 
 #include "model.h"
 

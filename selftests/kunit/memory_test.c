@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "../../kmod/memory.c"
+#include "util/memory.c"
 
 #include "model.h"
 

@@ -7,7 +7,7 @@
 
 #include <kunit/test.h>
 
-#include "../../kmod/ranges.h"
+#include "lookup/ranges.h"
 
 struct span {
 	u128 first, last;

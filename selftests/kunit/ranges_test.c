@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "../../kmod/ranges.c"
+#include "lookup/ranges.c"
 
 #include <linux/sort.h>
 

@@ -36,9 +36,7 @@ build()
 	cached "$tree" prepare_tree
 
 	copy=$(mktemp -d -p "$work")
-	cp -R "$TOP"/{Kbuild,VERSION} "$copy"
-	install -D -t "$copy/kmod" "$TOP"/kmod/*.[ch]
-	cp -R "$TOP/kmod/uapi" "$copy/kmod"
+	tar -C "$TOP" -c --exclude='*.o' Kbuild VERSION kmod | tar -C "$copy" -x
 	output=$("${kbuild[@]}" M="$copy" W=1 bloomnf.o 2>&1) || die "$output"
 	[ -z "$output" ] || die "$output"
 

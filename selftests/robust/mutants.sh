@@ -65,11 +65,11 @@ cp -R "$TOP"/selftests/{kunit,vm} "$work/selftests"
 cp -R "$work/kmod" "$work/sound"
 names=() complaints=() dirs=() job='' passed=0 failed=0
 
-mutant 'the exact look-up is skipped' hook.c \
+mutant 'the exact look-up is skipped' datapath/netfilter.c \
 	's/outcome = (apply_lists\()/outcome = answer == BLOOMNF_ANSWER_MAYBE ? DROPPED : \1/' \
 	stress.sh while_lists_change 'never_dropped.* is [0-9]+, not'
 
-mutant 'a rebuilt filter is published before it is filled' blocklist.c \
+mutant 'a rebuilt filter is published before it is filled' core/pernet.c \
 	'/get_random_bytes\(&salt/a\
 	if (draft->filter) {\
 		filter = draft->filter;\
@@ -80,37 +80,37 @@ mutant 'a rebuilt filter is published before it is filled' blocklist.c \
 	}' \
 	stress.sh while_lists_change 'always_dropped.* is [0-9]+, not 0'
 
-mutant 'opposite edits are not a grace period apart' blocklist.c 's/cond_synchronize_rcu.*/barrier();/' \
+mutant 'opposite edits are not a grace period apart' core/pernet.c 's/cond_synchronize_rcu.*/barrier();/' \
 	stress.sh sources_move 'PASSED\(.* is [0-9]+, not'
 
-mutant 'an addition sets no bits' change.c '/bloomnf_filter_add\(/d' \
+mutant 'an addition sets no bits' core/operations.c '/bloomnf_filter_add\(/d' \
 	stress.sh take_effect_at_once 'PASSED\(number\) is [12], not 0'
 
-mutant 'a failed addition is not undone' entries.c 's/while \(err && i--\)/while (false)/' \
+mutant 'a failed addition is not undone' lookup/entries.c 's/while \(err && i--\)/while (false)/' \
 	faults.sh '' 'wrong state after result -12'
 
-mutant 'a closed socket keeps its loads' staging.c '/list_move\(&load->node/s/list_move.*/continue;/' \
+mutant 'a closed socket keeps its loads' core/staging.c '/list_move\(&load->node/s/list_move.*/continue;/' \
 	stress.sh killed_loader 'room_under_cap\(\) is'
 
-mutant 'any socket may use a load' staging.c 's/ && load->portid == portid//' \
+mutant 'any socket may use a load' core/staging.c 's/ && load->portid == portid//' \
 	stress.sh malformed 'load_(of_another_socket|never_begun)'
 
-mutant 'root in a user namespace gets in' netlink.c 's/GENL_ADMIN_PERM/GENL_UNS_ADMIN_PERM/' \
+mutant 'root in a user namespace gets in' control/netlink.c 's/GENL_ADMIN_PERM/GENL_UNS_ADMIN_PERM/' \
 	stress.sh real_administrator 'privilege.c.* expected -1'
 
-mutant 'a load is never freed' staging.c '/kfree\(load\)/d' \
+mutant 'a load is never freed' core/staging.c '/kfree\(load\)/d' \
 	stress.sh sees_nothing 'unreferenced object'
 try
 
-mutant 'a list may lack its counters' list.c 's/ \|\| !list->counters//' \
+mutant 'a list may lack its counters' core/list.c 's/ \|\| !list->counters//' \
 	faults.sh '' 'WARNING:'
 try
 
-mutant 'an old view is freed without a grace period' blocklist.c 's/\<synchronize_rcu\(\)/barrier()/' \
+mutant 'an old view is freed without a grace period' core/pernet.c 's/\<synchronize_rcu\(\)/barrier()/' \
 	stress.sh while_lists_change 'BUG: KASAN'
 try
 
-mutant 'an entry is freed without a grace period' entries.c 's/kfree_rcu\(entry, rcu\)/kfree(entry)/' \
+mutant 'an entry is freed without a grace period' lookup/entries.c 's/kfree_rcu\(entry, rcu\)/kfree(entry)/' \
 	unit.sh '' 'BUG: KASAN: slab-use-after-free'
 try -k 'kunit.filter_glob=bloomnf_entries.a_deleted*'
 

@@ -46,7 +46,7 @@ shift
 if grep -qsx CONFIG_UML=y "$kernel/build/.config"; then
 	set -- ARCH=um "$@"
 elif grep -qsx CONFIG_FAILSLAB=y "$kernel/build/.config"; then
-	set -- "CFLAGS_kmod/counters.o=-include $TOP/selftests/vm/failing_percpu.h" "$@"
+	set -- "CFLAGS_kmod/util/counters.o=-include $TOP/selftests/vm/failing_percpu.h" "$@"
 fi
 
 # Other arguments give other objects, which get a tree of their own.

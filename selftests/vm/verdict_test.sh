@@ -65,7 +65,7 @@ expect $BROKEN "a failure of QEMU fails" guest '' 0 1
 while read -r report; do
 	expect $BROKEN "fails on: $report" guest "$report" 0 0
 done <<'END'
-WARNING: CPU: 1 PID: 90 at kmod/hook.c:10 hook+0x1/0x2 [bloomnf]
+WARNING: CPU: 1 PID: 90 at kmod/datapath/netfilter.c:10 hook+0x1/0x2 [bloomnf]
 WARNING: possible circular locking dependency detected
 WARNING: suspicious RCU usage
 BUG: KASAN: slab-use-after-free in hook+0x1/0x2
@@ -73,7 +73,7 @@ BUG: KCSAN: data-race in add / hook
 BUG: sleeping function called from invalid context at mm/slab.h:1
 BUG kmalloc-64 (Not tainted): Redzone overwritten
 Oops: 0000 [#1] PREEMPT SMP
-UBSAN: shift-out-of-bounds in kmod/addr.c:1:1
+UBSAN: shift-out-of-bounds in kmod/util/addr.c:1:1
 rcu: INFO: rcu_preempt detected stalls on CPUs/tasks:
 INFO: task rmmod:90 blocked for more than 120 seconds.
 watchdog: BUG: soft lockup - CPU#0 stuck for 22s!

@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The family itself: what each operation accepts, and how it answers. */
+#include <linux/module.h>
+#include <linux/notifier.h>
+
+#include "control/netlink.h"
+#include "util/memory.h"
+
+#define LAST_ACTION BLOOMNF_ACTION_COUNT
+
+static const struct nla_policy entry_policy[] = {
+	[BLOOMNF_A_ENTRY_ADDRESS] = { .type = NLA_BINARY },
+	[BLOOMNF_A_ENTRY_PREFIX_LEN] = { .type = NLA_U32 },
+	[BLOOMNF_A_ENTRY_TIMEOUT_MS] = { .type = NLA_U64 },
+};
+
+/* Lengths and ranges are checked later, where the refusal can say more. */
+static const struct nla_policy add_policy[] = {
+	[BLOOMNF_A_LIST] = { .type = NLA_NUL_STRING },
+	[BLOOMNF_A_ACTION] = NLA_POLICY_MAX(NLA_U32, LAST_ACTION),
+	[BLOOMNF_A_MARK] = { .type = NLA_U32 },
+	[BLOOMNF_A_INTERFACE] = { .type = NLA_NUL_STRING },
+	[BLOOMNF_A_ANY_INTERFACE] = { .type = NLA_FLAG },
+	[BLOOMNF_A_ENTRY] = NLA_POLICY_NESTED(entry_policy),
+};
+
+static const struct nla_policy del_policy[] = {
+	[BLOOMNF_A_LIST] = { .type = NLA_NUL_STRING },
+	[BLOOMNF_A_ENTRY] = NLA_POLICY_NESTED(entry_policy),
+};
+
+static const struct nla_policy query_policy[] = {
+	[BLOOMNF_A_ADDRESS] = { .type = NLA_BINARY },
+};
+
+static const struct nla_policy list_policy[] = {
+	[BLOOMNF_A_LIST] = { .type = NLA_NUL_STRING },
+};
+
+static const struct nla_policy show_policy[] = {
+	[BLOOMNF_A_LIST] = { .type = NLA_NUL_STRING },
+	[BLOOMNF_A_WITHIN] = NLA_POLICY_NESTED(entry_policy),
+};
+
+static const struct nla_policy begin_policy[] = {
+	[BLOOMNF_A_LIST] = { .type = NLA_NUL_STRING },
+	[BLOOMNF_A_ACTION] = NLA_POLICY_MAX(NLA_U32, LAST_ACTION),
+	[BLOOMNF_A_MARK] = { .type = NLA_U32 },
+	[BLOOMNF_A_INTERFACE] = { .type = NLA_NUL_STRING },
+	[BLOOMNF_A_ANY_INTERFACE] = { .type = NLA_FLAG },
+	[BLOOMNF_A_HOSTS4] = { .type = NLA_U32 },
+	[BLOOMNF_A_SPANS4] = { .type = NLA_U32 },
+	[BLOOMNF_A_HOSTS6] = { .type = NLA_U32 },
+	[BLOOMNF_A_SPANS6] = { .type = NLA_U32 },
+	[BLOOMNF_A_AGE_MS] = { .type = NLA_U64 },
+};
+
+static const struct nla_policy data_policy[] = {
+	[BLOOMNF_A_ENTRY] = NLA_POLICY_NESTED(entry_policy),
+	[BLOOMNF_A_RANGES4] = { .type = NLA_BINARY },
+	[BLOOMNF_A_RANGES6] = { .type = NLA_BINARY },
+	[BLOOMNF_A_LOAD_ID] = { .type = NLA_U32 },
+};
+
+static const struct nla_policy load_policy[] = {
+	[BLOOMNF_A_LOAD_ID] = { .type = NLA_U32 },
+};
+
+static const struct nla_policy restore_policy[] = {
+	[BLOOMNF_A_STAGED] = { .type = NLA_U32 },
+	[BLOOMNF_A_FP_TARGET_PPM] = { .type = NLA_U32 },
+};
+
+static const struct nla_policy rebuild_policy[] = {
+	[BLOOMNF_A_FP_TARGET_PPM] = { .type = NLA_U32 },
+};
+
+static const struct nla_policy watch_policy[] = {
+	[BLOOMNF_A_CURSOR] = { .type = NLA_U64 },
+};
+
+#define DO(command, handler, attrs)                                         \
+	{                                                                   \
+		.cmd = (command), .doit = (handler), .policy = (attrs),     \
+		.maxattr = ARRAY_SIZE(attrs) - 1, .flags = GENL_ADMIN_PERM, \
+	}
+
+static const struct genl_ops ops[] = {
+	DO(BLOOMNF_CMD_ADD, bloomnf_nl_add, add_policy),
+	DO(BLOOMNF_CMD_DEL, bloomnf_nl_del, del_policy),
+	DO(BLOOMNF_CMD_QUERY, bloomnf_nl_query, query_policy),
+	{
+		.cmd = BLOOMNF_CMD_LIST_GET,
+		.doit = bloomnf_nl_list_get,
+		.dumpit = bloomnf_nl_list_dump,
+		.policy = list_policy,
+		.maxattr = BLOOMNF_A_LIST,
+		.flags = GENL_ADMIN_PERM,
+	},
+	{
+		.cmd = BLOOMNF_CMD_LIST_SET,
+		.doit = bloomnf_nl_list_set,
+		.policy = add_policy,
+		.maxattr = BLOOMNF_A_ANY_INTERFACE,
+		.flags = GENL_ADMIN_PERM,
+	},
+	{
+		.cmd = BLOOMNF_CMD_LIST_SHOW,
+		.start = bloomnf_nl_show_start,
+		.dumpit = bloomnf_nl_show_dump,
+		.done = bloomnf_nl_show_done,
+		.policy = show_policy,
+		.maxattr = BLOOMNF_A_WITHIN,
+		.flags = GENL_ADMIN_PERM,
+	},
+	DO(BLOOMNF_CMD_LIST_FLUSH, bloomnf_nl_list_flush, list_policy),
+	DO(BLOOMNF_CMD_LIST_DESTROY, bloomnf_nl_list_destroy, list_policy),
+	DO(BLOOMNF_CMD_LOAD_BEGIN, bloomnf_nl_load_begin, begin_policy),
+	DO(BLOOMNF_CMD_LOAD_DATA, bloomnf_nl_load_data, data_policy),
+	DO(BLOOMNF_CMD_LOAD_COMMIT, bloomnf_nl_load_commit, load_policy),
+	DO(BLOOMNF_CMD_LOAD_ABORT, bloomnf_nl_load_abort, load_policy),
+	DO(BLOOMNF_CMD_RESTORE, bloomnf_nl_restore, restore_policy),
+	{ .cmd = BLOOMNF_CMD_STATS, .doit = bloomnf_nl_stats, .flags = GENL_ADMIN_PERM },
+	DO(BLOOMNF_CMD_REBUILD, bloomnf_nl_rebuild, rebuild_policy),
+	DO(BLOOMNF_CMD_WATCH, bloomnf_nl_watch, watch_policy),
+};
+
+struct genl_family bloomnf_nl_family __ro_after_init = {
+	.name = BLOOMNF_FAMILY_NAME,
+	.version = BLOOMNF_FAMILY_VERSION,
+	.module = THIS_MODULE,
+	.netnsok = true,
+	/* Or a long commit would hold up every other family. */
+	.parallel_ops = true,
+	.ops = ops,
+	.n_ops = ARRAY_SIZE(ops),
+};
+
+/* A change makes its reply first, so that lack of memory cannot make it succeed and
+ * report failure. A caller that lets its receive buffer fill still loses the reply.
+ */
+struct sk_buff *bloomnf_nl_new_reply(struct genl_info *info, size_t size)
+{
+	struct sk_buff *reply = genlmsg_new(size, GFP_KERNEL | __GFP_NOWARN);
+
+	if (reply && !genlmsg_put_reply(reply, info, &bloomnf_nl_family, 0, info->genlhdr->cmd)) {
+		nlmsg_free(reply);
+		return NULL;
+	}
+	return reply;
+}
+
+/* Ends a request: sends @reply, which may be NULL, or frees it if @err is set. */
+int bloomnf_nl_finish(struct genl_info *info, struct sk_buff *reply, int err)
+{
+	if (!err && reply) {
+		nlmsg_end(reply, (struct nlmsghdr *)reply->data);
+		return genlmsg_reply(reply, info);
+	}
+
+	nlmsg_free(reply);
+	bloomnf_explain_shortage(err, info->extack);
+	return err;
+}
+
+static int socket_event(struct notifier_block *block, unsigned long event, void *data)
+{
+	const struct netlink_notify *socket = data;
+
+	if (event == NETLINK_URELEASE && socket->protocol == NETLINK_GENERIC)
+		bloomnf_staging_release(&bloomnf_blocklist_of(socket->net)->staging,
+					socket->portid);
+	return NOTIFY_DONE;
+}
+
+static struct notifier_block socket_notifier = { .notifier_call = socket_event };
+
+int __init bloomnf_netlink_register(void)
+{
+	int err = netlink_register_notifier(&socket_notifier);
+
+	if (err)
+		return err;
+
+	err = genl_register_family(&bloomnf_nl_family);
+	if (err)
+		netlink_unregister_notifier(&socket_notifier);
+	return err;
+}
+
+/* Waits for requests under way. An open dump pins the module. */
+void bloomnf_netlink_unregister(void)
+{
+	genl_unregister_family(&bloomnf_nl_family);
+	netlink_unregister_notifier(&socket_notifier);
+}

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The generic netlink family, which uapi/bloomnf.yaml describes. */
+#ifndef _BLOOMNF_NETLINK_H
+#define _BLOOMNF_NETLINK_H
+
+#include <net/genetlink.h>
+
+#include "core/operations.h"
+
+/* Room for what bloomnf_nl_put_list() writes. */
+#define BLOOMNF_NL_LIST_SIZE                                                          \
+	(nla_total_size(BLOOMNF_MAX_NAME_LEN + 1) + 2 * nla_total_size(sizeof(u32)) + \
+	 BLOOMNF_MAX_INTERFACES * nla_total_size(IFNAMSIZ))
+
+#define bloomnf_for_each_attr(attr, info, left) \
+	nlmsg_for_each_attr(attr, (info)->nlhdr, GENL_HDRLEN, left)
+
+/* netlink.c */
+extern struct genl_family bloomnf_nl_family;
+
+int bloomnf_netlink_register(void);
+void bloomnf_netlink_unregister(void);
+struct sk_buff *bloomnf_nl_new_reply(struct genl_info *info, size_t size);
+int bloomnf_nl_finish(struct genl_info *info, struct sk_buff *reply, int err);
+
+static inline struct bloomnf_blocklist *bloomnf_nl_blocklist(struct genl_info *info)
+{
+	return bloomnf_blocklist_of(genl_info_net(info));
+}
+
+/* netlink_attr.c */
+bool bloomnf_nl_lacks(struct genl_info *info, int type);
+int bloomnf_nl_get_address(const struct nlattr *address, const struct nlattr *len,
+			   struct bloomnf_prefix *prefix, struct netlink_ext_ack *extack);
+int bloomnf_nl_get_entry(const struct nlattr *nest, struct bloomnf_prefix *prefix, s64 *timeout_ns,
+			 struct netlink_ext_ack *extack);
+int bloomnf_nl_get_duration(const struct nlattr *attr, s64 *ns, struct netlink_ext_ack *extack);
+int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch, bool timeouts);
+void bloomnf_nl_free_batch(struct bloomnf_batch *batch);
+int bloomnf_nl_get_policy(struct genl_info *info, struct bloomnf_policy_change *change);
+
+int bloomnf_nl_put_address(struct sk_buff *skb, int type, const struct bloomnf_prefix *prefix);
+int bloomnf_nl_put_entry(struct sk_buff *skb, const struct bloomnf_entry *entry, s64 now);
+int bloomnf_nl_put_ranges(struct sk_buff *skb, const struct bloomnf_ranges *ranges, u32 *pos,
+			  struct bloomnf_addr limit);
+int bloomnf_nl_put_list(struct sk_buff *skb, const char *name, const struct bloomnf_policy *policy);
+
+/* netlink_change.c */
+int bloomnf_nl_add(struct sk_buff *skb, struct genl_info *info);
+int bloomnf_nl_del(struct sk_buff *skb, struct genl_info *info);
+int bloomnf_nl_list_set(struct sk_buff *skb, struct genl_info *info);
+int bloomnf_nl_list_flush(struct sk_buff *skb, struct genl_info *info);
+int bloomnf_nl_list_destroy(struct sk_buff *skb, struct genl_info *info);
+int bloomnf_nl_load_begin(struct sk_buff *skb, struct genl_info *info);
+int bloomnf_nl_load_data(struct sk_buff *skb, struct genl_info *info);
+int bloomnf_nl_load_commit(struct sk_buff *skb, struct genl_info *info);
+int bloomnf_nl_load_abort(struct sk_buff *skb, struct genl_info *info);
+int bloomnf_nl_restore(struct sk_buff *skb, struct genl_info *info);
+int bloomnf_nl_rebuild(struct sk_buff *skb, struct genl_info *info);
+
+/* netlink_read.c */
+int bloomnf_nl_query(struct sk_buff *skb, struct genl_info *info);
+int bloomnf_nl_list_get(struct sk_buff *skb, struct genl_info *info);
+int bloomnf_nl_stats(struct sk_buff *skb, struct genl_info *info);
+int bloomnf_nl_watch(struct sk_buff *skb, struct genl_info *info);
+int bloomnf_nl_put_summary(struct sk_buff *skb, const struct bloomnf_list *list);
+
+/* netlink_dump.c */
+int bloomnf_nl_list_dump(struct sk_buff *skb, struct netlink_callback *cb);
+int bloomnf_nl_show_start(struct netlink_callback *cb);
+int bloomnf_nl_show_dump(struct sk_buff *skb, struct netlink_callback *cb);
+int bloomnf_nl_show_done(struct netlink_callback *cb);
+
+#endif /* _BLOOMNF_NETLINK_H */

@@ -1,0 +1,237 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Attributes to values, and back. */
+#include <linux/math64.h>
+#include <linux/mm.h>
+
+#include "control/netlink.h"
+#include "util/memory.h"
+
+#define MAX_DURATION_MS (BLOOMNF_MAX_TIMEOUT_DAYS * 24ULL * 3600 * MSEC_PER_SEC)
+
+bool bloomnf_nl_lacks(struct genl_info *info, int type)
+{
+	if (!GENL_REQ_ATTR_CHECK(info, type))
+		return false;
+
+	NL_SET_ERR_MSG(info->extack, "a required attribute is missing");
+	return true;
+}
+
+/* Without @len, the prefix is the whole address. */
+int bloomnf_nl_get_address(const struct nlattr *address, const struct nlattr *len,
+			   struct bloomnf_prefix *prefix, struct netlink_ext_ack *extack)
+{
+	enum bloomnf_family family;
+	struct in6_addr copy = {};
+
+	if (!address || (nla_len(address) != 4 && nla_len(address) != 16)) {
+		NL_SET_ERR_MSG_ATTR(extack, address, "expected an address of 4 or 16 bytes");
+		return -EINVAL;
+	}
+	family = nla_len(address) == 4 ? BLOOMNF_IPV4 : BLOOMNF_IPV6;
+	nla_memcpy(&copy, address, sizeof(copy));
+
+	if (bloomnf_prefix_init(prefix, family, copy.s6_addr32,
+				len ? nla_get_u32(len) : bloomnf_family_bits(family))) {
+		NL_SET_ERR_MSG_ATTR(extack, len, "the prefix is longer than the address");
+		return -ERANGE;
+	}
+	return 0;
+}
+
+int bloomnf_nl_get_duration(const struct nlattr *attr, s64 *ns, struct netlink_ext_ack *extack)
+{
+	u64 ms = nla_get_u64(attr);
+
+	if (ms > MAX_DURATION_MS) {
+		NL_SET_ERR_MSG_ATTR(extack, attr, "a time is limited to 36500 days");
+		return -ERANGE;
+	}
+	*ns = ms * NSEC_PER_MSEC;
+	return 0;
+}
+
+/* Without @timeout_ns, a timeout is refused. */
+int bloomnf_nl_get_entry(const struct nlattr *nest, struct bloomnf_prefix *prefix, s64 *timeout_ns,
+			 struct netlink_ext_ack *extack)
+{
+	struct nlattr *attrs[BLOOMNF_A_ENTRY_MAX + 1], *timeout;
+	int err;
+
+	/* The operation's policy has checked the nest. */
+	err = nla_parse_nested(attrs, BLOOMNF_A_ENTRY_MAX, nest, NULL, extack);
+	if (!err)
+		err = bloomnf_nl_get_address(attrs[BLOOMNF_A_ENTRY_ADDRESS],
+					     attrs[BLOOMNF_A_ENTRY_PREFIX_LEN], prefix, extack);
+	if (err)
+		return err;
+
+	timeout = attrs[BLOOMNF_A_ENTRY_TIMEOUT_MS];
+	if (!timeout) {
+		if (timeout_ns)
+			*timeout_ns = BLOOMNF_FOREVER;
+		return 0;
+	}
+	if (!timeout_ns) {
+		NL_SET_ERR_MSG_ATTR(extack, timeout, "this operation takes no timeout");
+		return -EINVAL;
+	}
+	if (!nla_get_u64(timeout)) {
+		NL_SET_ERR_MSG_ATTR(extack, timeout, "a timeout of 0; leave it out for ever");
+		return -ERANGE;
+	}
+	return bloomnf_nl_get_duration(timeout, timeout_ns, extack);
+}
+
+/* @batch starts out zeroed, and the caller frees it whatever the result. */
+int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch, bool timeouts)
+{
+	const struct nlattr *attr;
+	u32 count = 0;
+	int left, err;
+
+	bloomnf_for_each_attr(attr, info, left)
+		count += nla_type(attr) == BLOOMNF_A_ENTRY;
+	if (!count)
+		return 0;
+	if (count > BLOOMNF_MAX_BATCH) {
+		NL_SET_ERR_MSG(info->extack, "a request is limited to 262144 entries");
+		return -ENOSPC;
+	}
+
+	batch->prefixes = kvmalloc_array(count, sizeof(*batch->prefixes), BLOOMNF_GFP);
+	if (timeouts)
+		batch->timeouts = kvmalloc_array(count, sizeof(*batch->timeouts), BLOOMNF_GFP);
+	if (!batch->prefixes || (timeouts && !batch->timeouts))
+		return -ENOMEM;
+
+	bloomnf_for_each_attr(attr, info, left) {
+		if (nla_type(attr) != BLOOMNF_A_ENTRY)
+			continue;
+		err = bloomnf_nl_get_entry(attr, &batch->prefixes[batch->count],
+					   timeouts ? &batch->timeouts[batch->count] : NULL,
+					   info->extack);
+		if (err)
+			return err;
+		batch->count++;
+		cond_resched();
+	}
+	return 0;
+}
+
+void bloomnf_nl_free_batch(struct bloomnf_batch *batch)
+{
+	kvfree(batch->prefixes);
+	kvfree(batch->timeouts);
+}
+
+/* @change starts out zeroed. */
+int bloomnf_nl_get_policy(struct genl_info *info, struct bloomnf_policy_change *change)
+{
+	struct nlattr **attrs = info->attrs;
+	const struct nlattr *attr;
+	int left, err;
+
+	change->set_action = attrs[BLOOMNF_A_ACTION];
+	if (change->set_action)
+		change->to.action = nla_get_u32(attrs[BLOOMNF_A_ACTION]);
+	change->set_mark = attrs[BLOOMNF_A_MARK];
+	if (change->set_mark)
+		change->to.mark = nla_get_u32(attrs[BLOOMNF_A_MARK]);
+
+	change->set_interfaces = attrs[BLOOMNF_A_INTERFACE] || attrs[BLOOMNF_A_ANY_INTERFACE];
+	if (!attrs[BLOOMNF_A_INTERFACE])
+		return 0;
+	if (attrs[BLOOMNF_A_ANY_INTERFACE]) {
+		NL_SET_ERR_MSG(info->extack, "any interface, or named ones, but not both");
+		return -EINVAL;
+	}
+	bloomnf_for_each_attr(attr, info, left) {
+		if (nla_type(attr) != BLOOMNF_A_INTERFACE)
+			continue;
+		err = bloomnf_policy_add_interface(&change->to, nla_data(attr), info->extack);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+int bloomnf_nl_put_address(struct sk_buff *skb, int type, const struct bloomnf_prefix *prefix)
+{
+	__be32 words[4];
+
+	bloomnf_addr_write(prefix->family, prefix->addr, words);
+	return nla_put(skb, type, bloomnf_family_bytes(prefix->family), words);
+}
+
+/* Writes nothing for an entry that has expired. */
+int bloomnf_nl_put_entry(struct sk_buff *skb, const struct bloomnf_entry *entry, s64 now)
+{
+	s64 expiry = atomic64_read(&entry->expiry);
+	struct nlattr *nest;
+
+	if (expiry <= now)
+		return 0;
+
+	nest = nla_nest_start(skb, BLOOMNF_A_ENTRY);
+	if (!nest)
+		return -EMSGSIZE;
+	if (bloomnf_nl_put_address(skb, BLOOMNF_A_ENTRY_ADDRESS, &entry->prefix) ||
+	    nla_put_u32(skb, BLOOMNF_A_ENTRY_PREFIX_LEN, entry->prefix.len) ||
+	    (expiry != BLOOMNF_FOREVER &&
+	     nla_put_u64_64bit(skb, BLOOMNF_A_ENTRY_TIMEOUT_MS,
+			       div_u64(expiry - now, NSEC_PER_MSEC) ?: 1, BLOOMNF_A_ENTRY_PAD))) {
+		nla_nest_cancel(skb, nest);
+		return -EMSGSIZE;
+	}
+	nla_nest_end(skb, nest);
+	return 0;
+}
+
+/* Writes the ranges from *@pos on that start at or below @limit, if any. On
+ * -EMSGSIZE those that fitted stay, and *@pos is the first that did not.
+ */
+int bloomnf_nl_put_ranges(struct sk_buff *skb, const struct bloomnf_ranges *ranges, u32 *pos,
+			  struct bloomnf_addr limit)
+{
+	struct bloomnf_range range;
+	struct nlattr *attr = NULL;
+	unsigned int width;
+	u32 next = *pos;
+	int type;
+
+	if (!ranges)
+		return 0;
+	type = ranges->family == BLOOMNF_IPV4 ? BLOOMNF_A_RANGES4 : BLOOMNF_A_RANGES6;
+	width = bloomnf_family_bytes(ranges->family);
+
+	while (bloomnf_ranges_next(ranges, ranges->family, &next, &range) &&
+	       !bloomnf_addr_below(limit, range.first)) {
+		if (skb_tailroom(skb) < nla_total_size(2 * width) ||
+		    (attr && attr->nla_len > U16_MAX - 2 * width))
+			return -EMSGSIZE;
+		if (!attr)
+			attr = __nla_reserve(skb, type, 0);
+
+		bloomnf_addr_write(ranges->family, range.first, __skb_put(skb, width));
+		bloomnf_addr_write(ranges->family, range.last, __skb_put(skb, width));
+		attr->nla_len += 2 * width;
+		*pos = next;
+	}
+	return 0;
+}
+
+int bloomnf_nl_put_list(struct sk_buff *skb, const char *name, const struct bloomnf_policy *policy)
+{
+	u32 i;
+
+	if (nla_put_string(skb, BLOOMNF_A_LIST, name) ||
+	    nla_put_u32(skb, BLOOMNF_A_ACTION, policy->action) ||
+	    nla_put_u32(skb, BLOOMNF_A_MARK, policy->mark))
+		return -EMSGSIZE;
+
+	for (i = 0; i < policy->nr_interfaces; i++)
+		if (nla_put_string(skb, BLOOMNF_A_INTERFACE, policy->interfaces[i]))
+			return -EMSGSIZE;
+	return 0;
+}

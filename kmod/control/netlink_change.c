@@ -1,0 +1,266 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The operations that change something. */
+#include <linux/ktime.h>
+
+#include "control/netlink.h"
+
+#define CHANGE_REPLY_SIZE (BLOOMNF_NL_LIST_SIZE + nla_total_size(0) + nla_total_size(sizeof(u32)))
+#define DEL_REPLY_SIZE \
+	(BLOOMNF_MAX_LISTS * nla_total_size(BLOOMNF_MAX_NAME_LEN + 1) + nla_total_size(sizeof(u32)))
+
+static const char *list_name(struct genl_info *info, const char *otherwise)
+{
+	return info->attrs[BLOOMNF_A_LIST] ? nla_data(info->attrs[BLOOMNF_A_LIST]) : otherwise;
+}
+
+static u32 u32_or_zero(struct genl_info *info, int type)
+{
+	return info->attrs[type] ? nla_get_u32(info->attrs[type]) : 0;
+}
+
+static int put_outcome(struct sk_buff *reply, const struct bloomnf_change *change)
+{
+	if (bloomnf_nl_put_list(reply, change->name, &change->result) ||
+	    (change->created && nla_put_flag(reply, BLOOMNF_A_CREATED)))
+		return -EMSGSIZE;
+	return nla_put_u32(reply, BLOOMNF_A_CHANGED, change->changed);
+}
+
+int bloomnf_nl_add(struct sk_buff *skb, struct genl_info *info)
+{
+	struct sk_buff *reply = bloomnf_nl_new_reply(info, CHANGE_REPLY_SIZE);
+	struct bloomnf_change change = {
+		.name = list_name(info, BLOOMNF_DEFAULT_LIST),
+		.extack = info->extack,
+	};
+	int err;
+
+	err = reply ? bloomnf_nl_get_policy(info, &change.policy) : -ENOMEM;
+	if (!err)
+		err = bloomnf_nl_get_batch(info, &change.batch, true);
+	if (!err)
+		err = bloomnf_add(bloomnf_nl_blocklist(info), &change);
+	if (!err)
+		err = put_outcome(reply, &change);
+	bloomnf_nl_free_batch(&change.batch);
+	return bloomnf_nl_finish(info, reply, err);
+}
+
+/* An addition whose policy admits no entries. */
+int bloomnf_nl_list_set(struct sk_buff *skb, struct genl_info *info)
+{
+	return bloomnf_nl_lacks(info, BLOOMNF_A_LIST) ? -EINVAL : bloomnf_nl_add(skb, info);
+}
+
+static void put_cut(void *reply, const char *name)
+{
+	WARN_ON_ONCE(nla_put_string(reply, BLOOMNF_A_CUT, name));
+}
+
+int bloomnf_nl_del(struct sk_buff *skb, struct genl_info *info)
+{
+	struct sk_buff *reply = bloomnf_nl_new_reply(info, DEL_REPLY_SIZE);
+	struct bloomnf_change change = {
+		.name = list_name(info, NULL),
+		.extack = info->extack,
+		.was_cut = put_cut,
+		.arg = reply,
+	};
+	int err;
+
+	err = reply ? bloomnf_nl_get_batch(info, &change.batch, false) : -ENOMEM;
+	if (!err)
+		err = bloomnf_del(bloomnf_nl_blocklist(info), &change);
+	if (!err)
+		err = nla_put_u32(reply, BLOOMNF_A_CHANGED, change.changed);
+	bloomnf_nl_free_batch(&change.batch);
+	return bloomnf_nl_finish(info, reply, err);
+}
+
+int bloomnf_nl_list_flush(struct sk_buff *skb, struct genl_info *info)
+{
+	int err;
+
+	if (bloomnf_nl_lacks(info, BLOOMNF_A_LIST))
+		return -EINVAL;
+
+	err = bloomnf_flush(bloomnf_nl_blocklist(info), list_name(info, NULL), info->extack);
+	return bloomnf_nl_finish(info, NULL, err);
+}
+
+int bloomnf_nl_list_destroy(struct sk_buff *skb, struct genl_info *info)
+{
+	int err;
+
+	if (bloomnf_nl_lacks(info, BLOOMNF_A_LIST))
+		return -EINVAL;
+
+	err = bloomnf_destroy(bloomnf_nl_blocklist(info), list_name(info, NULL), info->extack);
+	return bloomnf_nl_finish(info, NULL, err);
+}
+
+static struct bloomnf_staging *staging_of(struct genl_info *info)
+{
+	return &bloomnf_nl_blocklist(info)->staging;
+}
+
+/* Ends a request on a load, which goes back to staging only after a success. */
+static int finish_with_load(struct genl_info *info, struct bloomnf_load *load,
+			    struct sk_buff *reply, int err)
+{
+	if (err)
+		bloomnf_load_end(staging_of(info), load);
+	else
+		bloomnf_staging_put(staging_of(info), load);
+	return bloomnf_nl_finish(info, reply, err);
+}
+
+static struct bloomnf_load *take_load(struct genl_info *info)
+{
+	if (bloomnf_nl_lacks(info, BLOOMNF_A_LOAD_ID))
+		return ERR_PTR(-EINVAL);
+	return bloomnf_staging_take(staging_of(info), info->snd_portid,
+				    nla_get_u32(info->attrs[BLOOMNF_A_LOAD_ID]), info->extack);
+}
+
+static int get_age(struct genl_info *info, struct bloomnf_list *list)
+{
+	s64 age;
+	int err;
+
+	if (!info->attrs[BLOOMNF_A_AGE_MS])
+		return 0;
+
+	err = bloomnf_nl_get_duration(info->attrs[BLOOMNF_A_AGE_MS], &age, info->extack);
+	if (!err)
+		list->loaded_at = ktime_get_boottime_ns() - age;
+	return err;
+}
+
+int bloomnf_nl_load_begin(struct sk_buff *skb, struct genl_info *info)
+{
+	const struct bloomnf_load_size size = {
+		.hosts[BLOOMNF_IPV4] = u32_or_zero(info, BLOOMNF_A_HOSTS4),
+		.spans[BLOOMNF_IPV4] = u32_or_zero(info, BLOOMNF_A_SPANS4),
+		.hosts[BLOOMNF_IPV6] = u32_or_zero(info, BLOOMNF_A_HOSTS6),
+		.spans[BLOOMNF_IPV6] = u32_or_zero(info, BLOOMNF_A_SPANS6),
+	};
+	struct bloomnf_load *load;
+	struct sk_buff *reply;
+	int err;
+
+	if (bloomnf_nl_lacks(info, BLOOMNF_A_LIST))
+		return -EINVAL;
+	load = bloomnf_load_begin(staging_of(info), info->snd_portid, list_name(info, NULL), &size,
+				  info->extack);
+	if (IS_ERR(load))
+		return bloomnf_nl_finish(info, NULL, PTR_ERR(load));
+
+	reply = bloomnf_nl_new_reply(info, nla_total_size(sizeof(u32)));
+	err = reply ? nla_put_u32(reply, BLOOMNF_A_LOAD_ID, load->id) : -ENOMEM;
+	if (!err)
+		err = bloomnf_nl_get_policy(info, &load->policy);
+	if (!err)
+		err = get_age(info, &load->list);
+	return finish_with_load(info, load, reply, err);
+}
+
+int bloomnf_nl_load_data(struct sk_buff *skb, struct genl_info *info)
+{
+	struct bloomnf_load *load = take_load(info);
+	struct bloomnf_batch batch = {};
+	const struct nlattr *attr;
+	int left, err;
+
+	if (IS_ERR(load))
+		return PTR_ERR(load);
+
+	err = bloomnf_nl_get_batch(info, &batch, true);
+	if (!err)
+		err = bloomnf_load_entries(load, &batch, info->extack);
+	bloomnf_nl_free_batch(&batch);
+
+	bloomnf_for_each_attr(attr, info, left) {
+		if (!err && nla_type(attr) == BLOOMNF_A_RANGES4)
+			err = bloomnf_load_ranges(load, BLOOMNF_IPV4, nla_data(attr), nla_len(attr),
+						  info->extack);
+		if (!err && nla_type(attr) == BLOOMNF_A_RANGES6)
+			err = bloomnf_load_ranges(load, BLOOMNF_IPV6, nla_data(attr), nla_len(attr),
+						  info->extack);
+	}
+	return finish_with_load(info, load, NULL, err);
+}
+
+int bloomnf_nl_load_commit(struct sk_buff *skb, struct genl_info *info)
+{
+	struct bloomnf_change change = { .extack = info->extack };
+	struct bloomnf_load *load = take_load(info);
+	struct sk_buff *reply;
+	int err;
+
+	if (IS_ERR(load))
+		return PTR_ERR(load);
+
+	reply = bloomnf_nl_new_reply(info, CHANGE_REPLY_SIZE);
+	err = reply ? bloomnf_commit(bloomnf_nl_blocklist(info), load, &change) : -ENOMEM;
+	if (!err)
+		err = put_outcome(reply, &change);
+	bloomnf_load_end(staging_of(info), load);
+	return bloomnf_nl_finish(info, reply, err);
+}
+
+int bloomnf_nl_load_abort(struct sk_buff *skb, struct genl_info *info)
+{
+	struct bloomnf_load *load = take_load(info);
+
+	if (IS_ERR(load))
+		return PTR_ERR(load);
+
+	bloomnf_load_end(staging_of(info), load);
+	return 0;
+}
+
+static int get_target(struct genl_info *info, u32 *target_ppm)
+{
+	*target_ppm = u32_or_zero(info, BLOOMNF_A_FP_TARGET_PPM);
+	if (!info->attrs[BLOOMNF_A_FP_TARGET_PPM])
+		return 0;
+	return bloomnf_check_target(*target_ppm, info->extack);
+}
+
+int bloomnf_nl_restore(struct sk_buff *skb, struct genl_info *info)
+{
+	const struct nlattr *attr;
+	struct bloomnf_load *load;
+	LIST_HEAD(loads);
+	u32 target_ppm;
+	int left, err;
+
+	err = get_target(info, &target_ppm);
+	bloomnf_for_each_attr(attr, info, left) {
+		if (nla_type(attr) != BLOOMNF_A_STAGED)
+			continue;
+		load = bloomnf_staging_take(staging_of(info), info->snd_portid, nla_get_u32(attr),
+					    info->extack);
+		if (IS_ERR(load))
+			err = PTR_ERR(load);
+		else
+			list_add_tail(&load->node, &loads);
+		cond_resched();
+	}
+	if (!err)
+		err = bloomnf_restore(bloomnf_nl_blocklist(info), &loads, target_ppm, info->extack);
+	bloomnf_load_end_all(staging_of(info), &loads);
+	return bloomnf_nl_finish(info, NULL, err);
+}
+
+int bloomnf_nl_rebuild(struct sk_buff *skb, struct genl_info *info)
+{
+	u32 target_ppm;
+	int err;
+
+	err = get_target(info, &target_ppm);
+	if (!err)
+		err = bloomnf_rebuild(bloomnf_nl_blocklist(info), target_ppm);
+	return bloomnf_nl_finish(info, NULL, err);
+}

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The operations that answer in one message. None of them takes the mutex. */
+#include <linux/ktime.h>
+#include <linux/math64.h>
+
+#include "control/netlink.h"
+#include "core/stats.h"
+
+#define SAMPLE_SIZE                                                                               \
+	(nla_total_size(0) + nla_total_size(sizeof(struct in6_addr)) + nla_total_size(IFNAMSIZ) + \
+	 BLOOMNF_SAMPLE_LISTS * nla_total_size(BLOOMNF_MAX_NAME_LEN + 1))
+
+static int put_u64(struct sk_buff *skb, int type, u64 value)
+{
+	return nla_put_u64_64bit(skb, type, value, BLOOMNF_A_PAD);
+}
+
+static int put_match(struct sk_buff *skb, const struct bloomnf_list *list,
+		     const struct bloomnf_prefix *host, s64 now)
+{
+	const struct bloomnf_ranges *ranges = list->loaded[host->family];
+	struct nlattr *nest = nla_nest_start(skb, BLOOMNF_A_MATCH);
+	u32 pos = bloomnf_ranges_seek(ranges, host->addr);
+	const struct bloomnf_entry *entry;
+	struct bloomnf_prefix prefix;
+	unsigned int len;
+
+	if (!nest || bloomnf_nl_put_list(skb, list->name, &list->policy) ||
+	    bloomnf_nl_put_ranges(skb, ranges, &pos, host->addr))
+		return -EMSGSIZE;
+
+	for (len = 0; len <= host->len; len++) {
+		prefix = bloomnf_prefix_of(host->family, host->addr, len);
+		entry = bloomnf_entries_find(list->added, &prefix);
+		if (entry && bloomnf_nl_put_entry(skb, entry, now))
+			return -EMSGSIZE;
+	}
+	nla_nest_end(skb, nest);
+	return 0;
+}
+
+static int put_verdict(struct sk_buff *skb, const struct bloomnf_view *view,
+		       const struct bloomnf_prefix *host)
+{
+	enum bloomnf_answer answer = BLOOMNF_ANSWER_NO;
+	s64 now = ktime_get_boottime_ns();
+	const struct bloomnf_list *list;
+	unsigned int probes;
+
+	if (view->filter)
+		answer = bloomnf_filter_ask(view->filter, host->family, host->addr, &probes);
+	if (bloomnf_nl_put_address(skb, BLOOMNF_A_ADDRESS, host) ||
+	    nla_put_u32(skb, BLOOMNF_A_ANSWER, answer) ||
+	    (bloomnf_view_blocks(view, host) && nla_put_flag(skb, BLOOMNF_A_BLOCKED)))
+		return -EMSGSIZE;
+
+	bloomnf_for_each_list(list, view)
+		if (bloomnf_list_holds(list, host->family, host->addr) &&
+		    put_match(skb, list, host, now))
+			return -EMSGSIZE;
+	return 0;
+}
+
+int bloomnf_nl_query(struct sk_buff *skb, struct genl_info *info)
+{
+	struct bloomnf_blocklist *blocklist = bloomnf_nl_blocklist(info);
+	struct bloomnf_prefix host;
+	struct sk_buff *reply;
+	size_t size;
+	int err;
+
+	err = bloomnf_nl_get_address(info->attrs[BLOOMNF_A_ADDRESS], NULL, &host, info->extack);
+	if (err)
+		return err;
+
+	/* Most answers are small, but every list may match at every length. */
+	for (size = GENLMSG_DEFAULT_SIZE;; size *= 2) {
+		reply = bloomnf_nl_new_reply(info, size);
+		if (!reply)
+			return bloomnf_nl_finish(info, NULL, -ENOMEM);
+
+		rcu_read_lock();
+		err = put_verdict(reply, rcu_dereference(blocklist->view), &host);
+		rcu_read_unlock();
+		if (!err)
+			return bloomnf_nl_finish(info, reply, 0);
+		nlmsg_free(reply);
+	}
+}
+
+/* Under the RCU read lock. */
+int bloomnf_nl_put_summary(struct sk_buff *skb, const struct bloomnf_list *list)
+{
+	u64 sums[BLOOMNF_NR_COUNTERS];
+
+	bloomnf_counters_sum(list->counters, sums);
+	if (bloomnf_nl_put_list(skb, list->name, &list->policy) ||
+	    nla_put_u32(skb, BLOOMNF_A_LOADED, bloomnf_list_nr_loaded(list)) ||
+	    nla_put_u32(skb, BLOOMNF_A_ADDED, READ_ONCE(list->added->count)) ||
+	    put_u64(skb, BLOOMNF_A_PACKETS, sums[BLOOMNF_LIST_PACKETS]) ||
+	    put_u64(skb, BLOOMNF_A_BYTES, sums[BLOOMNF_LIST_BYTES]) ||
+	    put_u64(skb, BLOOMNF_A_MEMORY_BYTES, bloomnf_list_memory(list)))
+		return -EMSGSIZE;
+
+	if (list->loaded_at == BLOOMNF_NEVER_LOADED)
+		return 0;
+	return put_u64(skb, BLOOMNF_A_AGE_MS,
+		       div_u64(ktime_get_boottime_ns() - list->loaded_at, NSEC_PER_MSEC));
+}
+
+int bloomnf_nl_list_get(struct sk_buff *skb, struct genl_info *info)
+{
+	struct bloomnf_blocklist *blocklist = bloomnf_nl_blocklist(info);
+	const struct bloomnf_list *list;
+	struct sk_buff *reply;
+	int err;
+
+	if (bloomnf_nl_lacks(info, BLOOMNF_A_LIST))
+		return -EINVAL;
+	reply = bloomnf_nl_new_reply(info, GENLMSG_DEFAULT_SIZE);
+	if (!reply)
+		return bloomnf_nl_finish(info, NULL, -ENOMEM);
+
+	rcu_read_lock();
+	list = bloomnf_view_find(rcu_dereference(blocklist->view),
+				 nla_data(info->attrs[BLOOMNF_A_LIST]));
+	err = list ? bloomnf_nl_put_summary(reply, list) : bloomnf_no_such_list(info->extack);
+	rcu_read_unlock();
+	return bloomnf_nl_finish(info, reply, err);
+}
+
+int bloomnf_nl_stats(struct sk_buff *skb, struct genl_info *info)
+{
+	struct sk_buff *reply = bloomnf_nl_new_reply(info, GENLMSG_DEFAULT_SIZE);
+	int err = reply ? 0 : -ENOMEM, type;
+	struct bloomnf_stats stats;
+
+	bloomnf_stats_read(bloomnf_nl_blocklist(info), &stats);
+	for (type = BLOOMNF_A_STATS_PAD + 1; type <= BLOOMNF_A_STATS_MAX && !err; type++)
+		err = nla_put_u64_64bit(reply, type, stats.values[type], BLOOMNF_A_STATS_PAD);
+	return bloomnf_nl_finish(info, reply, err);
+}
+
+static int put_sample(void *skb, const struct bloomnf_sample *sample)
+{
+	struct nlattr *nest = nla_nest_start(skb, BLOOMNF_A_SAMPLE);
+	u32 i;
+
+	if (!nest || bloomnf_nl_put_address(skb, BLOOMNF_A_SAMPLE_ADDRESS, &sample->source) ||
+	    nla_put_string(skb, BLOOMNF_A_SAMPLE_INTERFACE, sample->interface))
+		return -EMSGSIZE;
+
+	for (i = 0; i < sample->nr_lists; i++)
+		if (nla_put_string(skb, BLOOMNF_A_SAMPLE_LIST, sample->lists[i]))
+			return -EMSGSIZE;
+	nla_nest_end(skb, nest);
+	return 0;
+}
+
+int bloomnf_nl_watch(struct sk_buff *skb, struct genl_info *info)
+{
+	struct bloomnf_blocklist *blocklist = bloomnf_nl_blocklist(info);
+	u64 sums[BLOOMNF_NR_COUNTERS], cursor = U64_MAX;
+	struct sk_buff *reply;
+	int err;
+
+	if (info->attrs[BLOOMNF_A_CURSOR])
+		cursor = nla_get_u64(info->attrs[BLOOMNF_A_CURSOR]);
+
+	reply = bloomnf_nl_new_reply(info, BLOOMNF_SAMPLES * SAMPLE_SIZE +
+						   2 * nla_total_size_64bit(sizeof(u64)));
+	err = reply ? bloomnf_watch_poll(&blocklist->watch, &cursor, put_sample, reply) : -ENOMEM;
+	if (!err) {
+		bloomnf_counters_sum(blocklist->counters, sums);
+		err = put_u64(reply, BLOOMNF_A_CURSOR, cursor) ?:
+			      put_u64(reply, BLOOMNF_A_DROPPED, sums[BLOOMNF_DROPPED]);
+	}
+	return bloomnf_nl_finish(info, reply, err);
+}

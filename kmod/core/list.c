@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/ctype.h>
+
+#include "core/list.h"
+
+static bool name_is_valid(const char *name)
+{
+	size_t i;
+
+	for (i = 0; name[i]; i++)
+		if (!(isascii(name[i]) && isalnum(name[i])) && !(i && strchr("_.-", name[i])))
+			return false;
+	return i && i <= BLOOMNF_MAX_NAME_LEN;
+}
+
+/* On failure @list holds nothing. */
+int bloomnf_list_init(struct bloomnf_list *list, const char *name, struct netlink_ext_ack *extack)
+{
+	if (!name_is_valid(name)) {
+		NL_SET_ERR_MSG(extack, "a list name must match [A-Za-z0-9][A-Za-z0-9_.-]{0,62}");
+		return -EINVAL;
+	}
+
+	*list = (struct bloomnf_list){ .loaded_at = BLOOMNF_NEVER_LOADED };
+	strscpy(list->name, name, sizeof(list->name));
+	if (!strcmp(name, BLOOMNF_ALLOW_LIST))
+		list->policy.action = BLOOMNF_ACTION_ALLOW;
+
+	list->added = bloomnf_entries_alloc();
+	list->counters = bloomnf_counters_alloc();
+	if (!list->added || !list->counters) {
+		bloomnf_list_release(list, NULL);
+		memset(list, 0, sizeof(*list));
+		return -ENOMEM;
+	}
+	return 0;
+}
+
+/* Frees the parts that @heir, another copy of the list or NULL, does not share. */
+void bloomnf_list_release(struct bloomnf_list *list, const struct bloomnf_list *heir)
+{
+	enum bloomnf_family family;
+
+	bloomnf_for_each_family(family)
+		if (!heir || heir->loaded[family] != list->loaded[family])
+			bloomnf_ranges_free(list->loaded[family]);
+	if (!heir || heir->added != list->added)
+		bloomnf_entries_free(list->added);
+	if (!heir || heir->counters != list->counters)
+		free_percpu(list->counters);
+}
+
+/* On failure the list must not be published. */
+int bloomnf_list_set_policy(struct bloomnf_list *list, const struct bloomnf_policy_change *change,
+			    struct netlink_ext_ack *extack)
+{
+	struct bloomnf_policy *policy = &list->policy;
+
+	bloomnf_policy_apply(policy, change);
+	if (policy->action != BLOOMNF_ACTION_ALLOW && !strcmp(list->name, BLOOMNF_ALLOW_LIST)) {
+		NL_SET_ERR_MSG(extack, "the list named allow always has the action allow");
+		return -EINVAL;
+	}
+	if (policy->action == BLOOMNF_ACTION_MARK && !policy->mark) {
+		NL_SET_ERR_MSG(extack, "the action mark needs a mark other than 0");
+		return -EINVAL;
+	}
+	return 0;
+}
+
+int bloomnf_list_reserve(const struct bloomnf_list *list, const struct bloomnf_batch *batch,
+			 struct netlink_ext_ack *extack)
+{
+	int err = bloomnf_entries_reserve(list->added, batch);
+
+	if (err != -E2BIG)
+		return err;
+
+	NL_SET_ERR_MSG(extack, "a list is limited to 100000000 added entries");
+	return -ENOSPC;
+}
+
+/* Under the RCU read lock. */
+size_t bloomnf_list_memory(const struct bloomnf_list *list)
+{
+	return bloomnf_ranges_memory(list->loaded[BLOOMNF_IPV4]) +
+	       bloomnf_ranges_memory(list->loaded[BLOOMNF_IPV6]) +
+	       bloomnf_entries_memory(list->added) +
+	       num_possible_cpus() * sizeof(struct bloomnf_counters);
+}

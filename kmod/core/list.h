@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A named list: its policy, its loaded part and its added part. */
+#ifndef _BLOOMNF_LIST_H
+#define _BLOOMNF_LIST_H
+
+#include "core/policy.h"
+#include "lookup/entries.h"
+#include "lookup/ranges.h"
+#include "util/counters.h"
+
+#define BLOOMNF_DEFAULT_LIST "manual"
+#define BLOOMNF_ALLOW_LIST "allow"
+#define BLOOMNF_NEVER_LOADED S64_MIN
+
+enum { BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES };
+
+/**
+ * struct bloomnf_list - a list, as a value that is copied from view to view
+ * @loaded: the loaded part of each family
+ * @added: the added part
+ * @counters: what it has matched
+ * @policy: what happens then
+ * @loaded_at: in boot time, so negative if restored from an earlier boot
+ * @generation: of the view in which one of the parts was last replaced
+ * @name: plain enough to need no quoting anywhere
+ */
+struct bloomnf_list {
+	struct bloomnf_ranges *loaded[BLOOMNF_FAMILIES];
+	struct bloomnf_entries *added;
+	struct bloomnf_counters __percpu *counters;
+	struct bloomnf_policy policy;
+	s64 loaded_at;
+	u64 generation;
+	char name[BLOOMNF_MAX_NAME_LEN + 1];
+};
+
+/* Under the RCU read lock. */
+static __always_inline bool bloomnf_list_holds(const struct bloomnf_list *list,
+					       enum bloomnf_family family, struct bloomnf_addr addr)
+{
+	return bloomnf_ranges_hold(list->loaded[family], family, addr) ||
+	       (READ_ONCE(list->added->count) && bloomnf_entries_hold(list->added, family, addr));
+}
+
+static inline u32 bloomnf_list_nr_loaded(const struct bloomnf_list *list)
+{
+	return bloomnf_ranges_count(list->loaded[BLOOMNF_IPV4]) +
+	       bloomnf_ranges_count(list->loaded[BLOOMNF_IPV6]);
+}
+
+int bloomnf_list_init(struct bloomnf_list *list, const char *name, struct netlink_ext_ack *extack);
+void bloomnf_list_release(struct bloomnf_list *list, const struct bloomnf_list *heir);
+int bloomnf_list_set_policy(struct bloomnf_list *list, const struct bloomnf_policy_change *change,
+			    struct netlink_ext_ack *extack);
+int bloomnf_list_reserve(const struct bloomnf_list *list, const struct bloomnf_batch *batch,
+			 struct netlink_ext_ack *extack);
+size_t bloomnf_list_memory(const struct bloomnf_list *list);
+
+#endif /* _BLOOMNF_LIST_H */

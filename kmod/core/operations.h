@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The changes that netlink and sysfs offer. Each happens whole or not at all. */
+#ifndef _BLOOMNF_CHANGE_H
+#define _BLOOMNF_CHANGE_H
+
+#include "core/pernet.h"
+
+/**
+ * struct bloomnf_change - a request and its outcome
+ * @name: of the list
+ * @policy: what to change of its policy
+ * @batch: the entries to add or delete
+ * @extack: takes the reason for a refusal
+ * @was_cut: if set, is told of each list whose loaded part a deletion cuts
+ * @arg: for @was_cut
+ * @result: the list's policy afterwards
+ * @created: the list is new
+ * @changed: added entries that came or went
+ */
+struct bloomnf_change {
+	const char *name;
+	struct bloomnf_policy_change policy;
+	struct bloomnf_batch batch;
+	struct netlink_ext_ack *extack;
+	void (*was_cut)(void *arg, const char *name);
+	void *arg;
+
+	struct bloomnf_policy result;
+	bool created;
+	u32 changed;
+};
+
+/* These take the mutex. A target of 0 keeps the present one. */
+int bloomnf_add(struct bloomnf_blocklist *blocklist, struct bloomnf_change *change);
+int bloomnf_del(struct bloomnf_blocklist *blocklist, struct bloomnf_change *change);
+int bloomnf_commit(struct bloomnf_blocklist *blocklist, struct bloomnf_load *load,
+		   struct bloomnf_change *change);
+int bloomnf_restore(struct bloomnf_blocklist *blocklist, struct list_head *loads, u32 target_ppm,
+		    struct netlink_ext_ack *extack);
+int bloomnf_flush(struct bloomnf_blocklist *blocklist, const char *name,
+		  struct netlink_ext_ack *extack);
+int bloomnf_destroy(struct bloomnf_blocklist *blocklist, const char *name,
+		    struct netlink_ext_ack *extack);
+int bloomnf_rebuild(struct bloomnf_blocklist *blocklist, u32 target_ppm);
+int bloomnf_check_target(u32 target_ppm, struct netlink_ext_ack *extack);
+
+#endif /* _BLOOMNF_CHANGE_H */

@@ -1,0 +1,202 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/err.h>
+#include <linux/ktime.h>
+#include <linux/sched.h>
+#include <linux/slab.h>
+
+#include "core/staging.h"
+
+void bloomnf_staging_init(struct bloomnf_staging *staging)
+{
+	spin_lock_init(&staging->lock);
+	INIT_LIST_HEAD(&staging->loads);
+}
+
+void bloomnf_staging_put(struct bloomnf_staging *staging, struct bloomnf_load *load)
+{
+	spin_lock(&staging->lock);
+	list_add(&load->node, &staging->loads);
+	spin_unlock(&staging->lock);
+}
+
+/* The caller puts the load back or ends it. Its socket cannot close meanwhile,
+ * because the request runs inside that socket's sendmsg().
+ */
+struct bloomnf_load *bloomnf_staging_take(struct bloomnf_staging *staging, u32 portid, u32 id,
+					  struct netlink_ext_ack *extack)
+{
+	struct bloomnf_load *load;
+
+	spin_lock(&staging->lock);
+	list_for_each_entry(load, &staging->loads, node) {
+		if (load->id == id && load->portid == portid) {
+			list_del(&load->node);
+			spin_unlock(&staging->lock);
+			return load;
+		}
+	}
+	spin_unlock(&staging->lock);
+
+	NL_SET_ERR_MSG(extack, "this socket has no open load with that ID");
+	return ERR_PTR(-ENOENT);
+}
+
+/* Ends the loads of a socket that has closed. Netlink frees the port ID just
+ * before it says so; a socket that takes it that fast loses a load, and is told.
+ */
+void bloomnf_staging_release(struct bloomnf_staging *staging, u32 portid)
+{
+	struct bloomnf_load *load, *next;
+	LIST_HEAD(orphans);
+
+	spin_lock(&staging->lock);
+	list_for_each_entry_safe(load, next, &staging->loads, node)
+		if (load->portid == portid)
+			list_move(&load->node, &orphans);
+	spin_unlock(&staging->lock);
+
+	bloomnf_load_end_all(staging, &orphans);
+}
+
+/* No request can arrive any more. */
+void bloomnf_staging_destroy(struct bloomnf_staging *staging)
+{
+	bloomnf_load_end_all(staging, &staging->loads);
+}
+
+/* Frees a load that has been taken out, with what no view took from it. */
+void bloomnf_load_end(struct bloomnf_staging *staging, struct bloomnf_load *load)
+{
+	bloomnf_list_release(&load->list, NULL);
+	kfree(load);
+
+	spin_lock(&staging->lock);
+	staging->count--;
+	spin_unlock(&staging->lock);
+}
+
+void bloomnf_load_end_all(struct bloomnf_staging *staging, struct list_head *loads)
+{
+	struct bloomnf_load *load, *next;
+
+	list_for_each_entry_safe(load, next, loads, node) {
+		list_del(&load->node);
+		bloomnf_load_end(staging, load);
+	}
+}
+
+static int admit(struct bloomnf_staging *staging, struct bloomnf_load *load,
+		 struct netlink_ext_ack *extack)
+{
+	u32 count;
+
+	spin_lock(&staging->lock);
+	count = ++staging->count;
+	load->id = ++staging->last_id;
+	spin_unlock(&staging->lock);
+	if (count <= BLOOMNF_MAX_STAGED)
+		return 0;
+
+	NL_SET_ERR_MSG(extack, "a namespace is limited to 512 staged loads");
+	return -ENOSPC;
+}
+
+static int alloc_ranges(struct bloomnf_list *list, const struct bloomnf_load_size *size,
+			struct netlink_ext_ack *extack)
+{
+	struct bloomnf_ranges *ranges;
+	enum bloomnf_family family;
+	u64 total = 0;
+
+	bloomnf_for_each_family(family)
+		total += (u64)size->hosts[family] + size->spans[family];
+	if (total > BLOOMNF_MAX_RANGES) {
+		NL_SET_ERR_MSG(extack, "a load is limited to 100000000 ranges");
+		return -ENOSPC;
+	}
+
+	bloomnf_for_each_family(family) {
+		ranges = bloomnf_ranges_alloc(family, size->hosts[family], size->spans[family]);
+		if (IS_ERR(ranges))
+			return PTR_ERR(ranges);
+		list->loaded[family] = ranges;
+	}
+	return 0;
+}
+
+/* Returns a load as if taken out, or an ERR_PTR(). Knowing the size, it fills
+ * the arrays that packets will search, and nothing is copied again.
+ */
+struct bloomnf_load *bloomnf_load_begin(struct bloomnf_staging *staging, u32 portid,
+					const char *name, const struct bloomnf_load_size *size,
+					struct netlink_ext_ack *extack)
+{
+	struct bloomnf_load *load = kzalloc(sizeof(*load), GFP_KERNEL);
+	int err;
+
+	if (!load)
+		return ERR_PTR(-ENOMEM);
+	load->portid = portid;
+
+	err = admit(staging, load, extack);
+	if (!err)
+		err = bloomnf_list_init(&load->list, name, extack);
+	if (!err)
+		err = alloc_ranges(&load->list, size, extack);
+	if (!err)
+		return load;
+
+	bloomnf_load_end(staging, load);
+	return ERR_PTR(err);
+}
+
+/* @words are first and last addresses, in turn. */
+int bloomnf_load_ranges(struct bloomnf_load *load, enum bloomnf_family family, const __be32 *words,
+			size_t bytes, struct netlink_ext_ack *extack)
+{
+	const unsigned int width = bloomnf_family_bytes(family) / sizeof(*words);
+	const __be32 *end = words + bytes / sizeof(*words);
+	struct bloomnf_range range;
+	int err = 0;
+
+	if (bytes % (2 * bloomnf_family_bytes(family))) {
+		NL_SET_ERR_MSG(extack, "the data is not a whole number of ranges");
+		return -EINVAL;
+	}
+
+	for (; words < end && !err; words += 2 * width) {
+		range = bloomnf_range_of(family, bloomnf_addr_read(family, words),
+					 bloomnf_addr_read(family, words + width));
+		err = bloomnf_ranges_append(load->list.loaded[family], &range);
+	}
+	cond_resched();
+
+	if (err == -E2BIG)
+		NL_SET_ERR_MSG(extack, "more ranges than were announced");
+	else if (err)
+		NL_SET_ERR_MSG(extack, "a range is reversed, out of order or touches another");
+	return err ? -EINVAL : 0;
+}
+
+int bloomnf_load_entries(struct bloomnf_load *load, const struct bloomnf_batch *batch,
+			 struct netlink_ext_ack *extack)
+{
+	int err = bloomnf_list_reserve(&load->list, batch, extack);
+
+	if (!err)
+		bloomnf_entries_activate(load->list.added, batch, ktime_get_boottime_ns());
+	return err;
+}
+
+int bloomnf_load_seal(struct bloomnf_load *load, struct netlink_ext_ack *extack)
+{
+	enum bloomnf_family family;
+
+	bloomnf_for_each_family(family) {
+		if (bloomnf_ranges_seal(load->list.loaded[family])) {
+			NL_SET_ERR_MSG(extack, "the ranges sent are not those announced");
+			return -EINVAL;
+		}
+	}
+	return 0;
+}

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Lists on their way in, which nothing sees until they are committed. */
+#ifndef _BLOOMNF_STAGING_H
+#define _BLOOMNF_STAGING_H
+
+#include <linux/list.h>
+#include <linux/spinlock.h>
+
+#include "core/list.h"
+
+/**
+ * struct bloomnf_load - one staged list
+ * @node: in the staging area, or in the hands of a request
+ * @id: chosen by the kernel
+ * @portid: the socket that began it, and alone may use it
+ * @policy: applied when it is committed
+ * @list: owns its parts until a view takes them
+ */
+struct bloomnf_load {
+	struct list_head node;
+	u32 id;
+	u32 portid;
+	struct bloomnf_policy_change policy;
+	struct bloomnf_list list;
+};
+
+/* A request takes a load out to work on it, so the lock is never held for long:
+ * every generic netlink socket that closes in the namespace needs it.
+ */
+struct bloomnf_staging {
+	spinlock_t lock; /* guards all three */
+	struct list_head loads;
+	u32 count;
+	u32 last_id;
+};
+
+struct bloomnf_load_size {
+	u32 hosts[BLOOMNF_FAMILIES];
+	u32 spans[BLOOMNF_FAMILIES];
+};
+
+void bloomnf_staging_init(struct bloomnf_staging *staging);
+void bloomnf_staging_put(struct bloomnf_staging *staging, struct bloomnf_load *load);
+struct bloomnf_load *bloomnf_staging_take(struct bloomnf_staging *staging, u32 portid, u32 id,
+					  struct netlink_ext_ack *extack);
+void bloomnf_staging_release(struct bloomnf_staging *staging, u32 portid);
+void bloomnf_staging_destroy(struct bloomnf_staging *staging);
+
+struct bloomnf_load *bloomnf_load_begin(struct bloomnf_staging *staging, u32 portid,
+					const char *name, const struct bloomnf_load_size *size,
+					struct netlink_ext_ack *extack);
+int bloomnf_load_ranges(struct bloomnf_load *load, enum bloomnf_family family, const __be32 *words,
+			size_t bytes, struct netlink_ext_ack *extack);
+int bloomnf_load_entries(struct bloomnf_load *load, const struct bloomnf_batch *batch,
+			 struct netlink_ext_ack *extack);
+int bloomnf_load_seal(struct bloomnf_load *load, struct netlink_ext_ack *extack);
+void bloomnf_load_end(struct bloomnf_staging *staging, struct bloomnf_load *load);
+void bloomnf_load_end_all(struct bloomnf_staging *staging, struct list_head *loads);
+
+#endif /* _BLOOMNF_STAGING_H */
