@@ -9,7 +9,7 @@ GUEST := $(or $(KERNEL),6.12)
 .PHONY: all module tool demo shell test test-debug test-rt test-slow test-all \
 	lint bench clean help
 
-all: module tool ## build bloomnf.ko and userspace/bloomnfctl; KDIR= picks the kernel
+all: module tool ## build bloomnf.ko and userspace/bloomnfctl/bloomnfctl; KDIR= picks the kernel
 
 module:
 	@test -e "$(KDIR)/Makefile" || { \

@@ -19,7 +19,7 @@ DKMS_SOURCE := /usr/src/bloomnf-$(RELEASE)
 # MODE:SOURCE:DESTINATION. Paths and the version are filled into a SOURCE that ends in ".in".
 into = $(foreach file,$(3),$(1):$(file):$(2)/$(notdir $(file:.in=)))
 TOOL_FILES = \
-	$(call into,755,$(SBINDIR),userspace/bloomnfctl userspace/feeds/bloomnf-feeds.in) \
+	$(call into,755,$(SBINDIR),userspace/bloomnfctl/bloomnfctl userspace/feeds/bloomnf-feeds.in) \
 	$(call into,755,$(LIBEXECDIR),userspace/systemd/bloomnf-service.in \
 		$(addprefix userspace/integrations/bloomnf-,crowdsec sshguard)) \
 	$(call into,644,$(DATADIR),$(wildcard userspace/feeds/*.sh)) \

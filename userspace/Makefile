@@ -13,17 +13,17 @@ LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LIBS) $(LDLIBS)
 objects = $(patsubst %.c,%.o,$(sort $(wildcard $(addsuffix /*.c,$(1)))))
 
 # What every program that talks to the module links.
-CLIENT_OBJS := $(call objects,lib client)
-CTL_OBJS := $(call objects,. guard reader state)
+CLIENT_OBJS := $(call objects,lib lib/*)
+CTL_OBJS := $(call objects,bloomnfctl bloomnfctl/* import import/*)
 
-PROGRAMS := bloomnfctl
+PROGRAMS := bloomnfctl/bloomnfctl
 
 .PHONY: all clean libraries
 .DELETE_ON_ERROR:
 
-all: bloomnfctl
+all: $(PROGRAMS)
 
-bloomnfctl: $(CTL_OBJS) $(CLIENT_OBJS)
+bloomnfctl/bloomnfctl: $(CTL_OBJS) $(CLIENT_OBJS)
 	$(LINK)
 
 BACKENDS := integrations/bloomnf-sshguard integrations/bloomnf-crowdsec
@@ -40,7 +40,7 @@ integrations/input.o: ../VERSION
 %.o: %.c | libraries
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
-main.o: ../VERSION
+bloomnfctl/main.o: ../VERSION
 
 # HEADER:DEBIAN-PACKAGE. libarchive and zlib are opened at run time, when a file needs them.
 HEADERS := libmnl/libmnl.h:libmnl-dev yajl/yajl_gen.h:libyajl-dev archive.h:libarchive-dev \
@@ -57,6 +57,6 @@ libraries:
 		echo "Libraries are missing. Install these (Debian's names):$$missing" >&2; exit 1; }
 
 clean:
-	$(RM) $(PROGRAMS) *.[od] */*.[od]
+	$(RM) $(PROGRAMS) */*.[od] */*/*.[od]
 
--include $(wildcard *.d */*.d)
+-include $(wildcard */*.d */*/*.d)

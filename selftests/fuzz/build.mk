@@ -11,7 +11,7 @@ CPPFLAGS := -I$(TOP)/userspace -D_GNU_SOURCE -DSTREAM_BUFFER_SIZE=512 -MMD -MP
 CFLAGS := -std=gnu11 -O1 -g -Wall -Wextra -fsanitize=fuzzer,address,undefined \
 	-fno-sanitize-recover=all
 # Tracing every byte that the readers compare costs more than the dictionary leaves to find.
-reader/%.o: CFLAGS += -fno-sanitize-coverage=trace-cmp
+import/%.o: CFLAGS += -fno-sanitize-coverage=trace-cmp
 
 objects = $(patsubst $(TOP)/userspace/%.c,%.o,$(sort $(wildcard $(TOP)/userspace/$(1)/*.c)))
 
@@ -20,8 +20,8 @@ objects = $(patsubst $(TOP)/userspace/%.c,%.o,$(sort $(wildcard $(TOP)/userspace
 fuzz-%: %.o $(call objects,lib)
 	$(CC) $(CFLAGS) -o $@ $^ -lyajl -ldl
 
-fuzz-readers: $(call objects,reader)
-fuzz-restore: $(call objects,state)
+fuzz-readers: $(call objects,import) $(call objects,import/*)
+fuzz-restore: $(call objects,lib/state)
 
 %.o: %.c
 	@mkdir -p $(@D)
@@ -29,4 +29,4 @@ fuzz-restore: $(call objects,state)
 
 .SECONDARY:
 
--include $(wildcard *.d */*.d)
+-include $(wildcard *.d */*.d */*/*.d)

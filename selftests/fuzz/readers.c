@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "fuzz.h"
+#include "import/bounds.h"
+#include "import/import.h"
 #include "lib/util.h"
-#include "reader/bounds.h"
-#include "reader/reader.h"
 
 struct text {
 	char *bytes;

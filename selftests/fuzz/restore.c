@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "state/state.h"
+#include "lib/state/state.h"
 
 static int read_state(const void *data, size_t size, struct state *state)
 {

@@ -121,7 +121,7 @@ build_tool()
 	(
 		flock 9
 		env -u MAKEFLAGS make -s -j"$(nproc)" -C "$TOP/userspace" >&2 9>&- &&
-			install -D -t "$1" "$TOP/userspace/bloomnfctl"
+			install -D -t "$1" "$TOP/userspace/bloomnfctl/bloomnfctl"
 	) 9>"$TOP/build/userspace.lock"
 }
 

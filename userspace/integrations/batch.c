@@ -5,8 +5,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "batch.h"
-#include "input.h"
+#include "integrations/batch.h"
+#include "integrations/input.h"
 #include "lib/util.h"
 
 /* bloomnf.service holds this from saving to unloading, and from loading to restoring.

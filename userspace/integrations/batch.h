@@ -5,7 +5,7 @@
 #ifndef BLOOMNF_BATCH_H
 #define BLOOMNF_BATCH_H
 
-#include "client/client.h"
+#include "lib/client/client.h"
 
 /* Set @list and zero the rest. */
 struct batch {

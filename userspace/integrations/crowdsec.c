@@ -9,8 +9,8 @@
 #include <unistd.h>
 #include <yajl/yajl_tree.h>
 
-#include "batch.h"
-#include "input.h"
+#include "integrations/batch.h"
+#include "integrations/input.h"
 #include "lib/util.h"
 
 #define HELP                                                                        \

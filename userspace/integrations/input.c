@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "input.h"
+#include "integrations/input.h"
 #include "lib/util.h"
 
 /* A line that fills the buffer is refused. */

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "batch.h"
-#include "input.h"
+#include "integrations/batch.h"
+#include "integrations/input.h"
 #include "lib/util.h"
 
 #define HELP                                                                   \

@@ -7,7 +7,7 @@
 #ifndef BLOOMNF_ADDRSET_H
 #define BLOOMNF_ADDRSET_H
 
-#include "range.h"
+#include "lib/range.h"
 
 struct range4 {
 	uint32_t first, last;

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "duration.h"
-#include "util.h"
+#include "lib/duration.h"
+#include "lib/util.h"
 
 #define HOW_TO_WRITE "write seconds, or numbers with the units ms, s, m, h, d and w, as in 1h30m"
 

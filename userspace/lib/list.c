@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "list.h"
-#include "util.h"
+#include "lib/list.h"
+#include "lib/util.h"
 
 static const char *const action_names[] = {
 	[BLOOMNF_ACTION_DROP] = "drop",

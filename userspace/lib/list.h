@@ -5,8 +5,8 @@
 
 #include <net/if.h>
 
-#include "duration.h"
-#include "range.h"
+#include "lib/duration.h"
+#include "lib/range.h"
 
 #define LIST_NAME_SIZE (BLOOMNF_MAX_NAME_LEN + 1)
 #define DEFAULT_LIST "manual"

@@ -3,7 +3,7 @@
 #ifndef BLOOMNF_SORT_H
 #define BLOOMNF_SORT_H
 
-#include "addrset.h"
+#include "lib/addrset.h"
 
 /* Borrows as much memory again. */
 void sort_ipv4(struct range4 *ranges, size_t count);

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0
+/* load --dry-run */
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "bloomnfctl/cmd/load.h"
+#include "bloomnfctl/guard/held.h"
+#include "bloomnfctl/output/json_writer.h"
+#include "bloomnfctl/output/print.h"
+
+struct forecast {
+	bool created, refused;
+	struct policy policy;
+	struct addrset added, removed;
+	struct objections objections;
+};
+
+static int make_forecast(struct client *client, const struct load *load, struct forecast *forecast)
+{
+	const struct change *change = &load->change;
+	struct contents old = { 0 };
+	struct list_info list;
+	int err = describe_list(client, change->list, &list, &forecast->created);
+
+	if (!err)
+		err = fetch_contents(client, change->list, NULL, &old);
+	forecast->removed = old.loaded;
+	entries_free(&old.added);
+	if (err)
+		return err;
+
+	forecast->policy = list.policy;
+	policy_apply(&forecast->policy, change->policy);
+	addrset_unite(&forecast->added, &load->set);
+	addrset_subtract(&forecast->added, &forecast->removed);
+	addrset_subtract(&forecast->removed, &load->set);
+	return guard_check(client, change, &forecast->objections);
+}
+
+/* The rules that the module would apply to the policy, if it were asked. */
+static int check_policy(const char *list, const struct policy *policy)
+{
+	if (!strcmp(list, ALLOW_LIST) && policy->action != BLOOMNF_ACTION_ALLOW)
+		return fail("the list named allow always has the action allow; use another name");
+	if (policy->action == BLOOMNF_ACTION_MARK && !policy->mark)
+		return fail("the action mark needs a --mark other than 0");
+	return 0;
+}
+
+static void json_forecast(const struct load *load, const struct forecast *forecast)
+{
+	json_begin();
+	json_string("list", load->change.list);
+	json_bool("created", forecast->created);
+	json_policy(&forecast->policy);
+	json_totals(load);
+	json_prefixes("added", &forecast->added);
+	json_prefixes("removed", &forecast->removed);
+	json_array("objections");
+	for (unsigned int i = 0; i < forecast->objections.count; i++) {
+		json_object();
+		json_string("guard", forecast->objections.at[i].guard);
+		json_string("message", forecast->objections.at[i].message);
+		json_object_end();
+	}
+	json_array_end();
+	json_bool("refused", forecast->refused);
+	json_end();
+}
+
+static void print_forecast(const struct load *load, const struct forecast *forecast)
+{
+	uint64_t removed = print_set("- ", &forecast->removed);
+	uint64_t added = print_set("+ ", &forecast->added);
+
+	if (forecast->created) {
+		printf("would create list %s with action ", load->change.list);
+		print_policy(&forecast->policy);
+		putchar('\n');
+	}
+	for (unsigned int i = 0; i < forecast->objections.count; i++)
+		printf("the %s guard would object: %s\n", forecast->objections.at[i].guard,
+		       forecast->objections.at[i].message);
+	printf("%s (dry run): ", load->change.list);
+	print_totals(load);
+	printf("; would add %" PRIu64 " %s and remove %" PRIu64 "\n", added,
+	       plural(added, "prefix", "prefixes"), removed);
+}
+
+int dry_run(struct client *client, const struct options *options, const struct load *load)
+{
+	struct forecast forecast = { 0 };
+	int err = make_forecast(client, load, &forecast) ?:
+			  check_policy(load->change.list, &forecast.policy);
+
+	forecast.refused = forecast.objections.count && !given(options, OPT_FORCE);
+	if (!err && given(options, OPT_JSON))
+		json_forecast(load, &forecast);
+	else if (!err)
+		print_forecast(load, &forecast);
+	if (!err && forecast.refused) {
+		fflush(stdout);
+		err = fail("this load would be refused; --force overrides the guards");
+	}
+	addrset_free(&forecast.added);
+	addrset_free(&forecast.removed);
+	return err;
+}

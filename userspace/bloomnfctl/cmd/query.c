@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: GPL-2.0
+/* query */
+#include <stdio.h>
+
+#include "bloomnfctl/cmd/commands.h"
+#include "bloomnfctl/output/json_writer.h"
+#include "bloomnfctl/output/print.h"
+
+static const char *answer_name(enum bloomnf_answer answer)
+{
+	static const char *const names[] = {
+		[BLOOMNF_ANSWER_NO] = "no",
+		[BLOOMNF_ANSWER_MAYBE] = "maybe",
+		[BLOOMNF_ANSWER_WIDE] = "wide",
+	};
+
+	return answer < ARRAY_SIZE(names) ? names[answer] : "unknown";
+}
+
+static bool is_false_positive(const struct verdict *verdict)
+{
+	return verdict->answer == BLOOMNF_ANSWER_MAYBE && !verdict->nr_matches;
+}
+
+static void print_holder(const struct match *match, const char *part, const struct range *range,
+			 uint64_t timeout_ms)
+{
+	char text[RANGE_TEXT_SIZE];
+
+	printf("  list %s (", match->list);
+	print_policy(&match->policy);
+	printf("): %s %s", part, range_text(range, text));
+	if (timeout_ms != FOREVER)
+		printf(", %s left", duration_format(seconds_left(timeout_ms), text));
+	putchar('\n');
+}
+
+static void print_match(const struct match *match)
+{
+	if (match->is_loaded)
+		print_holder(match, "loaded", &match->loaded, FOREVER);
+	for (size_t i = 0; i < match->added.count; i++)
+		print_holder(match, "added", &match->added.at[i].prefix,
+			     match->added.at[i].timeout_ms);
+}
+
+static void print_overrides(const struct verdict *verdict)
+{
+	const struct match *end = verdict->matches + verdict->nr_matches;
+	char scope[SCOPE_TEXT_SIZE];
+	bool overridden = false;
+
+	for (const struct match *match = verdict->matches; match < end; match++)
+		overridden |= match->policy.action != BLOOMNF_ACTION_ALLOW;
+	for (const struct match *match = verdict->matches; overridden && match < end; match++) {
+		if (match->policy.action != BLOOMNF_ACTION_ALLOW)
+			continue;
+		printf("  list %s allows it, which overrides the other lists", match->list);
+		if (match->policy.nr_interfaces)
+			printf(" on %s only", scope_text(&match->policy, scope));
+		putchar('\n');
+	}
+}
+
+static void print_verdict(const struct range *address, const struct verdict *verdict)
+{
+	char text[RANGE_TEXT_SIZE];
+
+	printf("%s: %s (filter: %s%s)\n", range_text(address, text),
+	       verdict->blocked ? "blocked" : "not blocked", answer_name(verdict->answer),
+	       is_false_positive(verdict) ? ", a false positive: it is on no list" : "");
+	for (size_t i = 0; i < verdict->nr_matches; i++)
+		print_match(&verdict->matches[i]);
+	if (verdict->nr_matches)
+		print_overrides(verdict);
+}
+
+static void json_match(const struct match *match)
+{
+	json_object();
+	json_string("list", match->list);
+	json_policy(&match->policy);
+	json_array("entries");
+	if (match->is_loaded)
+		json_loaded(&match->loaded);
+	for (size_t i = 0; i < match->added.count; i++)
+		json_added(&match->added.at[i]);
+	json_array_end();
+	json_object_end();
+}
+
+static void json_verdict(const struct range *address, const struct verdict *verdict)
+{
+	json_object();
+	json_range("address", address);
+	json_bool("blocked", verdict->blocked);
+	json_string("filter", answer_name(verdict->answer));
+	json_bool("false_positive", is_false_positive(verdict));
+	json_array("matches");
+	for (size_t i = 0; i < verdict->nr_matches; i++)
+		json_match(&verdict->matches[i]);
+	json_array_end();
+	json_object_end();
+}
+
+static int query_all(struct client *client, const struct entries *addresses,
+		     void (*print)(const struct range *, const struct verdict *))
+{
+	bool all_blocked = true;
+
+	for (size_t i = 0; i < addresses->count; i++) {
+		const struct range *address = &addresses->at[i].prefix;
+		struct verdict verdict;
+		int err = client_query(client, address, &verdict);
+
+		if (!err)
+			print(address, &verdict);
+		all_blocked &= verdict.blocked;
+		verdict_free(&verdict);
+		if (err)
+			return err;
+	}
+	return all_blocked ? 0 : STATUS_NO;
+}
+
+static int query_as_json(struct client *client, const struct entries *addresses)
+{
+	int result;
+
+	json_begin();
+	json_array("results");
+	result = query_all(client, addresses, json_verdict);
+	json_array_end();
+	json_end();
+	return result;
+}
+
+static int collect_address(const struct range *range, void *arg)
+{
+	char text[RANGE_TEXT_SIZE];
+
+	if (u128_cmp(range->first, range->last))
+		return fail("%s is more than one address; query single ones, or 'show' a list",
+			    range_text(range, text));
+	entries_append(arg, &(struct entry){ *range, FOREVER });
+	return 0;
+}
+
+int cmd_query(struct client *client, const struct options *options)
+{
+	struct entries addresses = { 0 };
+	int result = walk_arguments(options, collect_address, &addresses);
+
+	/* Exit 0 would tell a script that something is blocked. */
+	if (!result && !addresses.count)
+		result = fail("there is no address on standard input; give at least one");
+	if (!result && given(options, OPT_JSON))
+		result = query_as_json(client, &addresses);
+	else if (!result)
+		result = query_all(client, &addresses, print_verdict);
+	entries_free(&addresses);
+	return result;
+}

@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0
+/* stats and rebuild */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bloomnfctl/cmd/commands.h"
+#include "bloomnfctl/output/json_writer.h"
+#include "bloomnfctl/output/print.h"
+
+enum unit { NUMBER, BYTES, BITS, PPM };
+
+/* A metric is in Prometheus' base units, and a counter if it ends in _total. */
+static const struct statistic {
+	int id;
+	enum unit unit;
+	const char *key, *label, *metric, *help;
+} statistics[] = {
+	{ BLOOMNF_A_STATS_LISTS, NUMBER, "lists", "lists", "lists", "Lists that exist." },
+	{ BLOOMNF_A_STATS_ENTRIES, NUMBER, "entries", "entries", "entries",
+	  "Loaded ranges plus added entries, over all lists." },
+	{ BLOOMNF_A_STATS_MEMORY_BYTES, BYTES, "memory_bytes", "memory", "memory_bytes",
+	  "Kernel memory held for the lists and the filter." },
+	{ BLOOMNF_A_STATS_PACKETS, NUMBER, "packets", "packets", "packets_total",
+	  "Packets seen since the first list was made." },
+	{ BLOOMNF_A_STATS_DROPPED, NUMBER, "dropped", "  dropped", "dropped_total",
+	  "Packets dropped." },
+	{ BLOOMNF_A_STATS_EXEMPTED, NUMBER, "exempted", "  exempted", "exempted_total",
+	  "Packets from a listed source, but of a kind that is never dropped." },
+	{ BLOOMNF_A_STATS_WIDE_LOOKUPS, NUMBER, "wide_lookups", "  wide lookups",
+	  "wide_lookups_total", "Packets that skipped the filter, being near a wide entry." },
+	{ BLOOMNF_A_STATS_PROBES, NUMBER, "probes", "filter probes", "probes_total",
+	  "Filter probes made for unlisted sources." },
+	{ BLOOMNF_A_STATS_FALSE_POSITIVES, NUMBER, "false_positives", "  false positives",
+	  "false_positives_total", "Probes for unlisted sources that said maybe." },
+	{ BLOOMNF_A_STATS_FP_TARGET_PPM, PPM, "fp_target_ppm", "  target rate", "fp_target_ratio",
+	  "The false-positive target." },
+	{ BLOOMNF_A_STATS_FP_MEASURED_PPM, PPM, "fp_measured_ppm", "  measured rate",
+	  "fp_measured_ratio", "False positives a probe since the last rebuild." },
+	{ BLOOMNF_A_STATS_FP_PREDICTED_PPM, PPM, "fp_predicted_ppm", "  predicted rate",
+	  "fp_predicted_ratio", "The false-positive rate that the filter's bits predict." },
+	{ BLOOMNF_A_STATS_FILTER_BITS, BITS, "filter_bits", "filter size", "filter_size_bytes",
+	  "The size of the filter." },
+	{ BLOOMNF_A_STATS_FILL_PPM, PPM, "fill_ppm", "  fill", "filter_fill_ratio",
+	  "The share of the filter's bits that are set." },
+	{ BLOOMNF_A_STATS_HASHES, NUMBER, "hashes", "  hashes", "filter_hashes",
+	  "Bits that stand for a key." },
+	{ BLOOMNF_A_STATS_FILTER_KEYS, NUMBER, "filter_keys", "  keys", "filter_keys",
+	  "Insertions that set a new bit." },
+	{ BLOOMNF_A_STATS_STALE_KEYS, NUMBER, "stale_keys", "  stale keys", "filter_stale_keys",
+	  "Keys whose entry has gone." },
+	{ BLOOMNF_A_STATS_REBUILDS, NUMBER, "rebuilds", "  rebuilds", "rebuilds_total",
+	  "Filters built." },
+	{ BLOOMNF_A_STATS_REBUILD_FAILURES, NUMBER, "rebuild_failures", "  failed rebuilds",
+	  "rebuild_failures_total", "Filters for which there was no memory." },
+};
+
+typedef void statistic_fn(const struct statistic *statistic, uint64_t value);
+
+static void walk_statistics(const struct stats *stats, statistic_fn *fn)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(statistics); i++)
+		if (stats->known[statistics[i].id])
+			fn(&statistics[i], stats->value[statistics[i].id]);
+}
+
+static void print_statistic(const struct statistic *statistic, uint64_t value)
+{
+	char text[SIZE_TEXT_SIZE];
+
+	printf("%-19s", statistic->label);
+	if (statistic->unit == BYTES)
+		printf("%s\n", size_text(value, text));
+	else if (statistic->unit == BITS)
+		printf("%s (%" PRIu64 " bits)\n", size_text(value / 8, text), value);
+	else if (statistic->unit == PPM)
+		printf("%g%%\n", (double)value / 1e4);
+	else
+		printf("%" PRIu64 "\n", value);
+}
+
+static void json_statistic(const struct statistic *statistic, uint64_t value)
+{
+	json_number(statistic->key, value);
+}
+
+static void print_metric_header(const char *metric, const char *help)
+{
+	printf("# HELP bloomnf_%s %s\n", metric, help);
+	printf("# TYPE bloomnf_%s %s\n", metric, strstr(metric, "_total") ? "counter" : "gauge");
+}
+
+static void print_metric(const struct statistic *statistic, uint64_t value)
+{
+	print_metric_header(statistic->metric, statistic->help);
+	printf("bloomnf_%s ", statistic->metric);
+	if (statistic->unit == PPM)
+		printf("%.6f\n", (double)value / 1e6);
+	else
+		printf("%" PRIu64 "\n", statistic->unit == BITS ? value / 8 : value);
+}
+
+enum list_metric { ENTRIES, MEMORY, MATCHED_PACKETS, MATCHED_BYTES, AGE, NR_LIST_METRICS };
+
+static const struct {
+	const char *metric, *help;
+} list_metrics[NR_LIST_METRICS] = {
+	[ENTRIES] = { "list_entries", "Loaded ranges plus added entries." },
+	[MEMORY] = { "list_memory_bytes", "Kernel memory held for the list." },
+	[MATCHED_PACKETS] = { "list_packets_total", "Packets that the list has matched." },
+	[MATCHED_BYTES] = { "list_bytes_total", "Bytes in the packets that the list has matched." },
+	[AGE] = { "list_age_seconds", "Time since the list was loaded." },
+};
+
+static void print_list_metric(enum list_metric id, const struct list_info *list)
+{
+	const uint64_t values[NR_LIST_METRICS] = {
+		[ENTRIES] = list->loaded + list->added,
+		[MEMORY] = list->memory_bytes,
+		[MATCHED_PACKETS] = list->packets,
+		[MATCHED_BYTES] = list->bytes,
+		[AGE] = list->age_ms / 1000,
+	};
+
+	/* The module accepts no name that would need escaping. */
+	if (id != AGE || list->age_ms != NEVER_LOADED)
+		printf("bloomnf_%s{list=\"%s\",action=\"%s\"} %" PRIu64 "\n",
+		       list_metrics[id].metric, list->name, action_name(list->policy.action),
+		       values[id]);
+}
+
+static int print_metrics(struct client *client, const struct stats *stats)
+{
+	struct lists lists;
+	int err = client_get_lists(client, &lists);
+
+	if (!err)
+		walk_statistics(stats, print_metric);
+	for (enum list_metric id = 0; !err && id < NR_LIST_METRICS; id++) {
+		print_metric_header(list_metrics[id].metric, list_metrics[id].help);
+		for (size_t i = 0; i < lists.count; i++)
+			print_list_metric(id, &lists.at[i]);
+	}
+	free(lists.at);
+	return err;
+}
+
+int cmd_stats(struct client *client, const struct options *options)
+{
+	struct stats stats;
+
+	if (given(options, OPT_JSON) && given(options, OPT_PROMETHEUS))
+		return fail("give either --json or --prometheus, not both");
+	if (client_get_stats(client, &stats))
+		return -1;
+	if (given(options, OPT_PROMETHEUS))
+		return print_metrics(client, &stats);
+	if (given(options, OPT_JSON)) {
+		json_begin();
+		walk_statistics(&stats, json_statistic);
+		json_end();
+	} else {
+		walk_statistics(&stats, print_statistic);
+	}
+	return 0;
+}
+
+int cmd_rebuild(struct client *client, const struct options *options)
+{
+	return client_rebuild(client, options->fp_target_ppm);
+}

@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "bloomnfctl/guard/guard.h"
+#include "bloomnfctl/guard/held.h"
+
+void object(struct objections *objections, const char *guard, const char *format, ...)
+{
+	unsigned int i = objections->count;
+	va_list args;
+
+	if (i == MAX_OBJECTIONS)
+		return;
+	objections->count++;
+	objections->at[i].guard = guard;
+	va_start(args, format);
+	vsnprintf(objections->at[i].message, sizeof(objections->at[i].message), format, args);
+	va_end(args);
+}
+
+int guard_check(struct client *client, const struct change *change, struct objections *objections)
+{
+	struct list_info old;
+	bool is_new;
+	int err = describe_list(client, change->list, &old, &is_new);
+
+	objections->count = 0;
+	if (!err && change->loaded)
+		err = guard_size(client, change, &old, objections);
+	return err ?: guard_lockout(client, change, &old, objections);
+}
+
+int guard_enforce(struct client *client, const struct change *change)
+{
+	struct objections objections;
+
+	if (guard_check(client, change, &objections))
+		return fail("the guards could not check this change; --force goes ahead unchecked");
+	for (unsigned int i = 0; i < objections.count; i++)
+		notice("%s", objections.at[i].message);
+	return objections.count ? fail("refused, and nothing changed; --force overrides this") : 0;
+}

@@ -1,0 +1,265 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Asking rtnetlink for gateways, subnets and the way to the SSH client. */
+#include <errno.h>
+#include <libmnl/libmnl.h>
+#include <linux/rtnetlink.h>
+#include <string.h>
+
+#include "bloomnfctl/guard/protected.h"
+#include "lib/util.h"
+
+#define LOOPBACK_IFINDEX 1
+#define BUFFER_SIZE 32768
+#define DUMP_ATTEMPTS 5
+
+union request {
+	struct nlmsghdr header;
+	char bytes[128];
+};
+
+static void add_lifeline(struct lifelines *lifelines, enum lifeline_kind kind,
+			 const struct range *prefix, unsigned int ifindex)
+{
+	/* The module never drops what is looped back. */
+	if (ifindex == LOOPBACK_IFINDEX)
+		return;
+	lifelines->at = xreallocarray(lifelines->at, lifelines->count + 1, sizeof(*lifelines->at));
+	lifelines->at[lifelines->count++] = (struct lifeline){ kind, *prefix, ifindex };
+}
+
+static bool get_address(const void *bytes, size_t len, struct range *address)
+{
+	if (len != 4 && len != 16)
+		return false;
+	address->family = len == 4 ? IPV4 : IPV6;
+	address->first = address_from_bytes(address->family, bytes);
+	address->last = address->first;
+	return true;
+}
+
+static bool is_ip(unsigned char family)
+{
+	return family == AF_INET || family == AF_INET6;
+}
+
+/* RTA_VIA is a gateway of the other family, after that family's number. */
+static void take_gateway(struct lifelines *lifelines, const struct nlattr *attr,
+			 unsigned int ifindex)
+{
+	uint16_t type = mnl_attr_get_type(attr);
+	size_t skip = type == RTA_VIA ? sizeof(struct rtvia) : 0;
+	struct range gateway;
+
+	if ((type == RTA_GATEWAY || type == RTA_VIA) &&
+	    get_address((const char *)mnl_attr_get_payload(attr) + skip,
+			mnl_attr_get_payload_len(attr) - skip, &gateway))
+		add_lifeline(lifelines, GATEWAY, &gateway, ifindex);
+}
+
+static void take_multipath(struct lifelines *lifelines, const struct nlattr *multipath)
+{
+	const struct rtnexthop *hop = mnl_attr_get_payload(multipath);
+	int left = mnl_attr_get_payload_len(multipath);
+	const struct nlattr *attr;
+
+	while (left >= (int)sizeof(*hop) && RTNH_OK(hop, left)) {
+		mnl_attr_for_each_payload((void *)(hop + 1), hop->rtnh_len - sizeof(*hop))
+			take_gateway(lifelines, attr, hop->rtnh_ifindex);
+		left -= RTNH_ALIGN(hop->rtnh_len);
+		hop = RTNH_NEXT(hop);
+	}
+}
+
+static unsigned int route_interface(const struct nlmsghdr *message)
+{
+	const struct nlattr *attr;
+
+	mnl_attr_for_each(attr, message, sizeof(struct rtmsg))
+		if (mnl_attr_get_type(attr) == RTA_OIF)
+			return mnl_attr_get_u32(attr);
+	return 0;
+}
+
+static int take_route(const struct nlmsghdr *message, void *lifelines)
+{
+	const struct rtmsg *route = mnl_nlmsg_get_payload(message);
+	const struct nlattr *attr;
+	unsigned int ifindex;
+
+	if (!is_ip(route->rtm_family) || route->rtm_dst_len)
+		return MNL_CB_OK;
+	ifindex = route_interface(message);
+	mnl_attr_for_each(attr, message, sizeof(*route)) {
+		if (mnl_attr_get_type(attr) == RTA_MULTIPATH)
+			take_multipath(lifelines, attr);
+		else
+			take_gateway(lifelines, attr, ifindex);
+	}
+	return MNL_CB_OK;
+}
+
+/* With a peer, IFA_ADDRESS is the peer's address and IFA_LOCAL ours. Without one,
+ * IFA_LOCAL is the same, or absent.
+ */
+static int take_subnet(const struct nlmsghdr *message, void *lifelines)
+{
+	const struct ifaddrmsg *info = mnl_nlmsg_get_payload(message);
+	bool has_address = false, has_local = false, has_peer;
+	struct range address, local;
+	const struct nlattr *attr;
+
+	/* Every link has fe80::/64, and what keeps a link alive from there is never dropped. */
+	if (!is_ip(info->ifa_family) ||
+	    (info->ifa_family == AF_INET6 && info->ifa_scope == RT_SCOPE_LINK))
+		return MNL_CB_OK;
+	mnl_attr_for_each(attr, message, sizeof(*info)) {
+		const void *bytes = mnl_attr_get_payload(attr);
+
+		if (mnl_attr_get_type(attr) == IFA_ADDRESS)
+			has_address = get_address(bytes, mnl_attr_get_payload_len(attr), &address);
+		else if (mnl_attr_get_type(attr) == IFA_LOCAL)
+			has_local = get_address(bytes, mnl_attr_get_payload_len(attr), &local);
+	}
+	if (!has_address)
+		return MNL_CB_OK;
+	has_peer = has_local && !range_overlaps(&address, &local);
+	if (has_peer || info->ifa_prefixlen < family_bits(address.family)) {
+		address = range_from_prefix(address.family, address.first, info->ifa_prefixlen);
+		add_lifeline(lifelines, SUBNET, &address, info->ifa_index);
+	}
+	return MNL_CB_OK;
+}
+
+/* A socket for each request, so that an answer that ends early leaves nothing behind. */
+static int ask(const struct nlmsghdr *request, mnl_cb_t fn, void *arg)
+{
+	struct mnl_socket *socket = mnl_socket_open2(NETLINK_ROUTE, SOCK_CLOEXEC);
+	static char buffer[BUFFER_SIZE] __attribute__((aligned(MNL_ALIGNTO)));
+	int result = MNL_CB_OK;
+
+	if (!socket)
+		return -errno;
+	if (mnl_socket_sendto(socket, request, request->nlmsg_len) < 0)
+		result = MNL_CB_ERROR;
+	while (result == MNL_CB_OK) {
+		ssize_t len = mnl_socket_recvfrom(socket, buffer, sizeof(buffer));
+
+		result = len < 0 ? MNL_CB_ERROR : mnl_cb_run(buffer, len, 0, 0, fn, arg);
+	}
+	result = result == MNL_CB_ERROR ? -errno : 0;
+	mnl_socket_close(socket);
+	return result;
+}
+
+static void *start_request(union request *request, uint16_t type, uint16_t flags, size_t size)
+{
+	mnl_nlmsg_put_header(request);
+	request->header.nlmsg_type = type;
+	request->header.nlmsg_flags = NLM_F_REQUEST | flags;
+	return mnl_nlmsg_put_extra_header(&request->header, size);
+}
+
+/* Of all families and tables. libmnl gives EINTR for a dump that a change interrupted. */
+static int dump(uint16_t type, size_t header_size, mnl_cb_t fn, struct lifelines *lifelines)
+{
+	size_t count = lifelines->count;
+	union request request;
+	int err = -EINTR;
+
+	start_request(&request, type, NLM_F_DUMP, header_size);
+	for (int attempt = 0; err == -EINTR && attempt < DUMP_ATTEMPTS; attempt++) {
+		lifelines->count = count;
+		err = ask(&request.header, fn, lifelines);
+	}
+	return err;
+}
+
+static int take_interface(const struct nlmsghdr *message, void *ifindex)
+{
+	*(unsigned int *)ifindex = route_interface(message);
+	return MNL_CB_STOP;
+}
+
+static int take_master(const struct nlmsghdr *message, void *ifindex)
+{
+	const struct nlattr *attr;
+
+	mnl_attr_for_each(attr, message, sizeof(struct ifinfomsg))
+		if (mnl_attr_get_type(attr) == IFLA_MASTER)
+			*(unsigned int *)ifindex = mnl_attr_get_u32(attr);
+	return MNL_CB_STOP;
+}
+
+unsigned int master_of(unsigned int ifindex)
+{
+	union request request;
+	struct ifinfomsg *link = start_request(&request, RTM_GETLINK, 0, sizeof(*link));
+	unsigned int master = 0;
+
+	link->ifi_index = (int)ifindex;
+	ask(&request.header, take_master, &master);
+	return master;
+}
+
+static void put_address(union request *request, uint16_t type, const struct range *address)
+{
+	uint8_t bytes[16];
+
+	address_to_bytes(address->family, address->first, bytes);
+	mnl_attr_put(&request->header, type, family_bits(address->family) / 8, bytes);
+}
+
+/* Returns 0 if there is no route. @from may be NULL. */
+static unsigned int interface_towards(const struct range *to, const struct range *from)
+{
+	union request request;
+	struct rtmsg *route = start_request(&request, RTM_GETROUTE, 0, sizeof(*route));
+	unsigned int ifindex = 0;
+
+	route->rtm_family = to->family == IPV4 ? AF_INET : AF_INET6;
+	route->rtm_dst_len = family_bits(to->family);
+	put_address(&request, RTA_DST, to);
+	if (from) {
+		route->rtm_src_len = route->rtm_dst_len;
+		put_address(&request, RTA_SRC, from);
+	}
+	ask(&request.header, take_interface, &ifindex);
+	return ifindex;
+}
+
+/* Its packets are taken to arrive where ours leave. With two uplinks, the source decides that. */
+static void add_ssh_client(struct lifelines *lifelines)
+{
+	struct if_nameindex *interfaces;
+	struct ssh_session ssh;
+
+	if (!find_ssh_session(&ssh))
+		return;
+	if (!ssh.ifindex && ssh.has_server)
+		ssh.ifindex = interface_towards(&ssh.client, &ssh.server);
+	if (!ssh.ifindex)
+		ssh.ifindex = interface_towards(&ssh.client, NULL);
+	add_lifeline(lifelines, SSH_CLIENT, &ssh.client, ssh.ifindex);
+	if (ssh.ifindex)
+		return;
+
+	/* With no route to say where the client is, it may be anywhere. */
+	interfaces = if_nameindex();
+	if (!interfaces)
+		return;
+	for (const struct if_nameindex *interface = interfaces; interface->if_index; interface++)
+		add_lifeline(lifelines, SSH_CLIENT, &ssh.client, interface->if_index);
+	if_freenameindex(interfaces);
+}
+
+int find_lifelines(struct lifelines *lifelines)
+{
+	int err;
+
+	*lifelines = (struct lifelines){ 0 };
+	add_ssh_client(lifelines);
+	err = dump(RTM_GETROUTE, sizeof(struct rtmsg), take_route, lifelines);
+	if (!err)
+		err = dump(RTM_GETADDR, sizeof(struct ifaddrmsg), take_subnet, lifelines);
+	return err ? fail("cannot read the routes and addresses: %s", strerror(-err)) : 0;
+}

@@ -1,0 +1,271 @@
+// SPDX-License-Identifier: GPL-2.0
+/* bloomnfctl: the table of commands, their help, and the exit status. */
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "bloomnfctl/cmd/commands.h"
+
+#define POLICY_OPTIONS (OPTION(ACTION) | OPTION(MARK) | OPTION(INTERFACE))
+#define READ_OPTIONS                                                                             \
+	(OPTION(FORMAT) | OPTION(COLUMN) | OPTION(SET) | OPTION(STRICT) | OPTION(SKIP_PRIVATE) | \
+	 OPTION(INVERT))
+
+enum arguments { NO_ARGUMENTS, ADDRESSES, FILES, ONE_LIST, OPTIONAL_FILE };
+
+static const struct {
+	const char *usage;
+	int min, max;
+} arguments[] = {
+	[NO_ARGUMENTS] = { "", 0, 0 },	       [ADDRESSES] = { " ADDR...", 1, INT_MAX },
+	[FILES] = { " FILE...", 1, INT_MAX },  [ONE_LIST] = { " LIST", 1, 1 },
+	[OPTIONAL_FILE] = { " [FILE]", 0, 1 },
+};
+
+static const struct command {
+	const char *name;
+	command_fn *run;
+	enum arguments arguments;
+	unsigned int options;
+	bool without_module;
+	const char *summary, *details;
+} commands[] = {
+	{
+		.name = "add",
+		.run = cmd_add,
+		.arguments = ADDRESSES,
+		.options = OPTION(LIST) | OPTION(TIMEOUT) | POLICY_OPTIONS | OPTION(FORCE),
+		.summary = "Block addresses, prefixes or ranges",
+		.details = "The default list is 'manual'. An entry that is there keeps the later\n"
+			   "expiry. '-' reads standard input.",
+	},
+	{
+		.name = "del",
+		.run = cmd_del,
+		.arguments = ADDRESSES,
+		.options = OPTION(LIST) | OPTION(FORCE),
+		.summary = "Remove added entries, and cut the addresses out of what was loaded",
+		.details =
+			"Without --list: on every list but allow lists. '-' reads standard input.",
+	},
+	{
+		.name = "allow",
+		.run = cmd_allow,
+		.arguments = ADDRESSES,
+		.options = OPTION(TIMEOUT) | OPTION(INTERFACE) | OPTION(FORCE),
+		.summary = "Let addresses through, whatever list they are on",
+		.details = "The same as 'add --list allow'. Undo it with 'del --list allow'.",
+	},
+	{
+		.name = "query",
+		.run = cmd_query,
+		.arguments = ADDRESSES,
+		.options = OPTION(JSON),
+		.summary = "Say whether addresses are blocked, and why",
+		.details = "Exits 0 if every one is blocked, else 1. '-' reads standard input.",
+	},
+	{
+		.name = "load",
+		.run = cmd_load,
+		.arguments = FILES,
+		.options = OPTION(LIST) | POLICY_OPTIONS | READ_OPTIONS | OPTION(DRY_RUN) |
+			   OPTION(FORCE) | OPTION(JSON),
+		.summary = "Replace what a list has loaded, in one step",
+		.details = "The default list is the first file's name without extensions. '-' is\n"
+			   "standard input. Entries that 'add' made stay.",
+	},
+	{
+		.name = "parse",
+		.run = cmd_parse,
+		.arguments = FILES,
+		.options = READ_OPTIONS | OPTION(JSON),
+		.without_module = true,
+		.summary = "Print what 'load' would load, as the fewest prefixes",
+		.details = "Needs neither root nor the module. '-' is standard input.",
+	},
+	{
+		.name = "lists",
+		.run = cmd_lists,
+		.options = OPTION(JSON),
+		.summary = "Print each list's policy, size, age and counters",
+	},
+	{
+		.name = "show",
+		.run = cmd_show,
+		.arguments = ONE_LIST,
+		.options = OPTION(JSON),
+		.summary = "Print a list's contents, in a form that 'load' reads",
+		.details = "Exits 2 if the list changed while it was being printed.",
+	},
+	{
+		.name = "set",
+		.run = cmd_set,
+		.arguments = ONE_LIST,
+		.options = POLICY_OPTIONS | OPTION(FORCE),
+		.summary = "Change a list's action, mark or interfaces",
+		.details = "What is not named stays. Makes the list if need be.",
+	},
+	{
+		.name = "flush",
+		.run = cmd_flush,
+		.arguments = ONE_LIST,
+		.options = OPTION(FORCE),
+		.summary = "Empty a list, keeping its policy and counters",
+	},
+	{
+		.name = "destroy",
+		.run = cmd_destroy,
+		.arguments = ONE_LIST,
+		.options = OPTION(FORCE),
+		.summary = "Remove a list",
+	},
+	{
+		.name = "stats",
+		.run = cmd_stats,
+		.options = OPTION(JSON) | OPTION(PROMETHEUS),
+		.summary = "Print the statistics (the default command)",
+	},
+	{
+		.name = "rebuild",
+		.run = cmd_rebuild,
+		.options = OPTION(FP_RATE),
+		.summary = "Build a new filter with a new salt",
+	},
+	{
+		.name = "save",
+		.run = cmd_save,
+		.arguments = OPTIONAL_FILE,
+		.summary = "Write all lists, policies and expiry times",
+		.details = "To standard output by default. A file is replaced whole or not at all.",
+	},
+	{
+		.name = "restore",
+		.run = cmd_restore,
+		.arguments = OPTIONAL_FILE,
+		.summary = "Replace all lists with saved ones, in one step",
+		.details = "From standard input by default. No guard looks at it.",
+	},
+	{
+		.name = "watch",
+		.run = cmd_watch,
+		.options = OPTION(COUNT) | OPTION(DURATION) | OPTION(JSON),
+		.summary = "Print a live sample of dropped packets",
+		.details = "Shows up to 16 drops a second, and counts the rest.",
+	},
+};
+
+static const struct command *find_command(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		if (!strcmp(commands[i].name, name))
+			return &commands[i];
+	notice("unknown command '%s'; see 'bloomnfctl --help'", name);
+	return NULL;
+}
+
+static void print_overview(void)
+{
+	char usage[32];
+
+	printf("Usage: bloomnfctl [COMMAND] [OPTION]... [ARGUMENT]...\n\n"
+	       "Block lists of source addresses, IPv4 and IPv6.\n\nCommands:\n");
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
+		snprintf(usage, sizeof(usage), "%s%s", commands[i].name,
+			 arguments[commands[i].arguments].usage);
+		printf("  %-15s %s\n", usage, commands[i].summary);
+	}
+	printf("\nOptions:\n");
+	options_print_help(OPTION(HELP) | OPTION(VERSION));
+	printf("\n'bloomnfctl COMMAND --help' lists a command's options; see also bloomnfctl(8).\n"
+	       "Exit status: 0 done, 1 a \"no\" from query, 2 an error.\n");
+}
+
+static int print_help(const char *name)
+{
+	const struct command *command;
+
+	if (!name) {
+		print_overview();
+		return 0;
+	}
+	command = find_command(name);
+	if (!command)
+		return -1;
+	printf("Usage: bloomnfctl %s [OPTION]...%s\n\n%s.\n", command->name,
+	       arguments[command->arguments].usage, command->summary);
+	if (command->details)
+		printf("%s\n", command->details);
+	printf("\nOptions:\n");
+	options_print_help(command->options | OPTION(HELP));
+	return 0;
+}
+
+static int check_usage(const struct command *command, const struct options *options)
+{
+	unsigned int foreign = options->given & ~command->options;
+	int max = arguments[command->arguments].max;
+	const char *name = command->name, *why;
+
+	if (foreign)
+		return fail("%s takes no --%s; see 'bloomnfctl %s --help'", name,
+			    option_name(__builtin_ctz(foreign)), name);
+	if (options->nr_words < arguments[command->arguments].min)
+		return fail("%s needs%s; see 'bloomnfctl %s --help'", name,
+			    arguments[command->arguments].usage, name);
+	if (options->nr_words > max)
+		return fail("unexpected argument '%s'; see 'bloomnfctl %s --help'",
+			    options->words[max], name);
+	why = command->arguments == ONE_LIST ? list_name_check(options->words[0]) : NULL;
+	return why ? fail("'%s': %s", options->words[0], why) : 0;
+}
+
+/* Returns NULL if there is none. */
+static const char *shift_word(struct options *options)
+{
+	if (!options->nr_words)
+		return NULL;
+	options->nr_words--;
+	return *options->words++;
+}
+
+static int run(struct options *options)
+{
+	const char *name = shift_word(options);
+	const struct command *command;
+	struct client *client;
+	int result;
+
+	if (given(options, OPT_VERSION)) {
+		printf("bloomnfctl " VERSION "\n");
+		return 0;
+	}
+	if (name && !strcmp(name, "help"))
+		return print_help(shift_word(options));
+	if (given(options, OPT_HELP))
+		return print_help(name);
+
+	command = find_command(name ?: "stats");
+	if (!command || check_usage(command, options))
+		return -1;
+	if (command->without_module)
+		return command->run(NULL, options);
+	client = client_open();
+	if (!client)
+		return -1;
+	result = command->run(client, options);
+	client_close(client);
+	return result;
+}
+
+int main(int argc, char **argv)
+{
+	struct options options;
+	int result = options_parse(argc, argv, &options) ?: run(&options);
+
+	if (fflush(stdout))
+		result = fail("cannot write to standard output: %s", strerror(errno));
+	else if (ferror(stdout))
+		result = fail("cannot write to standard output");
+	return result < 0 ? STATUS_ERROR : result;
+}

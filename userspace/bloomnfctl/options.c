@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bloomnfctl/options.h"
+#include "lib/util.h"
+
+/* getopt_long() returns an option_id plus this, and 1 for a word that is no option. */
+#define FIRST_CODE 256
+#define WORD_CODE 1
+
+static const struct {
+	const char *name, *value, *help;
+} specs[NR_OPTIONS] = {
+	[OPT_LIST] = { "list", "L", "the list to change" },
+	[OPT_TIMEOUT] = { "timeout", "T", "expire after T: 600, 10m, 1h30m, 4w; -1 is for ever" },
+	[OPT_ACTION] = { "action", "A", "what the list does: drop, allow, mark or count" },
+	[OPT_MARK] = { "mark", "N", "the bits that the mark action sets, as 16 or 0x10" },
+	[OPT_INTERFACE] = { "interface", "NAME", "apply only there (repeatable); 'any' for all" },
+	[OPT_FORMAT] = { "format", "F", "read the files as F, whatever they look like" },
+	[OPT_COLUMN] = { "column", "C", "a table's address column: a heading, N or N-M" },
+	[OPT_SET] = { "set", "NAME", "the set to take from an ipset or nftables dump" },
+	[OPT_STRICT] = { "strict", NULL, "refuse a file in which anything is skipped" },
+	[OPT_SKIP_PRIVATE] = { "skip-private", NULL, "leave out all that is not public space" },
+	[OPT_INVERT] = { "invert", NULL, "take every public address that is not in the files" },
+	[OPT_DRY_RUN] = { "dry-run", NULL, "only show what would change, and any objection" },
+	[OPT_FORCE] = { "force", NULL, "go ahead even if a guard objects" },
+	[OPT_FP_RATE] = { "fp-rate", "P", "a new false-positive target, as 0.01 or 1%" },
+	[OPT_COUNT] = { "count", "N", "end after showing N drops" },
+	[OPT_DURATION] = { "duration", "T", "end after T: 30, 5m" },
+	[OPT_JSON] = { "json", NULL, "print JSON" },
+	[OPT_PROMETHEUS] = { "prometheus", NULL, "print Prometheus metrics, the lists' too" },
+	[OPT_HELP] = { "help", NULL, "print this help" },
+	[OPT_VERSION] = { "version", NULL, "print the version" },
+};
+
+const char *option_name(enum option_id id)
+{
+	return specs[id].name;
+}
+
+void options_print_help(unsigned int which)
+{
+	char usage[32];
+
+	for (enum option_id id = 0; id < NR_OPTIONS; id++) {
+		if (!(which & 1U << id))
+			continue;
+		snprintf(usage, sizeof(usage), "--%s %s", specs[id].name, specs[id].value ?: "");
+		printf("  %-18s %s\n", usage, specs[id].help);
+	}
+	if (which & OPTION(FORMAT)) {
+		printf("\nFormats:");
+		for (size_t i = 0; read_format_name(i); i++)
+			printf(" %s", read_format_name(i));
+		printf("\n");
+	}
+}
+
+static const char *take_mark(const char *text, uint32_t *mark)
+{
+	bool hex = !strncasecmp(text, "0x", 2);
+	unsigned long long value;
+	char *end;
+
+	value = strtoull(text, &end, hex ? 16 : 10);
+	if (!isdigit((unsigned char)*text) || *end || value > UINT32_MAX)
+		return "write a number of 32 bits, as 16 or 0x10";
+	*mark = value;
+	return NULL;
+}
+
+static const char *take_interface(const char *name, struct policy_change *policy)
+{
+	bool had_any = policy->interfaces && !policy->to.nr_interfaces;
+	bool any = !strcmp(name, "any");
+
+	if (any ? policy->to.nr_interfaces > 0 : had_any)
+		return "give either 'any' or names, not both";
+	/* The kernel allows these in a name, but other tools make lists and patterns with them. */
+	if (strpbrk(name, ",*+") && !if_nametoindex(name))
+		return "there is no such interface, and lists and patterns are not read; repeat --interface for each name";
+	policy->interfaces = true;
+	return any ? NULL : policy_add_interface(&policy->to, name);
+}
+
+static const char *take_rate(const char *text, uint32_t *ppm)
+{
+	char *end;
+	double value = strtod(text, &end);
+	bool percent = *end == '%';
+
+	if (end == text || end[percent])
+		return "write a fraction or a percentage, as 0.01 or 1%";
+	value = value * (percent ? 1e4 : 1e6) + 1e-6; /* or rounding could make 0.29 a ppm less */
+	if (!(value >= 1 && value < BLOOMNF_MAX_FP_TARGET_PPM + 1))
+		return "the target lies between 0.0001% and 50%";
+	*ppm = (uint32_t)value;
+	return NULL;
+}
+
+/* Returns NULL, or what is wrong with @value. */
+static const char *take_value(struct options *options, enum option_id id, const char *value)
+{
+	switch (id) {
+	case OPT_LIST:
+		if (options->list && strcmp(options->list, value) != 0)
+			return "a command changes one list; give --list once";
+		options->list = value;
+		return list_name_check(value);
+	case OPT_TIMEOUT:
+		return timeout_parse(value, &options->timeout_ms);
+	case OPT_ACTION:
+		options->policy.action = true;
+		return action_parse(value, &options->policy.to.action);
+	case OPT_MARK:
+		options->policy.mark = true;
+		return take_mark(value, &options->policy.to.mark);
+	case OPT_INTERFACE:
+		return take_interface(value, &options->policy);
+	case OPT_FORMAT:
+		options->read.format = value;
+		return NULL;
+	case OPT_COLUMN:
+		options->read.column = value;
+		return NULL;
+	case OPT_SET:
+		options->read.set = value;
+		return NULL;
+	case OPT_FP_RATE:
+		return take_rate(value, &options->fp_target_ppm);
+	case OPT_COUNT:
+		if (!decimal_parse(value, UINT64_MAX, &options->count) || !options->count)
+			return "write a whole number from 1";
+		return NULL;
+	case OPT_DURATION:
+		return timeout_parse(value, &options->duration_ms);
+	default:
+		return NULL;
+	}
+}
+
+/* getopt_long() accepts these, but a new option could break the scripts that use one. */
+static bool is_abbreviation(const char *word, const char *name)
+{
+	return word[1] == '-' && strcspn(word + 2, "=") < strlen(name);
+}
+
+static int take_option(struct options *options, int code, const char *word)
+{
+	const char *why;
+	int id;
+
+	if (code == ':')
+		return fail("%s needs a value; see 'bloomnfctl --help'", word);
+	if (code == '?' && optopt >= FIRST_CODE)
+		return fail("--%s takes no value", specs[optopt - FIRST_CODE].name);
+	if (code == '?')
+		return fail("unknown option '%s'; see 'bloomnfctl --help'", word);
+
+	id = code == 'h' ? OPT_HELP : code == 'V' ? OPT_VERSION : code - FIRST_CODE;
+	if (is_abbreviation(word, specs[id].name))
+		return fail("unknown option '%s'; write --%s in full", word, specs[id].name);
+	options->given |= 1U << id;
+	why = specs[id].value ? take_value(options, id, optarg) : NULL;
+	return why ? fail("--%s '%s': %s", specs[id].name, optarg, why) : 0;
+}
+
+int options_parse(int argc, char **argv, struct options *options)
+{
+	struct option table[NR_OPTIONS + 1] = { 0 };
+
+	for (int id = 0; id < NR_OPTIONS; id++)
+		table[id] = (struct option){ specs[id].name, !!specs[id].value, NULL,
+					     FIRST_CODE + id };
+	/* The words move to the front of argv, over what has been read. */
+	*options = (struct options){
+		.timeout_ms = FOREVER,
+		.duration_ms = FOREVER,
+		.count = UINT64_MAX,
+		.words = argv + 1,
+	};
+	while (optind < argc) {
+		char *word = argv[optind];
+		int code = getopt_long(argc, argv, "-:hV", table, NULL);
+
+		if (code == -1)
+			break;
+		if (code == WORD_CODE)
+			options->words[options->nr_words++] = word;
+		else if (take_option(options, code, word))
+			return -1;
+	}
+	while (optind < argc)
+		options->words[options->nr_words++] = argv[optind++];
+	options->read.strict = given(options, OPT_STRICT);
+	return 0;
+}

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The command line. Options may stand anywhere on it. */
+#ifndef BLOOMNF_OPTIONS_H
+#define BLOOMNF_OPTIONS_H
+
+#include "import/import.h"
+#include "lib/list.h"
+
+/* In the order of --help. */
+enum option_id {
+	OPT_LIST,
+	OPT_TIMEOUT,
+	OPT_ACTION,
+	OPT_MARK,
+	OPT_INTERFACE,
+	OPT_FORMAT,
+	OPT_COLUMN,
+	OPT_SET,
+	OPT_STRICT,
+	OPT_SKIP_PRIVATE,
+	OPT_INVERT,
+	OPT_DRY_RUN,
+	OPT_FORCE,
+	OPT_FP_RATE,
+	OPT_COUNT,
+	OPT_DURATION,
+	OPT_JSON,
+	OPT_PROMETHEUS,
+	OPT_HELP,
+	OPT_VERSION,
+	NR_OPTIONS
+};
+
+#define OPTION(name) (1U << OPT_##name)
+
+struct options {
+	unsigned int given; /* OPTION() bits; all there is to an option without a value */
+	const char *list;
+	uint64_t timeout_ms;
+	struct policy_change policy;
+	struct read_options read;
+	uint32_t fp_target_ppm;
+	uint64_t count;
+	uint64_t duration_ms;
+	char **words; /* what is no option, in a part of argv */
+	int nr_words;
+};
+
+static inline bool given(const struct options *options, enum option_id id)
+{
+	return options->given & 1U << id;
+}
+
+/* Returns 0, or -1 after saying what is wrong. */
+int options_parse(int argc, char **argv, struct options *options);
+const char *option_name(enum option_id id);
+void options_print_help(unsigned int which);
+
+#endif

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <yajl/yajl_gen.h>
+
+#include "bloomnfctl/output/json_writer.h"
+#include "bloomnfctl/output/print.h"
+#include "lib/util.h"
+
+static yajl_gen generator;
+
+static void write_out(void *context, const char *text, size_t len)
+{
+	fwrite_unlocked(text, 1, len, context);
+}
+
+static void put_string(const char *text)
+{
+	if (text)
+		yajl_gen_string(generator, (const unsigned char *)text, strlen(text));
+}
+
+void json_begin(void)
+{
+	generator = yajl_gen_alloc(NULL);
+	if (!generator) {
+		notice("out of memory");
+		exit(STATUS_ERROR);
+	}
+	yajl_gen_config(generator, yajl_gen_print_callback, write_out, stdout);
+	json_object();
+}
+
+void json_end(void)
+{
+	json_object_end();
+	yajl_gen_free(generator);
+	putchar('\n');
+}
+
+void json_object(void)
+{
+	yajl_gen_map_open(generator);
+}
+
+void json_object_end(void)
+{
+	yajl_gen_map_close(generator);
+}
+
+void json_array(const char *key)
+{
+	put_string(key);
+	yajl_gen_array_open(generator);
+}
+
+void json_array_end(void)
+{
+	yajl_gen_array_close(generator);
+}
+
+void json_string(const char *key, const char *value)
+{
+	put_string(key);
+	put_string(value);
+}
+
+void json_number(const char *key, uint64_t value)
+{
+	char text[24];
+
+	put_string(key);
+	yajl_gen_number(generator, text, snprintf(text, sizeof(text), "%" PRIu64, value));
+}
+
+void json_bool(const char *key, bool value)
+{
+	put_string(key);
+	yajl_gen_bool(generator, value);
+}
+
+void json_null(const char *key)
+{
+	put_string(key);
+	yajl_gen_null(generator);
+}
+
+void json_range(const char *key, const struct range *range)
+{
+	char text[RANGE_TEXT_SIZE];
+
+	json_string(key, range_text(range, text));
+}
+
+static int put_prefix(const struct range *prefix, void *arg)
+{
+	json_range(arg, prefix);
+	return 0;
+}
+
+static int put_cover(const struct range *range, void *arg)
+{
+	return range_cover(range, put_prefix, arg);
+}
+
+void json_prefixes(const char *key, const struct addrset *set)
+{
+	json_array(key);
+	addrset_walk(set, put_cover, NULL);
+	json_array_end();
+}
+
+void json_policy(const struct policy *policy)
+{
+	json_string("action", action_name(policy->action));
+	json_number("mark", policy->mark);
+	json_array("interfaces");
+	for (unsigned int i = 0; i < policy->nr_interfaces; i++)
+		json_string(NULL, policy->interfaces[i]);
+	json_array_end();
+}
+
+static void put_entry(const struct range *range, const char *part, uint64_t timeout_ms)
+{
+	json_object();
+	json_range("address", range);
+	json_string("part", part);
+	if (timeout_ms == FOREVER)
+		json_null("timeout_seconds");
+	else
+		json_number("timeout_seconds", seconds_left(timeout_ms));
+	json_object_end();
+}
+
+void json_loaded(const struct range *range)
+{
+	put_entry(range, "loaded", FOREVER);
+}
+
+void json_added(const struct entry *entry)
+{
+	put_entry(&entry->prefix, "added", entry->timeout_ms);
+}

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "bloomnfctl/output/print.h"
+#include "lib/util.h"
+
+const char *range_text(const struct range *range, char text[RANGE_TEXT_SIZE])
+{
+	range_format(range, text);
+	return text;
+}
+
+const char *size_text(uint64_t bytes, char text[SIZE_TEXT_SIZE])
+{
+	static const char *const units[] = { "B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB" };
+	double size = (double)bytes;
+	size_t unit;
+
+	for (unit = 0; size >= 1024; unit++)
+		size /= 1024;
+	snprintf(text, SIZE_TEXT_SIZE, "%.*f %s", unit > 0, size, units[unit]);
+	return text;
+}
+
+const char *action_text(const struct policy *policy, char text[ACTION_TEXT_SIZE])
+{
+	if (policy->action == BLOOMNF_ACTION_MARK)
+		snprintf(text, ACTION_TEXT_SIZE, "mark 0x%" PRIx32, policy->mark);
+	else
+		snprintf(text, ACTION_TEXT_SIZE, "%s", action_name(policy->action));
+	return text;
+}
+
+const char *scope_text(const struct policy *policy, char text[SCOPE_TEXT_SIZE])
+{
+	char *end = stpcpy(text, policy->nr_interfaces ? "" : "any");
+
+	for (unsigned int i = 0; i < policy->nr_interfaces; i++)
+		end = stpcpy(stpcpy(end, i ? "," : ""), policy->interfaces[i]);
+	return text;
+}
+
+const char *amount_text(enum family family, struct u128 amount, char text[RANGE_TEXT_SIZE])
+{
+	double count = (double)amount.hi * 0x1p64 + (double)amount.lo;
+
+	snprintf(text, RANGE_TEXT_SIZE, "%.*g IPv%d %s", count < 1e12 ? 12 : 2, count,
+		 family == IPV4 ? 4 : 6, count == 1 ? "address" : "addresses");
+	return text;
+}
+
+void print_policy(const struct policy *policy)
+{
+	char text[SCOPE_TEXT_SIZE];
+
+	fputs(action_text(policy, text), stdout);
+	if (policy->nr_interfaces)
+		printf(" on %s", scope_text(policy, text));
+}
+
+struct printer {
+	const char *mark;
+	uint64_t lines;
+};
+
+static int print_prefix(const struct range *prefix, void *arg)
+{
+	struct printer *printer = arg;
+	char text[RANGE_TEXT_SIZE];
+	size_t len = range_format(prefix, text);
+
+	text[len++] = '\n';
+	if (*printer->mark)
+		fputs_unlocked(printer->mark, stdout);
+	fwrite_unlocked(text, 1, len, stdout);
+	printer->lines++;
+	return 0;
+}
+
+static int print_range(const struct range *range, void *arg)
+{
+	return range_cover(range, print_prefix, arg);
+}
+
+uint64_t print_cover(const char *mark, const struct range *range)
+{
+	struct printer printer = { .mark = mark };
+
+	print_range(range, &printer);
+	return printer.lines;
+}
+
+uint64_t print_set(const char *mark, const struct addrset *set)
+{
+	struct printer printer = { .mark = mark };
+
+	addrset_walk(set, print_range, &printer);
+	return printer.lines;
+}
+
+void warn_of_idle_policy(const char *list, const struct policy_change *asked,
+			 const struct policy *policy)
+{
+	if (asked->mark && asked->to.mark && policy->action != BLOOMNF_ACTION_MARK)
+		notice("list %s has the action %s, so its mark is unused until '--action mark'",
+		       list, action_name(policy->action));
+	for (unsigned int i = 0; i < asked->to.nr_interfaces; i++)
+		if (!if_nametoindex(asked->to.interfaces[i]))
+			notice("there is no interface %s now; list %s applies to it once there is",
+			       asked->to.interfaces[i], list);
+}
+
+void report_policy(const char *list, const struct policy_change *asked,
+		   const struct change_result *result)
+{
+	warn_of_idle_policy(list, asked, &result->policy);
+	if (result->created) {
+		printf("created list %s with action ", list);
+		print_policy(&result->policy);
+		putchar('\n');
+	}
+}
+
+int recall_policy(struct client *client, const char *list, const struct policy_change *asked,
+		  struct policy *before)
+{
+	struct list_info info = { 0 };
+	int err = policy_change_is_empty(asked) ? 0 : client_get_list(client, list, &info);
+
+	*before = info.policy;
+	return err == -ENOENT ? 0 : err;
+}
+
+void warn_of_new_policy(const char *list, const struct policy_change *asked,
+			const struct policy *before, const struct change_result *result)
+{
+	char action[2][ACTION_TEXT_SIZE], scope[2][SCOPE_TEXT_SIZE];
+	const struct policy *after = &result->policy;
+
+	if (policy_change_is_empty(asked) || result->created || policy_acts_alike(before, after))
+		return;
+	notice("all of list %s changed from '%s on %s' to '%s on %s'; 'set' changes it back", list,
+	       action_text(before, action[0]), scope_text(before, scope[0]),
+	       action_text(after, action[1]), scope_text(after, scope[1]));
+}
+
+int explain_missing(int err, const char *list)
+{
+	if (err == -ENOENT)
+		notice("there is no list named %s; 'bloomnfctl lists' shows those there are", list);
+	return err;
+}

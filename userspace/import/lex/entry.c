@@ -1,0 +1,343 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
+#include "import/lex/entry.h"
+
+/* A longer word is never taken apart, which would take quadratic time. */
+#define WORD_MAX 512
+
+bool ends_word(char c)
+{
+	static const bool ends[256] = {
+		[' '] = true,  ['\t'] = true, [','] = true, [';'] = true, ['|'] = true,
+		['='] = true,  ['('] = true,  [')'] = true, ['{'] = true, ['}'] = true,
+		['<'] = true,  ['>'] = true,  ['['] = true, [']'] = true, ['"'] = true,
+		['\''] = true, ['`'] = true,  ['#'] = true,
+	};
+
+	return ends[(unsigned char)c];
+}
+
+static struct span first_word(struct span text)
+{
+	const char *p = text.p;
+
+	while (p < text.end && !ends_word(*p))
+		p++;
+	return (struct span){ text.p, p };
+}
+
+static size_t count_of(struct span text, char c)
+{
+	size_t count = 0;
+
+	for (; text.p < text.end; text.p++)
+		count += *text.p == c;
+	return count;
+}
+
+static struct span leading(struct span text, bool (*test)(char c))
+{
+	return (struct span){ text.p, skip_while(text, test) };
+}
+
+static bool begins_dotted(struct span text)
+{
+	size_t digits = span_len(leading(text, is_digit));
+
+	return digits && span_at(text, digits) == '.';
+}
+
+static bool is_host_name(struct span text)
+{
+	const char *p;
+
+	text.end -= span_last(text) == '.';
+	for (p = text.end; p > text.p && is_letter(p[-1]);)
+		p--;
+	return text.end - p >= 2 && p > text.p && p[-1] == '.';
+}
+
+static bool resembles_ipv4(struct span text)
+{
+	long long first = span_number(leading(text, is_digit));
+	size_t dots = count_of(text, '.');
+
+	if (!begins_dotted(text) || is_host_name(text))
+		return false;
+	/* With three parts it may well be a date, a time or a version. */
+	if (dots == 2 || (dots == 3 && span_last(text) == '.'))
+		return first > 31 && first < 256;
+	return dots >= 3;
+}
+
+static bool has_double_colon(struct span text)
+{
+	for (; span_len(text) >= 2; text.p++)
+		if (text.p[0] == ':' && text.p[1] == ':')
+			return true;
+	return false;
+}
+
+/* A long MAC address is eight pairs, which would be valid IPv6. */
+static bool is_hex_pairs(struct span text)
+{
+	for (size_t i = 0; i < span_len(text); i++)
+		if ((text.p[i] == ':') != (i % 3 == 2))
+			return false;
+	return true;
+}
+
+static bool resembles_ipv6(struct span text)
+{
+	size_t digits = span_len(leading(text, is_hex));
+	size_t colons = count_of(text, ':');
+
+	if (colons < 2 || colons == span_len(text) || span_at(text, digits) != ':' ||
+	    is_hex_pairs(text))
+		return false;
+	if (!digits)
+		return span_at(text, 1) == ':' &&
+		       (is_hex(text.p[2]) || text.p[2] == '/' || text.p[2] == '-');
+	return digits == 4 || colons >= 7 || has_double_colon(text);
+}
+
+static bool resembles_address(struct span text)
+{
+	return begins_dotted(text) ? resembles_ipv4(text) : resembles_ipv6(text);
+}
+
+/* Parts "192.0.2.1:80" and "192.0.2.1:deny" at the colon. Returns where the entry ends. */
+static const char *cut_port(struct span *word)
+{
+	const char *colon = span_find(*word, ':'), *end = word->end;
+	struct span port;
+
+	if (colon == end || !begins_dotted(*word) || has_double_colon(*word))
+		return end;
+	port = (struct span){ colon + 1, end };
+	if (!is_digit(span_at(port, 0))) {
+		word->end = colon;
+		return colon;
+	}
+	port.end -= span_last(port) == ':';
+	if (span_number(port) >= 0 && span_number(port) <= UINT16_MAX)
+		word->end = colon;
+	return end;
+}
+
+static void parse(struct span text, struct word *word)
+{
+	word->error = range_parse(text.p, span_len(text), &word->range);
+	word->kind = word->error ? WORD_MALFORMED : WORD_ENTRY;
+	if (!word->error)
+		word->host_bits = range_lost_host_bits(text.p, span_len(text), &word->range);
+}
+
+static void parse_joined(struct span left, char joint, struct span right, struct word *word)
+{
+	size_t len = span_len(left) + 1 + span_len(right);
+	char text[RANGE_TEXT_SIZE];
+
+	if (len > sizeof(text)) {
+		word->kind = WORD_MALFORMED;
+		word->error = "too long for an address";
+		return;
+	}
+	memcpy(text, left.p, span_len(left));
+	text[span_len(left)] = joint;
+	memcpy(text + span_len(left) + 1, right.p, span_len(right));
+	parse((struct span){ text, text + len }, word);
+}
+
+static bool form_range(struct span left, struct span right)
+{
+	if (resembles_address(left) && resembles_address(right))
+		return true;
+	/* One end has lost an octet; the other must not pass for a single address. */
+	return (resembles_ipv4(left) || resembles_ipv4(right)) && begins_dotted(left) &&
+	       begins_dotted(right) && !is_host_name(left) && !is_host_name(right) &&
+	       span_equal(leading(left, is_digit), leading(right, is_digit));
+}
+
+/* Reads "A - B", "A ~ B", "A / 24" and "[A]/48", where @left is the first word. */
+static bool scan_joint(struct span left, struct span rest, struct word *word)
+{
+	char joint = span_last(left);
+	struct span right;
+
+	if (joint == '-' || joint == '/') {
+		left.end--;
+	} else {
+		rest.p += span_at(rest, 0) == ']';
+		rest.p = skip_while(rest, is_blank);
+		joint = span_at(rest, 0) == '~' ? '-' : span_at(rest, 0);
+		if (joint != '-' && joint != '/')
+			return false;
+		rest.p++;
+	}
+	rest.p = skip_while(rest, is_blank);
+	rest.p += joint == '-' && span_at(rest, 0) == '[';
+	right = first_word(rest);
+	right.end -= begins_dotted(right) && span_last(right) == ':';
+	if (joint == '-' ? !form_range(left, right) :
+			   !resembles_address(left) || !is_digit(span_at(right, 0)))
+		return false;
+	parse_joined(left, joint, right, word);
+	word->text.end = right.end;
+	return true;
+}
+
+static void apply_wildcard(uint32_t wildcard, struct word *word)
+{
+	word->wildcard = wildcard;
+	if (wildcard & (wildcard + 1)) {
+		word->kind = WORD_MALFORMED;
+		word->error = "the wildcard mask has holes";
+	} else if (word->kind == WORD_ENTRY) {
+		word->range = range_from_prefix(IPV4, word->range.first,
+						32 - __builtin_popcount(wildcard));
+	}
+}
+
+/* Reads a mask that follows the address @left, which @word holds, after a blank. */
+static void scan_mask(struct span left, struct span rest, struct word *word)
+{
+	struct span right = first_word(span_from(rest, skip_while(rest, is_blank)));
+	struct range mask;
+	uint32_t bits;
+
+	if (span_is(right, "mask") || span_is(right, "netmask"))
+		right = first_word(span_trim(span_from(rest, right.end)));
+	if (!begins_dotted(right) || span_has(left, '/') || span_has(left, '-') ||
+	    span_has(right, '/') || span_has(right, '-'))
+		return;
+	if (range_parse(right.p, span_len(right), &mask)) {
+		if (!span_starts(right, "255.255."))
+			return;
+		mask.first.lo = UINT32_MAX;
+	}
+	bits = (uint32_t)mask.first.lo;
+
+	/* A mask below /8, such as 224.0.0.0, is an address too: it has to fit. */
+	if (bits >> 24 == 0)
+		apply_wildcard(bits, word);
+	else if (bits >> 24 == 255 || (!(~bits & (~bits + 1)) && !(word->range.first.lo & ~bits)))
+		parse_joined(left, '/', right, word);
+	else
+		return;
+	word->text.end = right.end;
+}
+
+/* In "sshd:192.0.2.1" and "sshd:" the word ends at the colon. */
+static void cut_label(struct span *text)
+{
+	const char *colon = span_find(*text, ':');
+	struct span value;
+
+	if (colon == text->end || !is_letter(*text->p))
+		return;
+	value = span_from(*text, colon + 1);
+	if (!span_len(value) || begins_dotted(value) ||
+	    (span_len(leading(value, is_hex)) == 4 && resembles_ipv6(value)))
+		text->end = colon;
+}
+
+void entry_scan(struct span text, struct word *word)
+{
+	struct span left = first_word(text), rest = span_from(text, left.end);
+
+	*word = (struct word){ .kind = WORD_PLAIN, .text = left };
+	if (!span_len(left))
+		return;
+	if (span_len(left) > WORD_MAX) {
+		if (resembles_address(left))
+			parse(left, word);
+		return;
+	}
+	if (!is_hex(*left.p) && *left.p != ':') {
+		cut_label(&word->text);
+		return;
+	}
+	if (scan_joint(left, rest, word))
+		return;
+
+	word->text.end = cut_port(&left);
+	if (!resembles_address(left)) {
+		word->text.end = rest.p;
+		cut_label(&word->text);
+		return;
+	}
+	parse(left, word);
+	if (left.end == rest.p && is_blank(span_at(rest, 0)) && begins_dotted(left))
+		scan_mask(left, rest, word);
+}
+
+static bool is_wrapping(char c)
+{
+	return is_blank(c) || c == '"' || c == '\'' || c == '`' || c == '=';
+}
+
+bool entry_whole(struct span text, struct word *word)
+{
+	struct span rest;
+	bool bracketed;
+
+	text.p = skip_while(text, is_wrapping);
+	while (span_len(text) && is_wrapping(text.end[-1]))
+		text.end--;
+	bracketed = span_at(text, 0) == '[';
+	entry_scan(span_from(text, text.p + bracketed), word);
+
+	rest = span_from(text, word->text.end);
+	if (bracketed && span_starts(rest, "]:") && span_number(span_from(rest, rest.p + 2)) >= 0)
+		return is_value(word);
+	if (span_len(rest) && !(bracketed && span_is(rest, "]")))
+		word->kind = WORD_PLAIN;
+	return is_value(word);
+}
+
+void entry_from_ends(struct span first, struct span last, struct word *word)
+{
+	*word = (struct word){ .text = first };
+	parse_joined(first, '-', last, word);
+}
+
+bool resembles_mask(struct span text)
+{
+	if (span_starts(text, "255."))
+		return !span_has(text, '/') && !span_has(text, '-');
+	return span_number(span_from(text, text.p + (span_at(text, 0) == '/'))) >= 0;
+}
+
+bool entry_from_mask(const struct range *address, struct span mask, struct range *network)
+{
+	char text[RANGE_TEXT_SIZE];
+	struct word word = { 0 };
+
+	range_format(address, text);
+	mask.p += span_at(mask, 0) == '/';
+	parse_joined(span_of(text), '/', mask, &word);
+	*network = word.range;
+	return word.kind == WORD_ENTRY && !word.host_bits && range_prefix_len(network) > 0;
+}
+
+void entry_from_octets(struct word *word)
+{
+	struct span rest = word->text;
+	unsigned int count = 0;
+	uint64_t address = 0;
+
+	for (; span_len(rest); count++) {
+		struct span digits = span_cut(&rest, '.');
+		long long octet = span_number(digits);
+
+		if (count == 3 || octet < 0 || octet > 255 || span_len(digits) > 3)
+			return;
+		address |= (uint64_t)octet << (24 - 8 * count);
+	}
+	if (count) {
+		word->kind = WORD_ENTRY;
+		word->range = range_from_prefix(IPV4, (struct u128){ 0, address }, 8 * count);
+	}
+}

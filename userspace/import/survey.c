@@ -1,0 +1,319 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "import/lex/heading.h"
+#include "import/survey.h"
+
+struct row {
+	uint64_t number;
+	struct span cells[MAX_COLUMNS];
+	bool is_address[MAX_COLUMNS];
+	unsigned int width, addresses, texts;
+	bool loose, commented;
+};
+
+bool survey_ignores(const struct survey *survey, struct span line)
+{
+	line = span_trim(line);
+	if (!span_has_alnum(line))
+		return true;
+	return is_comment(line) && !(survey->semicolon_rows && *line.p == ';');
+}
+
+/* A '#' before the address belongs to a cell, as in "Case #12". */
+static struct span cut_comment(struct row *row, const struct cell *cell, char delimiter,
+			       struct span rest)
+{
+	struct span text = cell->text, after;
+	struct word word;
+
+	if (cell->quoted)
+		return text;
+	entry_scan(text, &word);
+	after = span_trim(span_from(text, is_value(&word) ? word.text.end : text.p));
+	if (!is_value(&word) && !row->addresses)
+		return text;
+	if (span_len(after) && is_comment(after) && *after.p != '!') {
+		row->commented = true;
+		text.end = after.p;
+	}
+	/* "192.0.2.1 ; SBL1" is an entry and a comment. */
+	if (delimiter == ';' && !cell->column && is_blank(span_at(span_from(rest, text.end), 0)))
+		row->loose = true;
+	row->commented |= span_has(text, '#');
+	return text;
+}
+
+static void add_cell(struct row *row, const struct cell *cell, char delimiter, struct span line)
+{
+	struct span text;
+	struct word word;
+
+	/* The rest of a cell that goes on over several lines says nothing new. */
+	if (cell->column < row->width || cell->column >= MAX_COLUMNS || row->commented)
+		return;
+	text = cut_comment(row, cell, delimiter, line);
+	row->cells[row->width] = text;
+	row->is_address[row->width] = entry_whole(text, &word);
+	row->width++;
+	if (is_value(&word)) {
+		row->addresses++;
+	} else if (span_has_alnum(text)) {
+		row->texts++;
+		if (!cell->quoted)
+			row->loose |= row->addresses ? begins_with_entry(text) :
+						       count_entries(text);
+	}
+}
+
+/* Reads the row that begins at or after line @index of the sample. */
+static bool next_row(const struct sample *sample, const struct survey *survey, size_t *index,
+		     struct row *row)
+{
+	struct cells cells = { .delimiter = survey->delimiter };
+	struct cell cell;
+
+	while (*index < sample->nr_rows && survey_ignores(survey, sample->rows[*index].text))
+		++*index;
+	if (*index == sample->nr_rows)
+		return false;
+	*row = (struct row){ .number = sample->rows[*index].number };
+	do {
+		struct span line = sample->rows[(*index)++].text;
+
+		cells_feed(&cells, line);
+		while (cells_next(&cells, &cell))
+			add_cell(row, &cell, survey->delimiter, line);
+	} while (cells.open && *index < sample->nr_rows);
+	return true;
+}
+
+static bool names_address(struct span heading)
+{
+	return span_len(heading) <= 32 && !is_digit(span_at(heading, 0)) &&
+	       span_contains_any(
+		       heading,
+		       "ip addr adres cidr net prefix host range start first src source ioc indicator");
+}
+
+/* Returns how much @row looks like the header of rows such as @data; 0 is not at all. */
+static unsigned int header_score(const struct row *row, const struct row *data)
+{
+	bool named = false;
+
+	if (row->loose || (row->texts < 2 && (row->width != data->width || data->texts)))
+		return 0;
+	for (unsigned int i = 0; i < data->width && i < row->width; i++)
+		named |= data->is_address[i] && names_address(row->cells[i]);
+	if (named)
+		return MAX_COLUMNS + row->texts;
+	return row->width == data->width && row->texts >= 2 ? row->texts : 0;
+}
+
+static void set_header(struct survey *survey, const struct row *row)
+{
+	survey->has_header = true;
+	for (unsigned int i = 0; i < MAX_COLUMNS; i++)
+		survey->columns[i].heading = i < row->width ? row->cells[i] : span_of("");
+}
+
+static void try_banner(const struct sample *sample, const struct row *data, struct survey *survey)
+{
+	struct cells cells = { .delimiter = survey->delimiter };
+	struct span line = span_of(sample->banner);
+	struct row row = { 0 };
+	struct cell cell;
+
+	cells_feed(&cells, line);
+	while (cells_next(&cells, &cell))
+		add_cell(&row, &cell, survey->delimiter, line);
+	if (!row.addresses && row.width == data->width && header_score(&row, data) > MAX_COLUMNS)
+		set_header(survey, &row);
+}
+
+/* @data is the first row with an address. Rows between it and the header are no titles. */
+static void find_header(const struct sample *sample, const struct row *data, struct survey *survey)
+{
+	unsigned int best = 0, seen = 0;
+	size_t index = 0;
+	struct row row;
+
+	while (next_row(sample, survey, &index, &row) && row.number < data->number &&
+	       seen++ <= MAX_TITLES) {
+		unsigned int score = header_score(&row, data);
+
+		if (score && score >= best) {
+			best = score;
+			set_header(survey, &row);
+			survey->titles = sample->rows[index - 1].number;
+		}
+	}
+	if (best)
+		return;
+	try_banner(sample, data, survey);
+	if (seen > MAX_TITLES || survey->has_header)
+		return;
+	for (size_t i = 0; i < sample->nr_lines && sample->lines[i].number < data->number &&
+			   may_be_title(sample->lines[i].text);
+	     i++)
+		survey->titles = sample->lines[i].number;
+}
+
+static void count_row(struct survey *survey, const struct row *row)
+{
+	survey->rows++;
+	survey->regular += row->width == survey->width;
+	survey->annotated += row->texts > 0;
+	survey->multiple += row->addresses > 1;
+	survey->loose += row->loose;
+	for (unsigned int i = 0; i < row->width; i++) {
+		survey->columns[i].filled += span_has_alnum(row->cells[i]);
+		survey->columns[i].addresses += row->is_address[i];
+		survey->columns[i].masks += resembles_mask(row->cells[i]);
+	}
+}
+
+static void survey_rows(const struct sample *sample, char delimiter, bool semicolon_rows,
+			struct survey *survey)
+{
+	size_t index = 0;
+	struct row row;
+
+	*survey = (struct survey){ .delimiter = delimiter, .semicolon_rows = semicolon_rows };
+	while (next_row(sample, survey, &index, &row)) {
+		if (!row.addresses) {
+			survey->other_rows += survey->rows || row.loose;
+			continue;
+		}
+		if (!survey->rows) {
+			survey->width = row.width;
+			find_header(sample, &row, survey);
+		}
+		count_row(survey, &row);
+	}
+}
+
+/* ";192.0.2.1" is a row only in a table that has its addresses after the first column. */
+static void survey_delimiter(const struct sample *sample, char delimiter, struct survey *survey)
+{
+	bool proven;
+
+	survey_rows(sample, delimiter, false, survey);
+	if (delimiter != ';' || survey->columns[0].addresses)
+		return;
+	proven = survey->rows;
+	survey_rows(sample, delimiter, true, survey);
+	if (!proven && !survey->has_header)
+		survey->rows = 0;
+}
+
+static bool holds_masks(const struct survey *survey, unsigned int index)
+{
+	const struct column *column = &survey->columns[index];
+
+	return heading_of(column->heading) == HEADS_MASK && column->masks * 2 > column->filled;
+}
+
+unsigned int survey_masks(const struct survey *survey)
+{
+	unsigned int index = 0;
+
+	while (index < MAX_COLUMNS && !holds_masks(survey, index))
+		index++;
+	return index;
+}
+
+unsigned int survey_addresses(const struct survey *survey, unsigned int found[MAX_COLUMNS])
+{
+	unsigned int count = 0;
+
+	for (unsigned int i = 0; i < MAX_COLUMNS; i++) {
+		const struct column *column = &survey->columns[i];
+
+		/* Between blanks, words past the header's last belong to the last column. */
+		if (survey->delimiter == BLANKS && survey->has_header && !span_len(column->heading))
+			break;
+		if (column->addresses && column->addresses * 2 >= column->filled &&
+		    !holds_masks(survey, i) &&
+		    !span_contains_any(column->heading, "comment note reason descr remark version"))
+			found[count++] = i;
+	}
+	return count;
+}
+
+bool survey_range(const struct survey *survey, unsigned int *first, unsigned int *last)
+{
+	unsigned int found[MAX_COLUMNS], count = survey_addresses(survey, found);
+	unsigned int nr_first = 0, nr_last = 0;
+
+	for (unsigned int i = 0; i < count; i++) {
+		enum heading heading = heading_of(survey->columns[found[i]].heading);
+
+		if (heading == HEADS_FIRST && !nr_first++)
+			*first = found[i];
+		if (heading == HEADS_LAST && !nr_last++)
+			*last = found[i];
+	}
+	return nr_first == 1 && nr_last == 1;
+}
+
+/* Blanks part the words of a title too, but a header pads them to line up with the rows. */
+static bool is_aligned(const struct survey *survey)
+{
+	struct span first = survey->columns[0].heading, second = survey->columns[1].heading;
+
+	return span_in(first, "ip address ipaddress ip_address cidr network prefix") &&
+	       span_len(second) && second.p - first.end >= 2 &&
+	       survey->annotated * 4 >= survey->rows * 3;
+}
+
+static bool is_table(const struct survey *survey)
+{
+	unsigned int found[MAX_COLUMNS], count = survey_addresses(survey, found);
+	unsigned int first, last;
+
+	if (!count || (survey->width < 2 && (!survey->has_header || count > 1)))
+		return false;
+	/* Words between blanks are a table only where a header leaves no doubt. */
+	if (survey->delimiter == BLANKS)
+		return survey_range(survey, &first, &last) ||
+		       (count == 1 && !found[0] && is_aligned(survey));
+	if (survey->has_header &&
+	    (names_address(survey->columns[found[0]].heading) || !survey->loose))
+		return survey->width > 1 || span_len(survey->columns[1].heading);
+	return survey->regular * 4 >= survey->rows * 3 && survey->annotated * 2 > survey->rows &&
+	       survey->loose * 2 < survey->rows && survey->rows > survey->other_rows &&
+	       (count == 1 || survey->multiple > 1);
+}
+
+static bool has_block(const struct sample *sample)
+{
+	for (size_t i = 0; i < sample->nr_lines && !begins_with_entry(sample->lines[i].text); i++)
+		if (span_last(sample->lines[i].text) == '{')
+			return true;
+	return false;
+}
+
+static bool uses(const struct sample *sample, char delimiter)
+{
+	for (size_t i = 0; i < sample->nr_rows; i++)
+		if (span_has(sample->rows[i].text, delimiter))
+			return true;
+	return false;
+}
+
+bool survey_table(const struct sample *sample, bool forced, struct survey *survey)
+{
+	static const char delimiters[] = { '\t', ',', ';', '|', BLANKS };
+
+	if (!forced && has_block(sample))
+		return false;
+	for (size_t i = 0; i < ARRAY_SIZE(delimiters); i++) {
+		if (!uses(sample, delimiters[i]))
+			continue;
+		survey_delimiter(sample, delimiters[i], survey);
+		if (survey->rows && (is_table(survey) || (forced && survey->width > 1)))
+			return true;
+	}
+	if (forced)
+		survey_delimiter(sample, BLANKS, survey);
+	return forced;
+}

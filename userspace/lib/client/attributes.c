@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Policies, entries and ranges, to and from netlink attributes. */
+#include <string.h>
+
+#include "lib/client/transport.h"
+
+/* A name that is too long stays so, for the module to refuse, but cannot overflow. */
+void put_list(struct nlmsghdr *request, const char *list)
+{
+	char name[LIST_NAME_SIZE + 1] = "";
+
+	memcpy(name, list, strnlen(list, LIST_NAME_SIZE));
+	mnl_attr_put_strz(request, BLOOMNF_A_LIST, name);
+}
+
+struct nlmsghdr *request_start_list(struct client *client, uint8_t command, const char *list)
+{
+	struct nlmsghdr *request = request_start(client, command, 0);
+
+	put_list(request, list);
+	return request;
+}
+
+void put_policy(struct nlmsghdr *request, const struct policy_change *change)
+{
+	if (!change)
+		return;
+	if (change->action)
+		mnl_attr_put_u32(request, BLOOMNF_A_ACTION, change->to.action);
+	if (change->mark)
+		mnl_attr_put_u32(request, BLOOMNF_A_MARK, change->to.mark);
+	if (!change->interfaces)
+		return;
+	if (!change->to.nr_interfaces)
+		mnl_attr_put(request, BLOOMNF_A_ANY_INTERFACE, 0, "");
+	for (unsigned int i = 0; i < change->to.nr_interfaces; i++)
+		mnl_attr_put_strz(request, BLOOMNF_A_INTERFACE, change->to.interfaces[i]);
+}
+
+void put_address(struct nlmsghdr *request, uint16_t type, const struct range *range)
+{
+	uint8_t bytes[16];
+
+	address_to_bytes(range->family, range->first, bytes);
+	mnl_attr_put(request, type, family_bits(range->family) / 8, bytes);
+}
+
+void put_entry(struct nlmsghdr *request, uint16_t type, const struct entry *entry)
+{
+	struct nlattr *nest = mnl_attr_nest_start(request, type);
+	const struct range *prefix = &entry->prefix;
+
+	put_address(request, BLOOMNF_A_ENTRY_ADDRESS, prefix);
+	if (u128_cmp(prefix->first, prefix->last))
+		mnl_attr_put_u32(request, BLOOMNF_A_ENTRY_PREFIX_LEN, range_prefix_len(prefix));
+	if (entry->timeout_ms != FOREVER)
+		mnl_attr_put_u64(request, BLOOMNF_A_ENTRY_TIMEOUT_MS, entry->timeout_ms);
+	mnl_attr_nest_end(request, nest);
+}
+
+struct nlmsghdr *request_start_batch(struct client *client, uint8_t command,
+				     const struct entries *entries, size_t *next)
+{
+	size_t count = entries->count - *next;
+	struct nlmsghdr *request;
+
+	if (count > BLOOMNF_MAX_BATCH)
+		count = BLOOMNF_MAX_BATCH;
+	request = request_start(client, command, count * ENTRY_SPACE);
+	while (count--)
+		put_entry(request, BLOOMNF_A_ENTRY, &entries->at[(*next)++]);
+	return request;
+}
+
+uint64_t get_number(const struct nlattr *attr)
+{
+	switch (mnl_attr_get_payload_len(attr)) {
+	case sizeof(uint32_t):
+		return mnl_attr_get_u32(attr);
+	case sizeof(uint64_t):
+		return mnl_attr_get_u64(attr);
+	default:
+		return 0;
+	}
+}
+
+void get_string(const struct nlattr *attr, char *text, size_t size)
+{
+	size_t len = strnlen(mnl_attr_get_payload(attr), mnl_attr_get_payload_len(attr));
+
+	if (len >= size)
+		len = size - 1;
+	memcpy(text, mnl_attr_get_payload(attr), len);
+	text[len] = '\0';
+}
+
+bool get_address(const struct nlattr *attr, struct range *address)
+{
+	size_t len = mnl_attr_get_payload_len(attr);
+
+	if (len != 4 && len != 16)
+		return false;
+	address->family = len == 4 ? IPV4 : IPV6;
+	address->first = address_from_bytes(address->family, mnl_attr_get_payload(attr));
+	address->last = address->first;
+	return true;
+}
+
+bool get_entry(const struct nlattr *nest, struct entry *entry)
+{
+	struct range *prefix = &entry->prefix;
+	const struct nlattr *attr;
+	uint64_t len = UINT64_MAX;
+	bool found = false;
+
+	entry->timeout_ms = FOREVER;
+	mnl_attr_for_each_nested(attr, nest) {
+		if (mnl_attr_get_type(attr) == BLOOMNF_A_ENTRY_ADDRESS)
+			found = get_address(attr, prefix);
+		else if (mnl_attr_get_type(attr) == BLOOMNF_A_ENTRY_PREFIX_LEN)
+			len = get_number(attr);
+		else if (mnl_attr_get_type(attr) == BLOOMNF_A_ENTRY_TIMEOUT_MS)
+			entry->timeout_ms = get_number(attr);
+	}
+	if (found && len < family_bits(prefix->family))
+		*prefix = range_from_prefix(prefix->family, prefix->first, len);
+	return found;
+}
+
+void get_policy(const struct nlattr *attr, struct policy *policy)
+{
+	switch (mnl_attr_get_type(attr)) {
+	case BLOOMNF_A_ACTION:
+		policy->action = get_number(attr);
+		break;
+	case BLOOMNF_A_MARK:
+		policy->mark = get_number(attr);
+		break;
+	case BLOOMNF_A_INTERFACE:
+		if (policy->nr_interfaces < BLOOMNF_MAX_INTERFACES)
+			get_string(attr, policy->interfaces[policy->nr_interfaces++], IF_NAMESIZE);
+		break;
+	}
+}
+
+static void get_ranges(const struct nlattr *attr, enum family family,
+		       const struct list_visitor *visitor)
+{
+	const uint8_t *bytes = mnl_attr_get_payload(attr);
+	size_t len = mnl_attr_get_payload_len(attr);
+	size_t width = family_bits(family) / 8;
+	struct range range = { .family = family };
+
+	for (size_t at = 0; at + 2 * width <= len; at += 2 * width) {
+		range.first = address_from_bytes(family, bytes + at);
+		range.last = address_from_bytes(family, bytes + at + width);
+		visitor->loaded(&range, visitor->arg);
+	}
+}
+
+void get_contents(const struct nlattr *attr, const struct list_visitor *visitor)
+{
+	uint16_t type = mnl_attr_get_type(attr);
+	struct entry entry;
+
+	if (type == BLOOMNF_A_RANGES4 && visitor->loaded)
+		get_ranges(attr, IPV4, visitor);
+	else if (type == BLOOMNF_A_RANGES6 && visitor->loaded)
+		get_ranges(attr, IPV6, visitor);
+	else if (type == BLOOMNF_A_ENTRY && visitor->added && get_entry(attr, &entry))
+		visitor->added(&entry, visitor->arg);
+}

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Requests that take effect at once. */
+#include <string.h>
+
+#include "lib/client/transport.h"
+
+void take_change_result(const struct nlmsghdr *reply, void *arg)
+{
+	struct change_result *result = arg;
+	const struct nlattr *attr;
+
+	if (!result)
+		return;
+	*result = (struct change_result){ 0 };
+	mnl_attr_for_each(attr, reply, GENL_HDRLEN) {
+		result->created |= mnl_attr_get_type(attr) == BLOOMNF_A_CREATED;
+		get_policy(attr, &result->policy);
+	}
+}
+
+int client_add(struct client *client, const char *list, const struct policy_change *policy,
+	       const struct entries *entries, struct change_result *result)
+{
+	struct nlmsghdr *request;
+	size_t next = 0;
+	int err;
+
+	do {
+		request = request_start_batch(client, BLOOMNF_CMD_ADD, entries, &next);
+		put_list(request, list);
+		put_policy(request, policy);
+		err = request_do(client, take_change_result, result);
+		/* The first batch makes the list and settles its policy. */
+		policy = NULL;
+		result = NULL;
+	} while (!err && next < entries->count);
+	return err;
+}
+
+static void note_cut(struct del_result *result, const struct nlattr *attr)
+{
+	char name[LIST_NAME_SIZE] = "";
+
+	get_string(attr, name, sizeof(name));
+	for (unsigned int i = 0; i < result->nr_cut; i++)
+		if (!strcmp(result->cut[i], name))
+			return;
+	if (result->nr_cut < BLOOMNF_MAX_LISTS)
+		memcpy(result->cut[result->nr_cut++], name, sizeof(name));
+}
+
+static void take_del_result(const struct nlmsghdr *reply, void *arg)
+{
+	struct del_result *result = arg;
+	const struct nlattr *attr;
+
+	mnl_attr_for_each(attr, reply, GENL_HDRLEN) {
+		if (mnl_attr_get_type(attr) == BLOOMNF_A_CHANGED)
+			result->removed += get_number(attr);
+		else if (mnl_attr_get_type(attr) == BLOOMNF_A_CUT)
+			note_cut(result, attr);
+	}
+}
+
+int client_del(struct client *client, const char *list, const struct entries *entries,
+	       struct del_result *result)
+{
+	struct nlmsghdr *request;
+	size_t next = 0;
+	int err = 0;
+
+	if (result) {
+		result->removed = 0;
+		result->nr_cut = 0;
+	}
+	while (!err && next < entries->count) {
+		request = request_start_batch(client, BLOOMNF_CMD_DEL, entries, &next);
+		if (list)
+			put_list(request, list);
+		err = request_do(client, result ? take_del_result : NULL, result);
+	}
+	return err;
+}
+
+int client_set(struct client *client, const char *list, const struct policy_change *policy,
+	       struct change_result *result)
+{
+	struct nlmsghdr *request = request_start_list(client, BLOOMNF_CMD_LIST_SET, list);
+
+	put_policy(request, policy);
+	return request_do(client, take_change_result, result);
+}
+
+int client_flush(struct client *client, const char *list)
+{
+	request_start_list(client, BLOOMNF_CMD_LIST_FLUSH, list);
+	return request_do(client, NULL, NULL);
+}
+
+int client_destroy(struct client *client, const char *list)
+{
+	request_start_list(client, BLOOMNF_CMD_LIST_DESTROY, list);
+	return request_do(client, NULL, NULL);
+}
+
+int client_rebuild(struct client *client, uint32_t fp_target_ppm)
+{
+	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_REBUILD, 0);
+
+	if (fp_target_ppm)
+		mnl_attr_put_u32(request, BLOOMNF_A_FP_TARGET_PPM, fp_target_ppm);
+	return request_do(client, NULL, NULL);
+}

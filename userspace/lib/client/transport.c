@@ -1,0 +1,220 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The socket: finding the family, sending a request, and making sense of a refusal. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/client/transport.h"
+#include "lib/util.h"
+
+#define BASE_SPACE 1024
+#define MAX_REQUEST (BASE_SPACE + BLOOMNF_MAX_BATCH * ENTRY_SPACE)
+/* The longest reply is to a query that every list matches at every prefix length.
+ * Pages that no reply reaches cost nothing.
+ */
+#define MAX_REPLY (BLOOMNF_MAX_LISTS * (BASE_SPACE + 129 * (ENTRY_SPACE + MNL_ATTR_HDRLEN)))
+
+struct client {
+	struct mnl_socket *socket;
+	uint16_t family;
+	uint32_t seq;
+	struct nlmsghdr *request;
+	size_t request_size;
+	void *reply;
+	char reason[256]; /* the last extended ACK */
+};
+
+static struct nlmsghdr *start(struct client *client, uint16_t family, uint8_t command, size_t space)
+{
+	struct genlmsghdr *header;
+
+	if (client->request_size < BASE_SPACE + space) {
+		free(client->request);
+		client->request_size = BASE_SPACE + space;
+		client->request = xcalloc(1, client->request_size);
+	}
+	mnl_nlmsg_put_header(client->request);
+	client->request->nlmsg_type = family;
+	client->request->nlmsg_seq = ++client->seq;
+	header = mnl_nlmsg_put_extra_header(client->request, sizeof(*header));
+	header->cmd = command;
+	header->version = BLOOMNF_FAMILY_VERSION;
+	return client->request;
+}
+
+struct nlmsghdr *request_start(struct client *client, uint8_t command, size_t space)
+{
+	return start(client, client->family, command, space);
+}
+
+/* Both NLMSG_ERROR and NLMSG_DONE start with an errno, and may end with a text. */
+static int take_status(struct client *client, const struct nlmsghdr *last)
+{
+	size_t offset = last->nlmsg_type == NLMSG_ERROR ? sizeof(struct nlmsgerr) : sizeof(int);
+	const struct nlattr *attr;
+
+	if (mnl_nlmsg_get_payload_len(last) < offset)
+		return -EBADMSG;
+	if (last->nlmsg_flags & NLM_F_ACK_TLVS) {
+		mnl_attr_for_each(attr, last, offset)
+			if (mnl_attr_get_type(attr) == NLMSGERR_ATTR_MSG)
+				get_string(attr, client->reason, sizeof(client->reason));
+	}
+	return *(const int *)mnl_nlmsg_get_payload(last);
+}
+
+/* mnl_cb_run() would leave an interrupted dump half read, and miss a dump's errno. */
+static int receive(struct client *client, reply_fn fn, void *arg)
+{
+	bool interrupted = false;
+
+	for (;;) {
+		int len = (int)mnl_socket_recvfrom(client->socket, client->reply, MAX_REPLY);
+		const struct nlmsghdr *message = client->reply;
+		int err;
+
+		if (len < 0 && errno != EINTR)
+			return -errno;
+		for (; mnl_nlmsg_ok(message, len); message = mnl_nlmsg_next(message, &len)) {
+			if (message->nlmsg_seq != client->seq)
+				continue;
+			interrupted |= !!(message->nlmsg_flags & NLM_F_DUMP_INTR);
+			if (message->nlmsg_type == NLMSG_ERROR ||
+			    message->nlmsg_type == NLMSG_DONE) {
+				err = take_status(client, message);
+				return !err && interrupted ? -EAGAIN : err;
+			}
+			if (fn && message->nlmsg_type >= NLMSG_MIN_TYPE)
+				fn(message, arg);
+		}
+	}
+}
+
+static int exchange(struct client *client, uint16_t flags, reply_fn fn, void *arg)
+{
+	client->reason[0] = '\0';
+	client->request->nlmsg_flags = NLM_F_REQUEST | flags;
+	if (mnl_socket_sendto(client->socket, client->request, client->request->nlmsg_len) < 0)
+		return -errno;
+	return receive(client, fn, arg);
+}
+
+static void take_family(const struct nlmsghdr *reply, void *arg)
+{
+	const struct nlattr *attr;
+
+	mnl_attr_for_each(attr, reply, GENL_HDRLEN)
+		if (mnl_attr_get_type(attr) == CTRL_ATTR_FAMILY_ID)
+			*(uint16_t *)arg = mnl_attr_get_u16(attr);
+}
+
+static int find_family(struct client *client, uint16_t *family)
+{
+	struct nlmsghdr *request = start(client, GENL_ID_CTRL, CTRL_CMD_GETFAMILY, 0);
+	int err;
+
+	mnl_attr_put_strz(request, CTRL_ATTR_FAMILY_NAME, BLOOMNF_FAMILY_NAME);
+	err = exchange(client, NLM_F_ACK, take_family, family);
+	return err == -ENOENT ? -ENODEV : err;
+}
+
+static bool module_has_gone(struct client *client)
+{
+	uint16_t family = 0;
+
+	return find_family(client, &family) || family != client->family;
+}
+
+static int explain(struct client *client, int err)
+{
+	if (err == -ENOENT && !client->reason[0] && module_has_gone(client))
+		err = -ENODEV;
+	if (!err || err == -ENOENT || err == -EAGAIN)
+		return err;
+
+	if (client->reason[0])
+		notice("the module refused: %s", client->reason);
+	else if (err == -ENODEV)
+		notice("the bloomnf module is not loaded; run 'systemctl start bloomnf' "
+		       "(with only 'modprobe bloomnf', or 'insmod bloomnf.ko' in a build tree, "
+		       "lists are neither restored nor saved)");
+	else if (err == -EPERM)
+		notice("permission denied: this needs root (CAP_NET_ADMIN, and not in a "
+		       "user namespace); try sudo");
+	else if (err == -EOPNOTSUPP)
+		notice("the loaded module is too old for this; run 'systemctl restart bloomnf'");
+	else
+		notice("cannot talk to the module: %s", strerror(-err));
+	return err;
+}
+
+int request_do(struct client *client, reply_fn fn, void *arg)
+{
+	uint8_t command = ((struct genlmsghdr *)mnl_nlmsg_get_payload(client->request))->cmd;
+	int err = explain(client, exchange(client, NLM_F_ACK, fn, arg));
+	bool names_list = command == BLOOMNF_CMD_DEL || command == BLOOMNF_CMD_LIST_GET ||
+			  command == BLOOMNF_CMD_LIST_FLUSH || command == BLOOMNF_CMD_LIST_DESTROY;
+
+	/* Only where the caller expects it may an error pass in silence. */
+	if (err == -EAGAIN || (err == -ENOENT && !names_list)) {
+		notice("the module refused: %s",
+		       client->reason[0] ? client->reason : strerror(-err));
+		return -EIO;
+	}
+	return err;
+}
+
+int request_dump(struct client *client, reply_fn fn, void *arg)
+{
+	return explain(client, exchange(client, NLM_F_DUMP, fn, arg));
+}
+
+/* Forcing a size needs the same privilege as the family does. */
+static int force_buffer(struct client *client, int option, int size)
+{
+	int fd = mnl_socket_get_fd(client->socket);
+
+	return setsockopt(fd, SOL_SOCKET, option, &size, sizeof(size)) ? -errno : 0;
+}
+
+static int connect_to_module(struct client *client)
+{
+	int on = 1, err;
+
+	client->socket = mnl_socket_open2(NETLINK_GENERIC, SOCK_CLOEXEC);
+	if (!client->socket || mnl_socket_bind(client->socket, 0, MNL_SOCKET_AUTOPID))
+		return -errno;
+	err = find_family(client, &client->family);
+	if (err)
+		return err;
+	if (mnl_socket_setsockopt(client->socket, NETLINK_CAP_ACK, &on, sizeof(on)) ||
+	    mnl_socket_setsockopt(client->socket, NETLINK_EXT_ACK, &on, sizeof(on)))
+		return -errno;
+	err = force_buffer(client, SO_SNDBUFFORCE, MAX_REQUEST);
+	return err ? err : force_buffer(client, SO_RCVBUFFORCE, 2 * MAX_REPLY);
+}
+
+struct client *client_open(void)
+{
+	struct client *client = xcalloc(1, sizeof(*client));
+	int err;
+
+	client->reply = xreallocarray(NULL, 1, MAX_REPLY);
+	err = connect_to_module(client);
+	if (!err)
+		return client;
+	explain(client, err);
+	client_close(client);
+	return NULL;
+}
+
+void client_close(struct client *client)
+{
+	if (!client)
+		return;
+	if (client->socket)
+		mnl_socket_close(client->socket);
+	free(client->request);
+	free(client->reply);
+	free(client);
+}
