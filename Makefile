@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 
 KDIR ?= /lib/modules/$(shell uname -r)/build
-VM := selftests/vm
+VM := selftests/harness/vm
 
 # Guests boot KERNEL if it is given: a name that kernel.sh knows, or a path.
 GUEST := $(or $(KERNEL),6.12)
@@ -29,20 +29,20 @@ shell: ## open a prompt in a guest that has the module loaded
 	@$(VM)/shell.sh "$(GUEST)"
 
 test: ## run the host's tests, and the kselftests on Linux 6.1 and 6.12; TESTS= picks files
-	@$(VM)/test.sh $(or $(KERNEL),6.12 6.1) $(if $(TESTS)$(CASES),,compat host fuzz verdict)
+	@selftests/harness/run.sh $(or $(KERNEL),6.12 6.1) $(if $(TESTS)$(CASES),,compat host fuzz verdict)
 
 test-debug: ## run the kselftests, KUnit and the stress tests under KASAN; BRIEF=yes runs a part
 ifeq ($(BRIEF),yes)
-	@$(VM)/test.sh robust:brief debug:netlink,sysfs,exemptions,timeouts
+	@selftests/harness/run.sh robust:brief debug:netlink,sysfs,exemptions,timeouts
 else
-	@$(VM)/test.sh debug $(if $(TESTS)$(CASES),,robust)
+	@selftests/harness/run.sh debug $(if $(TESTS)$(CASES),,robust)
 endif
 
 test-rt: ## run the kselftests on a PREEMPT_RT kernel
-	@$(VM)/test.sh rt
+	@selftests/harness/run.sh rt
 
 test-slow: ## run the largest lists on both kernels, the long stress tests and the fuzzers
-	@VOLUME=huge SLOW=yes $(VM)/test.sh 6.12 6.1 robust
+	@VOLUME=huge SLOW=yes selftests/harness/run.sh 6.12 6.1 robust
 	@$(MAKE) --no-print-directory -C selftests/fuzz fuzz
 
 test-all: test test-debug test-rt test-slow ## run every test, the slow ones too
@@ -57,7 +57,7 @@ clean: ## remove what was built; cached kernels stay
 	$(RM) -r build
 	$(RM) *.ko *.o *.mod *.mod.c .*.o .*.cmd Module.symvers modules.order
 	find kmod \( -name '*.o' -o -name '.*.cmd' \) -delete
-	for dir in userspace selftests/host selftests/fuzz; do $(MAKE) -C $$dir clean || exit; done
+	for dir in userspace selftests/import selftests/fuzz; do $(MAKE) -C $$dir clean || exit; done
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 19

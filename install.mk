@@ -142,9 +142,9 @@ ifndef DESTDIR
 endif
 
 test-integrations: ## test feeds, fail2ban, sshguard and CrowdSec in a guest; TESTS= picks files
-	@selftests/system/integrations.sh "$(GUEST)" $(TESTS)
+	@selftests/integration/run.sh "$(GUEST)" $(TESTS)
 
 test-system: ## test the packages under systemd, "make install" and a fresh clone; needs root
-	@selftests/system/system.sh $(TESTS)
+	@selftests/packaging/run.sh $(TESTS)
 
 test-all: test-integrations test-system

@@ -1,13 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# The kselftests. They belong in a guest: see vm/kselftest.sh.
+# The kselftests. They belong in a guest: see harness/vm/kselftest.sh.
 
 ifndef KSRC
-KSRC := $(shell vm/kernel.sh source)
+KSRC := $(shell harness/vm/kernel.sh source)
 endif
 
-TEST_PROGS := $(filter-out lib.sh,$(sort $(wildcard *.sh)))
-TEST_FILES := lib.sh
+TEST_PROGS := $(sort $(wildcard kernel/*.sh cli/*.sh))
 TEST_GEN_FILES := traffic
 
 # The program has the name of its source directory, so it cannot be built in place.
@@ -17,7 +16,7 @@ LDLIBS += $(shell pkg-config --libs libmnl)
 
 include $(KSRC)/tools/testing/selftests/lib.mk
 
-$(OUTPUT)/traffic: $(wildcard traffic/*.[ch])
+$(OUTPUT)/traffic: $(wildcard harness/traffic/*.[ch])
 	$(call msg,CC,,$@)
 	$(Q)mkdir -p $(@D)
 	$(Q)$(LINK.c) $(filter %.c,$^) $(LDLIBS) -o $@

@@ -12,11 +12,11 @@
 # FEEDS names the directory of real lists.
 set -euo pipefail
 shopt -s inherit_errexit
-# shellcheck source=selftests/vm/host.sh
-. "$(dirname "$0")/../vm/host.sh"
+# shellcheck source=selftests/harness/host.sh
+. "$(dirname "$0")/../harness/host.sh"
 
 HERE=$TOP/selftests/bench
-VM=$TOP/selftests/vm
+VM=$TOP/selftests/harness/vm
 BENCH=$TOP/build/bench
 FEEDS=${FEEDS:-$TOP/../shared/feeds}
 PYTHON=(/usr/bin/python3 -B)
@@ -50,7 +50,7 @@ time_loads()
 {
 	make_workloads hosts-10k hosts-100k hosts-1m hosts-10m threat
 	say "timing loads"
-	"$VM/run.sh" -c 2 -m 4096 -t 1800 -s "$BENCH/results" 6.12 \
+	"$VM/boot.sh" -c 2 -m 4096 -t 1800 -s "$BENCH/results" 6.12 \
 		"${PYTHON[@]}" "$HERE/loads.py" "$BENCH/data" /run/share/loads.json
 }
 

@@ -4,11 +4,11 @@
 # Usage: run.sh KERNEL [OPTION...]
 #
 # Builds this version and each release that git's history has, and runs releases.sh in a
-# guest. The options go to vm/run.sh; with "-s DIR", what each client saw is left in DIR.
+# guest. The options go to vm/boot.sh; with "-s DIR", what each client saw is left in DIR.
 set -euo pipefail
 shopt -s inherit_errexit
-# shellcheck source=selftests/vm/host.sh
-. "$(dirname "$0")/../vm/host.sh"
+# shellcheck source=selftests/harness/host.sh
+. "$(dirname "$0")/../harness/host.sh"
 
 BUILDS=$TOP/build/compat
 unset MAKEFLAGS
@@ -26,9 +26,9 @@ build_release()
 
 [ $# -ge 1 ] || usage
 need_tool_libraries curl:curl git:git
-kernel=$("$TOP/selftests/vm/kernel.sh" "$1")
+kernel=$("$TOP/selftests/harness/vm/kernel.sh" "$1")
 rm -rf "$BUILDS"
-"$TOP/selftests/vm/module.sh" -o "$BUILDS/current" "$kernel" >/dev/null
+"$TOP/selftests/harness/vm/module.sh" -o "$BUILDS/current" "$kernel" >/dev/null
 flock "$TOP/build/userspace.lock" \
 	make -s -j"$(nproc)" -C "$TOP" install-tools DESTDIR="$BUILDS/current" PREFIX=/usr
 
@@ -42,5 +42,5 @@ for release in "$TOP"/selftests/compat/*/; do
 		say "git's history lacks release $release, so its tools and module are not tried"
 	fi
 done
-VOLUME=small exec "$TOP/selftests/vm/kselftest.sh" "$1" "$TOP/selftests/compat/releases.sh" -- \
+VOLUME=small exec "$TOP/selftests/harness/vm/kselftest.sh" "$1" "$TOP/selftests/compat/releases.sh" -- \
 	-e "BUILDS=$BUILDS" "${@:2}"

@@ -8,10 +8,10 @@
 # To repeat a finding, give the file that it names to build/fuzz/fuzz-TARGET.
 set -u -o pipefail
 HERE=$(cd "$(dirname "$0")" && pwd)
-# shellcheck source=selftests/vm/host.sh
-. "$HERE/../vm/host.sh"
-# shellcheck source=selftests/host/lib.sh
-. "$HERE/../host/lib.sh"
+# shellcheck source=selftests/harness/host.sh
+. "$HERE/../harness/host.sh"
+# shellcheck source=selftests/import/expect.sh
+. "$HERE/../import/expect.sh"
 # shellcheck source=selftests/fuzz/seeds.sh
 . "$HERE/seeds.sh"
 

@@ -8,8 +8,8 @@ seed_readers()
 (
 	local count=0 group packer
 
-	# shellcheck source=selftests/host/lib.sh
-	. "$TOP/selftests/host/lib.sh"
+	# shellcheck source=selftests/import/expect.sh
+	. "$TOP/selftests/import/expect.sh"
 	# shellcheck disable=SC2317
 	check()
 	{
@@ -17,7 +17,7 @@ seed_readers()
 	}
 	for group in entries formats rules tables; do
 		# shellcheck source=/dev/null
-		. "$TOP/selftests/host/cases/$group.sh"
+		. "$TOP/selftests/import/cases/$group.sh"
 	done
 
 	printf '192.0.2.1\n2001:db8::/32\n' >list

@@ -16,10 +16,10 @@
 #   tidy         clang-tidy, on all user space
 set -euo pipefail
 shopt -s inherit_errexit
-# shellcheck source=selftests/vm/host.sh
-. "$(dirname "$0")/../vm/host.sh"
+# shellcheck source=selftests/harness/host.sh
+. "$(dirname "$0")/../harness/host.sh"
 
-VM=$TOP/selftests/vm
+VM=$TOP/selftests/harness/vm
 USER_FLAGS=(-std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 '-DVERSION="0"' -Iuserspace)
 
 # Tracked and new files, but not what is built

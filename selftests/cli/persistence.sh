@@ -1,0 +1,149 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# save and restore. Some cases move the clock, which is the guest's own.
+# shellcheck source=selftests/harness/lib.sh
+. "$(dirname "$0")/../harness/lib.sh"
+
+# Every later release must read this file. Never change it; add another beside it.
+VERSION_1=$TOP/selftests/compat/0.1.0/version-1.state
+
+make_lists()
+{
+	bloomnfctl load --list big "$DATA"/generated-ipv6/0.list
+	lines 10.0.0.0/24 10.0.1.3-10.0.1.9 | bloomnfctl load --list feed --interface wan0 -
+	bloomnfctl add --list feed --interface wan0 --interface wan1 10.0.3.0/24
+	bloomnfctl add --timeout 1h 192.0.2.1 2001:db8::1
+	bloomnfctl allow 10.0.0.9
+	bloomnfctl add --list marked --action mark --mark 0x80000001 203.0.113.0/24
+	bloomnfctl set empty --action count
+	bloomnfctl rebuild --fp-rate 0.1%
+}
+
+# Everything but counters and times, by other commands than save
+describe()
+{
+	local list
+
+	{
+		bloomnfctl lists --json
+		for list in allow big feed manual marked; do
+			bloomnfctl show --json $list
+		done
+	} | sed -E 's/"(packets|bytes|memory_bytes|age_seconds|timeout_seconds)":[0-9]+/\1/g'
+	echo "$(<$SYSFS/fp_target_ppm)"
+}
+
+everything_comes_back_after_rmmod()
+{
+	local first
+
+	make_lists
+	describe >before
+	bloomnfctl save state
+	read -r first <state
+	equal "$first" 'bloomnf-state 1'
+
+	reload_module
+	passes 10.0.0.1
+	bloomnfctl add --list stray 10.9.9.9
+	bloomnfctl restore state
+	describe >after
+	diff before after
+	drops 10.0.0.1 10.0.1.{3,9} 10.0.3.1 192.0.2.1 2001:db8::1
+	passes 10.0.0.9 10.0.1.{2,10} 203.0.113.1 10.9.9.9
+}
+
+# restore_with_clock_moved SECONDS
+restore_with_clock_moved()
+{
+	reload_module
+	date -s "$1 seconds" >/dev/null
+	run bloomnfctl restore state
+	date -s "$((-$1)) seconds" >/dev/null
+	equal "$status" 0
+	succeeds bloomnfctl show --json manual
+}
+
+time_in_between_counts()
+{
+	bloomnfctl add --timeout 10m 10.0.0.1
+	bloomnfctl add --timeout 1h 10.0.0.2
+	bloomnfctl add 10.0.0.3
+	bloomnfctl save >state
+	restore_with_clock_moved 1800
+	json '.entries | map(.address) == ["10.0.0.2", "10.0.0.3"]' \
+		'.entries[0].timeout_seconds | . > 1500 and . <= 1800' \
+		'.entries[1].timeout_seconds == null'
+	passes 10.0.0.1
+	drops 10.0.0.{2,3}
+}
+
+a_clock_that_went_back_lengthens_nothing()
+{
+	bloomnfctl add --timeout 1h 10.0.0.2
+	bloomnfctl save state
+	pause 1.5
+	restore_with_clock_moved -86400
+	json '.entries[0].timeout_seconds | . > 3300 and . < 3600'
+
+	# As after a reboot
+	sed -Ei '2s/ [^ ]+ ([0-9]+)$/ another-boot \1/' state
+	restore_with_clock_moved -86400
+	json '.entries[0].timeout_seconds < 3600'
+}
+
+a_crash_leaves_the_old_file()
+{
+	local call
+
+	bloomnfctl add 10.0.0.1
+	bloomnfctl save state
+	cp state old
+	bloomnfctl load --list big "$DATA"/generated-ipv6/0.list
+	for call in write:when=2 fsync /^rename; do
+		exits 137 strace -o /dev/null -e "inject=$call:signal=KILL" bloomnfctl save state
+		cmp state old
+	done
+	refuses 'No space left' strace -o /dev/null -e inject=fsync:error=ENOSPC bloomnfctl save state
+	cmp state old
+
+	bloomnfctl save state
+	grep -qx 'list big drop' state
+}
+
+a_bad_file_changes_nothing()
+{
+	local text length
+
+	bloomnfctl add --list current 10.9.9.9
+	text=$(<"$VERSION_1")
+	for length in 0 10 16 200 $((${#text} - 3)) ${#text}; do
+		printf %s "${text:0:length}" >state
+		refuses truncated bloomnfctl restore state
+	done
+	refuses 'version 2.*upgrade' bloomnfctl restore <<<"${text/state 1/state 2}"
+	refuses ':22: ' bloomnfctl restore <<<"${text/203.0.113.0/203.0.113.256}"
+	refuses "use 'load'" bloomnfctl restore <<<10.0.0.1
+	stat_is lists 1
+	equal "$(<$SYSFS/fp_target_ppm)" 10000
+	drops 10.9.9.9
+	passes 10.0.0.1 192.0.2.1
+}
+
+a_version_1_file_is_still_read()
+{
+	bloomnfctl restore "$VERSION_1"
+	drops 10.0.0.{0,255} 10.0.1.{3,9} 10.0.2.1 10.0.3.7 2001:db8::1 192.0.2.{1,3}
+	passes 10.0.0.9 2001:db8::9 10.0.1.{2,10} 192.0.2.2 203.0.113.1
+	equal "$(<$SYSFS/fp_target_ppm)" 1000
+	succeeds bloomnfctl lists --json
+	json '[.lists[] | [.name, .action, .mark, .interfaces, .loaded, .added]] == [
+		["allow", "allow", 0, [], 0, 2], ["feed", "drop", 0, ["wan0", "wan1"], 4, 1],
+		["manual", "drop", 0, [], 0, 2], ["marked", "mark", 16, [], 0, 1],
+		["trial", "count", 0, [], 0, 0]]' '.lists[1].age_seconds > 3600'
+}
+
+run_cases everything_comes_back_after_rmmod time_in_between_counts \
+	a_clock_that_went_back_lengthens_nothing a_crash_leaves_the_old_file \
+	a_bad_file_changes_nothing a_version_1_file_is_still_read

@@ -1,0 +1,167 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# stats, show and watch: bounded in cost, and honest about what they leave out.
+# shellcheck source=selftests/harness/lib.sh
+. "$(dirname "$0")/../harness/lib.sh"
+
+# Prints what "stats" asks of the kernel and how much it gets.
+netlink_calls_of_stats()
+{
+	strace -o trace -e trace=%network bloomnfctl stats --prometheus >/dev/null
+	sed 's/(.* = / /' trace
+}
+
+# Every file in stats/ gathers all the statistics.
+microseconds_of_a_read()
+{
+	local start=${EPOCHREALTIME/./} i
+
+	for ((i = 0; i < 200; i++)); do
+		stats entries
+	done
+	echo $(((${EPOCHREALTIME/./} - start) / 200))
+}
+
+stats_cost_the_same_at_any_size()
+{
+	local big=$DATA/hosts/listed calls small
+
+	[ "$VOLUME" != huge ] || big=$DATA/hosts/ten-million
+	head -n 10 "$big" | bloomnfctl load --list hosts -
+	calls=$(netlink_calls_of_stats)
+	[[ $calls = *recv* ]]
+	small=$(microseconds_of_a_read)
+
+	bloomnfctl load --force --list hosts "$big"
+	equal "$(netlink_calls_of_stats)" "$calls"
+	stats entries
+	note "reading sysfs takes $small us with 10 entries, $(microseconds_of_a_read) us with $entries"
+}
+
+# The tool reserves 2 MB for any reply. A million ranges would take 8 more.
+show_streams_in_bounded_memory()
+{
+	bloomnfctl load --list hosts "$DATA/hosts/listed"
+	stats entries
+	equal "$(prlimit --data=$((3 << 20)) bloomnfctl show hosts | wc -l)" "$entries"
+}
+
+# show_during [--json] COMMAND...
+# The output is more than a pipe holds, so "show" is half way when COMMAND runs.
+show_during()
+{
+	local options=() shown pid
+
+	[ "$1" != --json ] || { options=("$1") && shift; }
+	exec {shown}< <(exec timeout 120 bloomnfctl show "${options[@]}" hosts 2>errors)
+	pid=$!
+	read -rN 1 -u "$shown" out
+	"$@"
+	out+=$(cat <&"$shown")
+	status=0
+	wait $pid || status=$?
+	err=$(<errors)
+}
+
+show_is_consistent_or_says_that_it_is_not()
+{
+	head -n 30000 "$DATA/hosts/listed" >hosts.txt
+	bloomnfctl load hosts.txt
+	show_during bloomnfctl add --list another 10.0.0.1
+	equal "$status" 0
+	equal "$(wc -l <<<"$out")" 30000
+
+	show_during bloomnfctl load hosts.txt
+	equal "$status" 2
+	[[ $err = *'changed while it was shown'* ]]
+
+	bloomnfctl flush hosts
+	bloomnfctl add --list hosts - <hosts.txt
+	show_during bloomnfctl add --list hosts 10.0.0.1
+	equal "$status" 2
+
+	show_during --json bloomnfctl destroy hosts
+	equal "$status" 2
+	json '.complete == false'
+}
+
+metrics_pass_promtool()
+{
+	bloomnfctl load --list Feed_1.a-b - <<<10.0.0.0/24
+	bloomnfctl add --list trial --action count 10.0.0.1
+	drops -n 5 10.0.0.1
+	succeeds bloomnfctl stats --prometheus
+	says $'\nbloomnf_dropped_total 5\n' $'\nbloomnf_fp_target_ratio 0.010000\n' \
+		'bloomnf_list_packets_total\{list="trial",action="count"\} 5' \
+		'bloomnf_list_age_seconds\{list="Feed_1.a-b",action="drop"\} [0-9]'
+	succeeds "$PROMTOOL" check metrics <<<"$out"
+}
+
+stats_agree_with_sysfs()
+{
+	local name filters=()
+
+	bloomnfctl add 10.0.0.{1..100}
+	drops -n 5 10.0.0.1
+	passes 10.0.1.{1..7}
+	succeeds bloomnfctl
+	says 'entries +100' 'dropped +5'
+	# The link's own traffic keeps moving "packets".
+	for name in "$SYSFS"/stats/*; do
+		[[ $name = */packets ]] || filters+=(".${name##*/} == $(<"$name")")
+	done
+	succeeds bloomnfctl stats --json
+	json "${filters[@]}" '.packets >= 12'
+}
+
+# start_watch [OPTION...]
+start_watch()
+{
+	: >started
+	background bloomnfctl watch "$@" >events 2>started
+	watcher=$!
+	eventually test -s started
+}
+
+watch_names_the_source_and_its_lists()
+{
+	bloomnfctl add --list one 10.0.0.1 2001:db8::1
+	bloomnfctl add --list two 10.0.0.0/24
+	start_watch --count 2
+	passes 10.0.1.1
+	drops 10.0.0.1 2001:db8::1
+	wait $watcher
+	run cat events
+	says '10.0.0.1 +on wan0 +by one,two' '2001:db8::1 +on wan0 +by one'
+	says_not '10.0.1.1|left out'
+}
+
+watch_has_accounted_for()
+{
+	local line sum=0
+
+	while read -r line; do
+		[[ $line =~ \"packets\":([0-9]+) ]] && sum=$((sum + BASH_REMATCH[1]))
+	done <events
+	((sum <= $1)) || fail "watch reported $sum drops of $1"
+	((sum == $1))
+}
+
+watch_is_bounded_in_a_flood_and_counts_the_rest()
+{
+	local start=$SECONDS
+
+	bloomnfctl add 10.0.0.0/8
+	start_watch --json
+	drops -n 30000 10.0.0.0/8
+	eventually watch_has_accounted_for 30000
+	kill $watcher
+	succeeds jq -s . events
+	json "length <= 17 * $((SECONDS - start + 1))" 'any(.event == "omitted")' \
+		'map(select(.event == "drop")) | length >= 16 and all(.lists == ["manual"])'
+}
+
+run_cases stats_cost_the_same_at_any_size show_streams_in_bounded_memory \
+	show_is_consistent_or_says_that_it_is_not metrics_pass_promtool stats_agree_with_sysfs \
+	watch_names_the_source_and_its_lists watch_is_bounded_in_a_flood_and_counts_the_rest

@@ -1,0 +1,177 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# bloomnfctl as a user meets it: its messages, its completion and the examples in its manuals.
+# shellcheck source=selftests/harness/lib.sh
+. "$(dirname "$0")/../harness/lib.sh"
+
+setup()
+{
+	add_wan
+}
+
+a_missing_module_or_privilege_is_named_with_its_remedy()
+{
+	local nobody=(setpriv --reuid 65534 --regid 65534 --clear-groups)
+
+	refuses 'needs root.*sudo' "${nobody[@]}" bloomnfctl lists
+	succeeds "${nobody[@]}" --inh-caps +net_admin --ambient-caps +net_admin bloomnfctl add ::5
+	rmmod bloomnf
+	refuses 'not loaded.*systemctl start bloomnf.*modprobe bloomnf.*nor saved' bloomnfctl
+	succeeds "${nobody[@]}" bloomnfctl parse - <<<192.0.2.1
+	equal "$out" 192.0.2.1
+}
+
+a_bad_command_line_changes_nothing()
+{
+	refuses 'names are not resolved' bloomnfctl add 192.0.2.1 example.net
+	refuses "standard input:2: '192.0.2'" bloomnfctl add - <<<$'192.0.2.1\n192.0.2'
+	refuses 'write --force in full' bloomnfctl add --forc 192.0.2.1
+	refuses 'write --list in full' bloomnfctl add --lis=a-long-name 192.0.2.1
+	refuses 'add takes no --invert' bloomnfctl add --invert 192.0.2.1
+	refuses 'name one with --list' bloomnfctl load - <<<192.0.2.1
+	refuses 'repeat --interface' bloomnfctl set a --interface wan0,lan0
+	refuses 'repeat --interface' bloomnfctl set a --interface 'wan*'
+	refuses 'repeat --interface' bloomnfctl add --interface wan+ 192.0.2.1
+	stat_is lists 0
+	ip link add odd,name type veth
+	succeeds bloomnfctl set a --interface odd,name
+	ip link del odd,name
+}
+
+add_and_load_say_when_they_change_a_policy()
+{
+	succeeds bloomnfctl add --action drop 192.0.2.1
+	equal "$err" ''
+	succeeds bloomnfctl add --action count 192.0.2.2
+	says "list manual changed from 'drop on any' to 'count on any'"
+	succeeds bloomnfctl load --force --json --list manual --interface wan0 --interface lo - <<<::5
+	says "from 'count on any' to 'count on (wan0,lo|lo,wan0)'"
+	succeeds bloomnfctl add --action count --interface lo --interface wan0 192.0.2.3
+	equal "$out$err" ''
+	succeeds bloomnfctl add 45.33.10.7/2
+	says 'is read as 0.0.0.0/2'
+}
+
+adding_nothing_makes_no_list()
+{
+	succeeds bloomnfctl add - </dev/null
+	equal "$out$err" ''
+	succeeds bloomnfctl add --action count - <<<'# none'
+	says 'nothing changed'
+	stat_is lists 0
+}
+
+del_says_what_it_left()
+{
+	bloomnfctl load --list feed - <<<192.0.2.0/24
+	bloomnfctl add 192.0.2.0/28
+	bloomnfctl allow 203.0.113.7
+	succeeds bloomnfctl del 192.0.2.1
+	says 'list feed; its next load will undo this' 'still blocked by 192.0.2.0/28 on list manual'
+	succeeds bloomnfctl del 203.0.113.7
+	says "stays allowed; 'del --list allow'"
+	succeeds bloomnfctl del 203.0.113.8
+	equal "$out$err" ''
+}
+
+inverting_one_family_warns_of_the_other()
+{
+	succeeds bloomnfctl parse --invert - <<<192.0.2.0/24
+	says 'hold no IPv6 address' 2000::/3
+	says_not 'no IPv4'
+}
+
+many_adds_take_as_few_requests_as_one()
+{
+	strace -o one -e trace=sendto bloomnfctl add 192.0.2.1
+	seq -f '2001:db8::%g' 9999 >addresses
+	strace -o many -e trace=sendto bloomnfctl add - <addresses
+	stat_is entries 10000
+	equal "$(wc -l <many)" "$(wc -l <one)"
+}
+
+a_save_succeeds_while_bans_arrive()
+{
+	seq -f '2001:db8::%g' 9999 | bloomnfctl add -
+	# shellcheck disable=SC2016 # for the inner shell
+	background bash -c 'while :; do echo 10.0.$((i / 256 % 256)).$((i++ % 256)) >"$0"; done' \
+		$SYSFS/add
+	eventually stat_holds entries '> 10010'
+	succeeds bloomnfctl save state
+	equal "$(grep -c '^added 2001:' state)" 9999
+}
+
+# completes 'WORDS' 'EXPECTED'
+# WORDS are split as bash splits them; after a last blank, an empty word is completed.
+completes()
+{
+	local COMP_WORDS COMP_CWORD COMPREPLY
+
+	read -ra COMP_WORDS <<<"bloomnfctl $1"
+	[[ $1 != *' ' ]] || COMP_WORDS+=('')
+	COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+	# An interactive shell has no "set -e".
+	_bloomnfctl bloomnfctl "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}" || true
+	equal "${COMPREPLY[*]}" "$2"
+}
+
+bash_completes_commands_options_and_lists()
+{
+	# shellcheck source=/dev/null
+	. "$TOP/userspace/completion/bloomnfctl.bash"
+	bloomnfctl add 192.0.2.1
+	bloomnfctl set mail
+	bloomnfctl set feed
+	completes re 'rebuild restore'
+	completes 'show ' 'feed mail manual'
+	completes '--action count set ma' 'mail manual'
+	completes 'add 192.0.2.1 --list f' feed
+	completes 'add --list = man' manual
+	completes 'load --s' '--set --strict --skip-private'
+	completes 'set feed --action c' count
+	completes 'set feed --interface w' wan0
+	completes 'parse --format ip' ipset
+	completes 'add --timeout ' ''
+	rmmod bloomnf
+	completes 'show ' ''
+}
+
+the_manuals_name_every_command_and_option()
+{
+	local command word page usage
+
+	page=$(<"$TOP/userspace/man/bloomnfctl.8.in")
+	page=${page//\\-/-}
+	usage=$(<"$TOP/docs/usage.md")
+	bloomnfctl --help | awk '/^  [a-z]/ { print $1 }' >commands
+	holds "$(wc -l <commands) >= 16"
+	while read -r command; do
+		[[ $page =~ $'.TP\n.B'[IR]?\ $command && $usage = *"| \`$command"* ]] ||
+			fail "$command is not described"
+		bloomnfctl "$command" --help
+	done <commands >help
+	awk '/^  --/ { print $1 }' help | sort -u >options
+	while read -r word; do
+		[[ $page = *" $word"* && $usage = *"$word"* ]] || fail "$word is not described"
+	done <options
+}
+
+migrated_entries_can_be_deleted_one_by_one()
+{
+	ipset create blocklist hash:net
+	printf 'add blocklist %s\n' 192.0.2.{2,3} '192.0.2.9 nomatch' | ipset restore
+	eval "$(grep '^ipset save .*bloomnfctl add' "$TOP/docs/migrating.md")"
+	ipset destroy blocklist
+	bloomnfctl del 192.0.2.2
+	succeeds bloomnfctl query 192.0.2.3
+	stat_is entries 1
+}
+
+run_cases a_missing_module_or_privilege_is_named_with_its_remedy \
+	a_bad_command_line_changes_nothing del_says_what_it_left \
+	add_and_load_say_when_they_change_a_policy adding_nothing_makes_no_list \
+	inverting_one_family_warns_of_the_other many_adds_take_as_few_requests_as_one \
+	a_save_succeeds_while_bans_arrive bash_completes_commands_options_and_lists \
+	migrated_entries_can_be_deleted_one_by_one \
+	the_manuals_name_every_command_and_option

@@ -1,0 +1,127 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Shows that each kind of trouble fails a run: first on made-up output, then in guests.
+set -uo pipefail
+# shellcheck source=selftests/harness/host.sh
+. "$(dirname "$0")/host.sh"
+# shellcheck source=selftests/harness/vm/console.sh
+. "$TOP/selftests/harness/vm/console.sh"
+
+# expect STATUS DESCRIPTION COMMAND...
+expect()
+{
+	"${@:3}" >"$work/log" 2>&1
+	local status=$?
+
+	if [ $status = "$1" ]; then
+		echo "ok $((++number)) $2"
+	else
+		sed 's/^/# /' "$work/log"
+		echo "not ok $((++number)) $2: status $status, not $1"
+		failed=$((failed + 1))
+	fi
+}
+
+# guest CONSOLE COMMAND_STATUS QEMU_STATUS
+guest()
+{
+	printf '[    1.000000] booting\r\n[   12.345678] %s\r\n' "$1" >"$work/console"
+	rm -f "$work/status"
+	[ -z "$2" ] || echo "$2" >"$work/status"
+	guest_verdict "$work" "$3"
+}
+
+# tap PROGRAMS GUEST_STATUS LINE...
+tap()
+{
+	printf '%s\n' "${@:3}" >"$work/output"
+	tap_verdict "$work/output" "$1" "$2"
+}
+
+# prints LINE COMMAND...
+prints()
+{
+	"${@:2}" >"$work/printed" 2>&1
+	cat "$work/printed"
+	grep -qxF "$1" "$work/printed"
+}
+
+in_guest()
+{
+	"$TOP/selftests/harness/vm/boot.sh" -N -t "$1" "${KERNEL:-6.12}" sh -c "$2"
+}
+
+work=$(mktemp -d -t bloomnf.XXXXXX)
+trap 'rm -rf "$work"' EXIT
+number=0 failed=0
+
+expect 0 "a clean guest passes" guest 'reboot: Power down' 0 0
+expect 0 "a processor's flaw is no report" guest 'RETBleed: WARNING: Spectre v2 mitigation' 0 0
+expect 3 "the command's status comes back" guest '' 3 0
+expect $TIMED_OUT "a time-out fails" guest '' 0 124
+expect $BROKEN "a missing status fails" guest '' '' 0
+expect $BROKEN "a failure of QEMU fails" guest '' 0 1
+while read -r report; do
+	expect $BROKEN "fails on: $report" guest "$report" 0 0
+done <<'END'
+WARNING: CPU: 1 PID: 90 at kmod/datapath/netfilter.c:10 hook+0x1/0x2 [bloomnf]
+WARNING: possible circular locking dependency detected
+WARNING: suspicious RCU usage
+BUG: KASAN: slab-use-after-free in hook+0x1/0x2
+BUG: KCSAN: data-race in add / hook
+BUG: sleeping function called from invalid context at mm/slab.h:1
+BUG kmalloc-64 (Not tainted): Redzone overwritten
+Oops: 0000 [#1] PREEMPT SMP
+UBSAN: shift-out-of-bounds in kmod/util/addr.c:1:1
+rcu: INFO: rcu_preempt detected stalls on CPUs/tasks:
+INFO: task rmmod:90 blocked for more than 120 seconds.
+watchdog: BUG: soft lockup - CPU#0 stuck for 22s!
+Out of memory: Killed process 90 (bloomnfctl)
+kmemleak: 1 new suspected memory leaks (see /sys/kernel/debug/kmemleak)
+unregister_netdevice: waiting for wan0 to become free. Usage count = 2
+END
+
+oops=$'Oops: int3: 0000 [#1]\r\n[   12.4] CPU: 1\r\n[   12.5] RIP: 0010:ip_rcv+0x42/0x1f0'
+expect 0 "a report's first line is a cause" \
+	prints 'FAILED: the kernel reported: Oops: int3: 0000 [#1]' guest "$oops" '' 0
+expect 0 "and so is its place" \
+	prints 'FAILED: the kernel reported: RIP: 0010:ip_rcv+0x42/0x1f0' guest "$oops" '' 0
+
+printf 'half a li' >"$work/console"
+expect 0 "a cause starts a line of its own" \
+	prints 'FAILED: the guest ran out of time' guest_verdict "$work" 124
+
+echo CONFIG_JUMP_LABEL=y >"$work/patching"
+echo '# CONFIG_JUMP_LABEL is not set' >"$work/constant"
+expect 0 "processors take turns if the kernel rewrites itself" \
+	prints tcg,thread=single emulator "$work/patching"
+expect 0 "or if that is not known" prints tcg,thread=single emulator "$work/absent"
+expect 0 "and else run in parallel" prints tcg,thread=multi emulator "$work/constant"
+expect 1 "as those of the checking kernels do" grep -r ^CONFIG_JUMP_LABEL "$TOP/selftests/harness/vm/configs"
+
+good=('# 1..2' '# ok 1 a' '# ok 2 b' 'ok 1 first.sh')
+expect 0 "complete results pass" tap 2 0 "${good[@]}" "${good[@]}"
+expect 0 "and are counted" prints '4 passed, 0 failed' tap 2 0 "${good[@]}" "${good[@]}"
+expect 1 "a failed case fails" tap 1 0 '# 1..1' '# not ok 1 a' 'ok 1 first.sh'
+expect 1 "a skipped case fails" tap 1 0 '# 1..1' '# ok 1 a # SKIP no reason' 'ok 1 first.sh'
+expect 1 "a skipped program fails" tap 1 0 '# 1..0 # SKIP' 'ok 1 first.sh'
+expect 1 "a missing case fails" tap 1 0 '# 1..2' '# ok 1 a' 'ok 1 first.sh'
+expect 1 "a missing plan fails" tap 1 0 '# ok 1 a' 'ok 1 first.sh'
+expect 1 "a missing program fails" tap 2 0 "${good[@]}"
+expect 1 "a program's exit status fails" tap 1 0 '# 1..1' '# ok 1 a' 'not ok 1 first.sh'
+expect 1 "a report after good results fails" tap 1 $BROKEN "${good[@]}"
+expect 1 "no output fails" tap 1 0
+expect 0 "the case that a guest died in is named" \
+	prints 'FAILED: 1 of 2 programs finished; second.sh stopped in case 2' \
+	tap 2 $BROKEN "${good[@]}" '# selftests: second.sh' '# 1..3' '# ok 1 a'
+
+expect $BROKEN "a warning in a real guest's log fails" \
+	in_guest 300 'echo "<4>WARNING: made up by the test" >/dev/kmsg'
+cp "$work/log" "$work/warned"
+expect 0 "and is shown" grep 'WARNING: made up by the test' "$work/warned"
+expect $TIMED_OUT "a real guest is stopped at its limit" in_guest 2 'sleep 60'
+
+echo "1..$number"
+echo "$((number - failed)) passed, $failed failed"
+[ $failed = 0 ]

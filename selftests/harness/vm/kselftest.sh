@@ -1,0 +1,113 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Usage: kselftest.sh KERNEL [TEST...] [-- OPTION...]
+#
+# Runs kselftests in one guest, and ends with "N passed, N failed". A TEST is the name
+# of a file in selftests/, or the path of any program that prints TAP; the default is
+# all of selftests/*.sh. The options go to boot.sh. Variables:
+#
+#   CASES    a regular expression that selects cases
+#   VOLUME   "small" (the default); "full" for a million entries and packets; or "huge",
+#            which adds a list of ten million
+#   SAMPLES  the directory that holds feeds/ and cases/, if there is one (../shared)
+set -euo pipefail
+shopt -s inherit_errexit
+# shellcheck source=selftests/harness/host.sh
+. "$(dirname "$0")/../host.sh"
+# shellcheck source=selftests/harness/vm/console.sh
+. "$TOP/selftests/harness/vm/console.sh"
+
+VM=$TOP/selftests/harness/vm
+
+build_traffic()
+{
+	mkdir -p "$TOP/build"
+	flock "$TOP/build/selftests.lock" env -u MAKEFLAGS \
+		make -s -C "$TOP/selftests" KSRC="$source"
+}
+
+# Prints the directory of the volume tests' data, which is made once.
+test_data()
+{
+	local generate=$TOP/selftests/harness/generate.py feeds=${samples:+$samples/feeds} hash dir
+
+	hash=$(cat "$generate" ${feeds:+"$feeds/MANIFEST.tsv"} | sha256sum)
+	dir=$CACHE/data-$volume-${hash:0:12}
+	cached "$dir" /usr/bin/python3 "$generate" "$dir" "$volume" ${feeds:+"$feeds"}
+	echo "$dir"
+}
+
+unpack_promtool()
+{
+	unpack "$1/package" prometheus
+	mv "$1/package/usr/bin/promtool" "$1/"
+	rm -r "$1/package"
+}
+
+# Installing Debian's package would start a server.
+find_promtool()
+{
+	if is_debian_12; then
+		local dir
+
+		dir=$CACHE/promtool-$(require_version prometheus)
+		cached "$dir" unpack_promtool "$dir"
+		echo "$dir/promtool"
+	else
+		need prometheus:promtool
+		command -v promtool
+	fi
+}
+
+guest_path()
+{
+	local path
+
+	for path in "$TOP"/selftests/{kernel,cli}/"${1%.sh}.sh" "$1"; do
+		[ ! -f "$path" ] || exec realpath "$path"
+	done
+	die "there is no test $1"
+}
+
+[ $# -ge 1 ] || usage
+kernel=$1
+shift
+tests=()
+while [ $# -gt 0 ] && [ "$1" != -- ]; do
+	tests+=("$1")
+	shift
+done
+[ $# = 0 ] || shift
+
+volume=${VOLUME:-small}
+[[ $volume =~ ^(small|full|huge)$ ]] || usage
+samples=$(realpath -m "${SAMPLES-$TOP/../shared}")
+[ -e "$samples/feeds/MANIFEST.tsv" ] || samples=
+
+need_tool_libraries rsync:rsync socat:socat jq:jq strace:strace ipset:ipset \
+	python3:python3 python3-yaml:python3
+source=$("$VM/kernel.sh" source)
+data=$(test_data)
+promtool=$(find_promtool)
+work=$(mktemp -d -t bloomnf.XXXXXX)
+trap 'rm -rf "$work"' EXIT
+build_traffic
+
+[ ${#tests[@]} != 0 ] || tests=("$TOP"/selftests/{kernel,cli}/*.sh)
+programs=()
+for test in "${tests[@]}"; do
+	programs+=("$(guest_path "$test")")
+done
+
+# The cases do one thing at a time, so a second processor would mostly cost time.
+processors=2
+[[ $volume != small || $kernel = rt ]] || processors=1
+
+status=0
+"$VM/boot.sh" -t 2400 -c $processors \
+	-a "$TOP/build/selftests/traffic" -a "$VM/programs.sh" \
+	-e "CASES=${CASES-}" -e "VOLUME=$volume" -e "SAMPLES=$samples" -e "DATA=$data" \
+	-e "KSRC=$source" -e "PROMTOOL=$promtool" "$@" "$kernel" programs.sh "${programs[@]}" |
+	tee "$work/output" || status=$?
+tap_verdict "$work/output" ${#programs[@]} $status

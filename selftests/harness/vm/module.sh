@@ -1,0 +1,70 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Usage: module.sh [-C DIR] [-o OUTPUT] KERNEL [MAKE_ARGUMENT...]
+#
+# Builds modules for KERNEL (see kernel.sh) under build/, and prints their paths.
+#
+#   -C DIR     the directory in the checkout whose Kbuild to use; the top by default
+#   -o OUTPUT  copy the modules there, out of reach of the next build
+set -euo pipefail
+shopt -s inherit_errexit
+# shellcheck source=selftests/harness/host.sh
+. "$(dirname "$0")/../host.sh"
+
+# Kbuild writes beside the sources, so each kernel gets a tree of links to them.
+link_sources()
+{
+	local tree=$1 file
+
+	find "$tree" -xtype l -delete
+	cd "$TOP"
+	find Kbuild VERSION kmod "${subdir:-kmod}" -type f ! -name '*.mod.c' \
+		\( -name '*.[ch]' -o -name Kbuild -o -name VERSION \) |
+		while read -r file; do
+			[ "$tree/$file" -ef "$file" ] && continue
+			mkdir -p "$(dirname "$tree/$file")"
+			ln -sf "$TOP/$file" "$tree/$file"
+		done
+}
+
+subdir='' output=''
+while getopts C:o: option; do
+	case $option in
+	C) subdir=$(realpath -e --relative-to="$TOP" "$OPTARG") ;;
+	o) output=$(realpath -m "$OPTARG") ;;
+	*) usage ;;
+	esac
+done
+shift $((OPTIND - 1))
+[ $# -ge 1 ] || usage
+
+need gcc:gcc make:make
+kernel=$("$TOP/selftests/harness/vm/kernel.sh" "$1")
+shift
+[ -e "$kernel/build/Makefile" ] || die "$kernel/build has no kernel headers; please install them"
+if grep -qsx CONFIG_UML=y "$kernel/build/.config"; then
+	set -- ARCH=um "$@"
+elif grep -qsx CONFIG_FAILSLAB=y "$kernel/build/.config"; then
+	set -- "CFLAGS_kmod/util/counters.o=-include $TOP/selftests/harness/vm/failing_percpu.h" "$@"
+fi
+
+# Other arguments give other objects, which get a tree of their own.
+tree=$TOP/build/${kernel##*/}
+[ $# = 0 ] || tree+=-$(cksum <<<"$*" | cut -d' ' -f1)
+mkdir -p "$tree"
+exec 9>"$tree.lock"
+flock 9
+
+link_sources "$tree"
+dir=$tree${subdir:+/$subdir}
+env -u MAKEFLAGS make -s -j"$(nproc)" -C "$kernel/build" M="$dir" \
+	CONFIG_DEBUG_INFO_BTF_MODULES= "$@" modules >&2 9>&-
+
+for module in "$dir"/*.ko; do
+	if [ "$output" ]; then
+		install -D -m 644 -t "$output" "$module"
+		module=$output/${module##*/}
+	fi
+	echo "$module"
+done

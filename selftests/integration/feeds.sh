@@ -1,0 +1,424 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# bloomnf-feeds against a server on the guest's loopback.
+# shellcheck source=selftests/integration/setup.sh
+. "$TOP/selftests/integration/setup.sh"
+
+FEEDS=/etc/bloomnf/feeds
+STATE=/var/lib/bloomnf/feeds
+HTTP=http://127.0.0.1:8000
+HTTPS=https://127.0.0.1:8443
+OLD=11.0.0.1
+NEW=11.0.0.2
+
+setup()
+{
+	add_wan
+	add_sink
+	SERVED=$WORK/served CERTIFICATE=/tmp/feed-server.pem
+	mkdir "$SERVED"
+	openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test \
+		-addext subjectAltName=IP:127.0.0.1,DNS:feeds.invalid -keyout "$WORK/key" \
+		-out $CERTIFICATE 2>/dev/null
+	timeout 1200 /usr/bin/python3 "$SYSTEM/feed_server.py" "$SERVED" $CERTIFICATE "$WORK/key" \
+		&>"$WORK/server.log" 3>&- &
+	server=$!
+	trap 'kill $server; teardown' EXIT
+	eventually test -e "$SERVED/requests"
+}
+
+# answer NAME STATUS BODY [HEADER...]
+# Without a Content-Length among the headers, the body ends with the connection.
+answer()
+{
+	{
+		printf '%s\r\n' "HTTP/1.1 $2 Test" "Connection: close" "${@:4}" ''
+		lines "$3"
+	} >"$SERVED/$1"
+}
+
+# feed NAME URL [LINE...]
+feed()
+{
+	lines "url = $2" "${@:3}" >"$FEEDS/$1.feed"
+}
+
+no_feeds()
+{
+	rm -rf "${FEEDS:?}"/* $STATE
+	: >"$SERVED/requests"
+}
+
+# Leaves the feed "a" loaded with $OLD.
+one_feed()
+{
+	no_feeds
+	answer a 200 $OLD 'ETag: "old"'
+	feed a $HTTP/a "$@"
+	succeeds bloomnf-feeds refresh --due
+}
+
+# Moves the last attempt of feed "a" back by so many seconds.
+time_passes()
+{
+	sed -i "s/^attempted .*/attempted $((EPOCHSECONDS - $1))/" $STATE/a.state
+}
+
+# Also leaves the last of them in $out.
+requests_are()
+{
+	local requests
+
+	mapfile -t requests <"$SERVED/requests"
+	equal ${#requests[@]} "$1"
+	out=${requests[*]: -1} err=
+}
+
+list_is()
+{
+	succeeds bloomnfctl show "$1"
+	equal "$(grep -v '^#' <<<"$out")" "$2"
+}
+
+a_feed_blocks_and_skips_private_ranges()
+{
+	no_feeds
+	answer a 200 $'11.0.0.0/24\n10.0.0.0/8\n2a00::/32'
+	feed a $HTTP/a
+	succeeds bloomnf-feeds refresh
+	drops 11.0.0.9
+	drops 2a00::1
+	passes 10.0.0.1
+	succeeds bloomnf-feeds status
+	says 'a +a +ok' 'ipsum +- +disabled'
+}
+
+only_due_feeds_are_fetched_and_304_keeps_the_list()
+{
+	one_feed 'interval = 2h'
+	time_passes 7000
+	succeeds bloomnf-feeds refresh --due
+	requests_are 1
+
+	# As after a crash, the kernel has another list than the one that the ETag stands for.
+	bloomnfctl load --list a - <<<$NEW
+	time_passes 7300
+	succeeds bloomnf-feeds refresh --due
+	says 'not modified'
+	requests_are 2
+	says 'If-None-Match: "old"'
+	list_is a $OLD
+
+	answer a 200 $NEW 'Last-Modified: Mon, 01 Jan 2024 00:00:00 GMT'
+	time_passes -86400
+	succeeds bloomnf-feeds refresh --due
+	list_is a $NEW
+	succeeds bloomnf-feeds refresh a
+	says 'not modified'
+	requests_are 4
+	says_not If-None-Match
+}
+
+validators_go_with_the_list_and_the_configuration()
+{
+	one_feed
+	bloomnfctl destroy a
+	succeeds bloomnf-feeds refresh --due
+	requests_are 2
+	says_not If-None-Match
+	drops $OLD
+
+	feed a $HTTP/a 'action = count'
+	succeeds bloomnf-feeds refresh --due
+	requests_are 3
+	says_not If-None-Match
+	passes $OLD
+}
+
+bad_answers_keep_the_old_list()
+{
+	one_feed 'max-size = 1K'
+	answer a 404 $NEW
+	refuses 'answered 404' bloomnf-feeds refresh
+	answer a 200 "<html><body>Your address $NEW is blocked</body></html>" 'ETag: "page"'
+	refuses 'was refused' bloomnf-feeds refresh
+	answer a 200 $NEW 'Content-Length: 500' 'ETag: "cut"'
+	refuses 'download failed' bloomnf-feeds refresh
+	answer a 200 "$(printf '11.1.0.%d\n' {1..250})"
+	refuses 'max-size' bloomnf-feeds refresh
+	requests_are 5
+	says 'If-None-Match: "old"'
+	list_is a $OLD
+	drops $OLD
+}
+
+a_failure_stops_no_other_feed_and_stays_visible()
+{
+	no_feeds
+	answer a 304 ''
+	answer c 200 $NEW
+	feed a $HTTP/a
+	feed b $HTTP/c 'colour = blue'
+	feed c $HTTP/c
+	feed d $HTTP/c 'list = c'
+	refuses 'a: the server answered 304' bloomnf-feeds refresh --due
+	says "b.feed:2: unknown key 'colour'" 'd: feed c fills list c'
+	drops $NEW
+
+	rm $FEEDS/[bcd].feed
+	answer a 200 $OLD
+	refuses 'last refresh failed' bloomnf-feeds refresh --due
+	requests_are 2
+	time_passes 3700
+	succeeds bloomnf-feeds refresh --due
+	drops $OLD
+}
+
+status_is_not_ok_without_the_list()
+{
+	one_feed
+	bloomnfctl flush a
+	exits 2 bloomnf-feeds status
+	says 'a +a +unloaded +[0-9-]+ [0-9:]+ +-'
+	bloomnf-feeds refresh --due
+	succeeds bloomnf-feeds status
+
+	rmmod bloomnf
+	refuses 'not loaded' bloomnf-feeds refresh
+	refuses 'not loaded' bloomnf-feeds status
+	says 'a +a +unloaded'
+}
+
+a_newcomer_cannot_take_a_list()
+{
+	one_feed
+	answer b 200 $NEW
+	feed 0 $HTTP/b 'list = a'
+	refuses '0: feed a fills list a' bloomnf-feeds refresh
+	list_is a $OLD
+	refuses '0: feed a fills list a' bloomnf-feeds status
+
+	succeeds bloomnf-feeds disable a
+	says "destroy a'"
+	succeeds bloomnf-feeds refresh
+	list_is a $NEW
+	refuses 'a: feed 0 fills list a' bloomnf-feeds enable a
+}
+
+options_may_follow_names()
+{
+	one_feed
+	succeeds bloomnf-feeds refresh a --due
+	refuses 'unknown option' bloomnf-feeds refresh a --force
+	refuses 'only refresh' bloomnf-feeds enable a --due
+	succeeds bloomnf-feeds enable a --help
+	requests_are 1
+}
+
+status_429_is_respected()
+{
+	one_feed
+	answer a 429 '' 'Retry-After: 7200'
+	refuses 'answered 429' bloomnf-feeds refresh
+	answer a 200 $NEW
+	time_passes 7000
+	feed a $HTTP/a 'interval = 5m' 'strict = yes'
+	refuses 'asked for no requests' bloomnf-feeds refresh a
+	requests_are 2
+	drops $OLD
+	time_passes 7300
+	succeeds bloomnf-feeds refresh --due
+	drops $NEW
+
+	answer a 503 '' "Retry-After: $(date -u -d '2 days' '+%a, %d %b %Y %T GMT')"
+	refuses "no request before $(date -d '2 days' +%Y-%m)" bloomnf-feeds refresh
+	time_passes 170000
+	refuses 'asked for no requests' bloomnf-feeds refresh
+}
+
+tls_is_verified_and_redirects_never_leave_it()
+{
+	no_feeds
+	answer a 302 'moved' 'Location: /b'
+	answer b 301 '' "Location: $HTTPS/c"
+	answer c 200 $OLD
+	feed a $HTTP/a
+	refuses certificate bloomnf-feeds refresh
+	export CURL_CA_BUNDLE=$CERTIFICATE
+	succeeds bloomnf-feeds refresh
+
+	answer c 302 '' "Location: $HTTP/d"
+	answer d 200 $NEW
+	refuses 'from https to http' bloomnf-feeds refresh
+	answer a 302 '' "Location: file://$SERVED/d"
+	refuses 'other than http' bloomnf-feeds refresh
+	answer a 302 '' 'Location: /a'
+	refuses 'more than 5 redirects' bloomnf-feeds refresh
+	list_is a $OLD
+}
+
+a_proxy_is_used_and_its_headers_are_not_the_servers()
+{
+	no_feeds
+	answer a 200 $OLD 'ETag: "old"'
+	feed a https://feeds.invalid/a
+	export CURL_CA_BUNDLE=$CERTIFICATE https_proxy=$HTTP
+	succeeds bloomnf-feeds refresh
+	drops $OLD
+	succeeds bloomnf-feeds refresh
+	says 'not modified'
+	requests_are 4
+}
+
+a_feed_never_forces()
+{
+	no_feeds
+	answer a 200 "$(printf '11.0.%d.1\n' {0..199})"
+	feed a $HTTP/a
+	succeeds bloomnf-feeds refresh
+	answer a 200 $NEW 'ETag: "short"'
+	refuses 'never forces' bloomnf-feeds refresh
+	refuses 'never forces' bloomnf-feeds refresh
+	drops $OLD
+	bloomnfctl flush a
+	succeeds bloomnf-feeds refresh a
+	list_is a $NEW
+
+	# Flushing would not help against this refusal.
+	answer a 200 0.0.0.0/0
+	feed b $HTTP/a 'skip-private = no'
+	refuses 'not loaded' bloomnf-feeds refresh b
+	says_not flush
+}
+
+an_inverted_feed_keeps_to_its_family()
+{
+	no_feeds
+	answer a 200 11.0.0.0/24
+	# Without the second, the guard would refuse to drop the guest's own subnet.
+	answer b 200 $'2a00::/32\n2001::/16'
+	feed a $HTTP/a 'invert = yes' 'family = ipv4'
+	feed b $HTTP/b 'invert = yes' 'family = ipv6'
+	feed c $HTTP/a 'invert = yes'
+	refuses "c.feed: 'invert = yes' needs 'family" bloomnf-feeds refresh
+	says_not 'every public one'
+	passes 11.0.0.1
+	passes 2a00::1
+	drops 11.0.1.1
+	drops 2a01::1
+
+	feed d $HTTP/a 'invert = yes' 'family = ipv6'
+	run bloomnf-feeds refresh d
+	says 'no IPv6 address.* every public one'
+}
+
+# spy PROGRAM SCRIPT
+# Runs SCRIPT before each call of a program, until the case ends.
+spy()
+{
+	printf '#!/bin/sh\n%s\nexec /tmp/real/%s "$@"\n' "$2" "${1##*/}" >"/tmp/spy-${1##*/}"
+	chmod 755 "/tmp/spy-${1##*/}"
+	install -D -t /tmp/real "$1"
+	mount --bind "/tmp/spy-${1##*/}" "$1"
+}
+
+# shellcheck disable=SC2016 # the spies expand these
+only_addresses_cross_from_the_unprivileged_side()
+{
+	local report='echo "${0##*/} $1 $(id -u) $(grep CapEff /proc/self/status)" >>/tmp/spied'
+
+	trap 'umount /usr/bin/curl /usr/sbin/bloomnfctl' EXIT
+	install -m 666 /dev/null /tmp/spied
+	spy /usr/bin/curl "$report"
+	spy /usr/sbin/bloomnfctl "$report"'; [ $1 != parse ] || cat /tmp/extra'
+	install -m 644 /dev/null /tmp/extra
+	one_feed
+	succeeds cat /tmp/spied
+	says 'curl [^ ]+ [1-9][0-9]* CapEff:.0{16}' 'parse [1-9][0-9]* CapEff:.0{16}' 'load 0 '
+
+	echo '{"cidr": "11.0.0.2"}' >/tmp/extra
+	answer a 200 $NEW
+	refuses 'other than addresses' bloomnf-feeds refresh
+	passes $NEW
+}
+
+bad_feed_files_are_refused_and_never_run()
+{
+	no_feeds
+	feed a $HTTP/a 'force = yes'
+	feed b $HTTP/a 'version = 2'
+	feed c $HTTP/a 'interval = 1m'
+	feed d $HTTP/a "interval = a[\$(touch $WORK/ran)]"
+	feed e $HTTP/a "touch $WORK/ran"
+	feed f file:///dev/null
+	feed g $HTTP/a "url = $HTTP/b"
+	feed h $HTTP/a 'action = mark'
+	feed i $HTTP/a 'list = ../x'
+	feed j "$HTTP/a\"b"
+	feed k $HTTP/a 'interface = wan0 # not lan0'
+	feed l $HTTP/a 'interface = "wan0"'
+	feed m $HTTP/a 'interface = wan0,wan1'
+	feed n $HTTP/a 'skip_private = no'
+	exits 2 bloomnf-feeds refresh
+	says 'a.feed:2: a feed cannot force' 'b.feed:2: only version 1' 'c.feed:2: .* at least 5m' \
+		'd.feed:2: interval must' "e.feed:2: expected 'key = value'" 'f.feed:1: url must' \
+		'g.feed:2: url is given twice' 'h.feed: .* needs' 'i.feed:2: .* is no name' \
+		'j.feed:1: url must' {k,l,m}'.feed:2: interface must' 'n.feed:2: unknown key'
+	[ ! -e "$WORK/ran" ]
+	requests_are 0
+}
+
+version_1_is_still_read()
+{
+	no_feeds
+	answer fixture 200 $'reporter,address\n11.9.9.9,10.0.0.1'
+	sed 's/$/\r/' "$TOP/selftests/compat/0.1.0/version-1.feed" >$FEEDS/fixture.feed
+	succeeds bloomnf-feeds refresh
+	list_is from-fixture 10.0.0.1
+	succeeds bloomnfctl lists
+	says 'from-fixture +mark' 0x10 'wan0.wan1'
+}
+
+# Only the examples' files are read. For a download, one is pointed at the test server.
+examples_can_be_enabled_and_disabled()
+{
+	local example=/usr/share/bloomnf/feeds/ipsum.feed
+
+	no_feeds
+	cp /usr/share/bloomnf/feeds/* $FEEDS/
+	succeeds bloomnf-feeds status
+	says 'firehol-level1 +new' 'ipsum +new' 'spamhaus-drop +new' 'spamhaus-drop6 +new'
+	no_feeds
+
+	sed "s|^url = .*|url = $HTTP/a|" $example >"${example%/*}/local.feed"
+	answer a 200 $OLD
+	succeeds bloomnf-feeds enable local
+	succeeds bloomnf-feeds disable local
+	succeeds bloomnf-feeds refresh
+	says 'no feed is enabled'
+	drops $OLD
+	answer a 200 $NEW
+	succeeds bloomnf-feeds enable local
+	drops $NEW
+	refuses 'no such feed' bloomnf-feeds enable absent
+}
+
+run_cases \
+	a_feed_blocks_and_skips_private_ranges \
+	only_due_feeds_are_fetched_and_304_keeps_the_list \
+	validators_go_with_the_list_and_the_configuration \
+	bad_answers_keep_the_old_list \
+	a_failure_stops_no_other_feed_and_stays_visible \
+	status_is_not_ok_without_the_list \
+	a_newcomer_cannot_take_a_list \
+	options_may_follow_names \
+	status_429_is_respected \
+	tls_is_verified_and_redirects_never_leave_it \
+	a_proxy_is_used_and_its_headers_are_not_the_servers \
+	a_feed_never_forces \
+	an_inverted_feed_keeps_to_its_family \
+	only_addresses_cross_from_the_unprivileged_side \
+	bad_feed_files_are_refused_and_never_run \
+	version_1_is_still_read \
+	examples_can_be_enabled_and_disabled

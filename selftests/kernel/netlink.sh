@@ -1,0 +1,97 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The module as the kernel's own client sees it, from the spec alone.
+# shellcheck source=selftests/harness/lib.sh
+. "$(dirname "$0")/../harness/lib.sh"
+
+# with_ynl <PROGRAM
+# Python starts slowly here, so many requests share one process, as "do" and "dump".
+with_ynl()
+{
+	PYTHONPATH=$KSRC/tools/net/ynl /usr/bin/python3 -c "
+from lib import NlError, YnlFamily
+family = YnlFamily('$TOP/kmod/uapi/bloomnf.yaml', '')
+do, dump = family.do, family.dump
+$(cat)"
+}
+
+ynl_adds_queries_and_reads_statistics()
+{
+	succeeds ynl --do add --json '{"list": "by-ynl", "entry": [{"address": "0a000005"},
+		{"address": "20010db8000000000000000000000000", "prefix-len": 32,
+		 "timeout-ms": 3600000}]}'
+	json '.created and .changed == 2 and .action == "drop"'
+	drops 10.0.0.5 2001:db8:1::1
+	passes 10.0.0.6
+
+	succeeds ynl --do query --json '{"address": "0a000005"}'
+	json '.blocked and .answer == "maybe" and .match[0].list == "by-ynl"'
+	succeeds ynl --do stats
+	json '.entries == 2 and .dropped == 2 and ."fp-target-ppm" == 10000'
+}
+
+ynl_loads_a_list()
+{
+	with_ynl <<'END'
+load = do("load-begin", {"list": "feed", "hosts4": 1, "spans4": 1})
+do("load-data", {**load, "ranges4": "0a0000010a000001" "0a0000030a000009"})
+assert do("load-commit", load)["created"]
+assert do("del", {"entry": [{"address": "0a000005"}]})["cut"] == ["feed"]
+END
+	drops 10.0.0.{1,3,4,6,9}
+	passes 10.0.0.{2,5,10}
+}
+
+dumps_are_narrowed_exactly_or_not_at_all()
+{
+	bloomnfctl add 10.0.0.0/{8,16,24} 10.0.0.255 10.0.1.0/{24,25} 10.0.1.255 10.0.2.0 a00:100::/24
+	with_ynl <<'END'
+within = {"address": "0a000100", "prefix-len": 24}
+shown = [f"{entry['address'].hex()}/{entry['prefix-len']}"
+         for reply in dump("list-show", {"list": "manual", "within": within})
+         for entry in reply.get("entry", [])]
+assert shown == ["0a000000/8", "0a000000/16", "0a000100/24", "0a000100/25", "0a0001ff/32"], shown
+try:
+    dump("list-get", {"list": "manual"})
+except NlError as error:
+    assert error.nl_msg.error == -22, error
+else:
+    raise SystemExit("the dump of all lists ignored a name")
+END
+}
+
+the_kernel_validates_list_names()
+{
+	with_ynl <<'END'
+for name in "", "-a", ".a", "a b", 'a"b', "a\\b", "a\nb", "a/b", "a{b", "a\x1b", "a" * 64:
+    for request in "add", "list-set", "load-begin":
+        entries = {"entry": [{"address": "0a000005"}]} if request == "add" else {}
+        try:
+            do(request, {"list": name, **entries})
+        except NlError as error:
+            assert error.nl_msg.extack, f"{request} gave no reason for {name!r}"
+        else:
+            raise SystemExit(f"{request} accepted {name!r}")
+do("list-set", {"list": "0aZ_.-" + "x" * 57})
+END
+	stat_is lists 1
+	passes 10.0.0.5
+}
+
+# The cursor is the number of samples ever taken, and reading it asks for 16 more.
+nothing_is_sampled_unless_somebody_watches()
+{
+	bloomnfctl add 10.0.0.1
+	drops -n 1000 10.0.0.1
+	with_ynl <<'END'
+from subprocess import check_call
+assert do("watch", {})["cursor"] == 0
+check_call(["traffic", "-n", "1000", "10.0.0.1"])
+reply = do("watch", {"cursor": 0})
+assert (reply["cursor"], len(reply["sample"]), reply["dropped"]) == (16, 16, 2000), reply
+END
+}
+
+run_cases ynl_adds_queries_and_reads_statistics ynl_loads_a_list the_kernel_validates_list_names \
+	dumps_are_narrowed_exactly_or_not_at_all nothing_is_sampled_unless_somebody_watches

@@ -1,0 +1,146 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Usage: system.sh [TEST...]
+#
+# Tests what an administrator installs. All but the first two need root.
+#
+#   destdir    "make install" and "make uninstall" with DESTDIR and PREFIX
+#   clone      "make demo" in a fresh clone of the last commit
+#   dkms       "make install" and "make uninstall" in a clean Debian root
+#   apt        the manual's command for packages built elsewhere, in such a root
+#   readme     the README's two commands in a systemd guest, then Secure Boot and a purge
+#   packages   the packages under systemd: reboots, a kernel upgrade, failures, a purge
+set -uo pipefail
+shopt -s inherit_errexit
+# shellcheck source=selftests/harness/host.sh
+. "$(dirname "$0")/../harness/host.sh"
+# shellcheck source=selftests/harness/vm/console.sh
+. "$TOP/selftests/harness/vm/console.sh"
+# shellcheck source=selftests/packaging/root.sh
+. "$TOP/selftests/packaging/root.sh"
+# shellcheck source=selftests/packaging/machine.sh
+. "$TOP/selftests/packaging/machine.sh"
+# shellcheck source=selftests/packaging/secure_boot.sh
+. "$TOP/selftests/packaging/secure_boot.sh"
+
+unset MAKEFLAGS
+
+test_destdir()
+{
+	local root="$work/a root" variables left
+	local action=$root/etc/fail2ban/action.d/bloomnf.conf
+
+	variables=(DESTDIR="$root" PREFIX=/opt/b)
+	build_tool "$work"
+	make -s -C "$TOP" install "${variables[@]}"
+	"$root/opt/b/sbin/bloomnfctl" --version
+	grep -x 'ExecStart=/opt/b/libexec/bloomnf/bloomnf-service start' \
+		"$root/opt/b/lib/systemd/system/bloomnf.service"
+	test -s "$root/usr/src/bloomnf-$(<"$TOP/VERSION")/dkms.conf"
+	! grep -rIE "@[A-Z]+@|$root" "$root" || die "these files have wrong paths"
+	left=$(cd "$root" && find . -type f | grep -vE '^./(opt/b|usr/src|etc)/') || true
+	[ ! "$left" ] || die "outside the PREFIX: $left"
+
+	echo '# mine' >>"$action"
+	make -s -C "$TOP" install "${variables[@]}"
+	make -s -C "$TOP" uninstall "${variables[@]}"
+	grep -x '# mine' "$action"
+	rm "$action"
+
+	make -s -C "$TOP" install "${variables[@]}"
+	make -s -C "$TOP" uninstall "${variables[@]}"
+	left=$(cd "$root" && find . ! -type d -o -name '*bloomnf*')
+	[ ! "$left" ] || die "left behind: $left"
+}
+
+test_clone()
+{
+	git clone -q "file://$TOP" "$work/clone"
+	make -s -C "$work/clone" demo
+}
+
+test_dkms()
+{
+	local left
+
+	copy_root "$root"
+	tar -C "$TOP" -c --exclude=./{.git,build} --exclude='*.[od]' . | tar -C "$root/test" -x
+	in_root "$root" apt-get -qq -y install gcc {lib{c6,mnl,yajl,archive},zlib1g}-dev >/dev/null
+	in_root "$root" make -s -C /test install
+	echo '#error broken' >>"$root/test/kmod/main.c"
+	! in_root "$root" make -s -C /test install || die "a module that does not build was installed"
+	in_root "$root" dkms status | grep 'bloomnf.*installed'
+	left=$(in_root "$root" sh -c 'systemd-analyze verify --man=no /usr/local/lib/systemd/*/* 2>&1')
+	[ ! "$left" ] || die "$left"
+	in_root "$root" systemctl enable bloomnf
+	in_root "$root" systemctl disable bloomnf
+	in_root "$root" make -s -C /test uninstall
+	left=$(find "$root" -path "$root/test" -prune -o -path "$root/*bloomnf*" -print)
+	[ ! "$left" ] || die "left behind: $left"
+}
+
+test_apt()
+{
+	local command
+
+	command=$(grep -m1 '^sudo apt install .*\.deb$' "$TOP/docs/install.md")
+	"$TOP/debian/build-packages"
+	copy_root "$root"
+	cp "$TOP"/build/bloomnf-*.deb "$root/test/"
+	in_root "$root" sh -c "cd /test && ${command#sudo } -y" >/dev/null
+	in_root "$root" dkms status | grep 'bloomnf.*installed'
+	in_root "$root" systemctl is-enabled bloomnf
+}
+
+test_readme()
+{
+	copy_root "$root"
+	add_user_with_a_clone
+	add_guest_tests
+	make_disk
+	prepare_secure_boot
+	boot 6.1 readme
+	boot_securely 6.1 refused
+	enrol_key
+	boot_securely 6.1 enrolled
+}
+
+test_packages()
+{
+	"$TOP/debian/build-packages"
+	copy_root "$root"
+	install_module_and_upgrade_kernel
+	add_guest_tests
+	make_disk
+	boot 6.1 install
+	boot 6.12 service
+	boot 6.12 masked systemd.mask=bloomnf.service
+	boot 6.12 missing
+}
+
+[ $# != 0 ] || set -- destdir clone dkms apt readme packages
+for name; do
+	declare -F "test_$name" >/dev/null || usage
+done
+
+scratch=$(mktemp -d -p /var/tmp bloomnf.XXXXXX) || exit
+trap 'rm -rf "$scratch"' EXIT
+work=$scratch/work root=$scratch/work/root failed=0
+for name; do
+	mkdir "$work"
+	(
+		set -e
+		"test_$name"
+	)
+	# shellcheck disable=SC2181 # as a condition, the test would lose "set -e"
+	if [ $? = 0 ]; then
+		echo "ok $name"
+	else
+		echo "FAILED: $name"
+		failed=$((failed + 1))
+	fi
+	rm -rf "$work"
+done
+echo "$(($# - failed)) passed, $failed failed"
+[ $failed = 0 ]

@@ -1,8 +1,0 @@
-#!/bin/bash
-# SPDX-License-Identifier: GPL-2.0
-#
-# Fault injection, which only the debug kernel has.
-# shellcheck source=selftests/robust/lib.sh
-. "$(dirname "$0")/lib.sh"
-
-run_cases 'check every_allocation_may_fail'
