@@ -2,6 +2,7 @@
 
 KDIR ?= /lib/modules/$(shell uname -r)/build
 VM := selftests/harness/vm
+RUN := selftests/harness/run.sh
 
 # Guests boot KERNEL if it is given: a name that kernel.sh knows, or a path.
 GUEST := $(or $(KERNEL),6.12)
@@ -28,27 +29,31 @@ demo: ## block a million addresses in a guest, or those of LIST=FILE
 shell: ## open a prompt in a guest that has the module loaded
 	@$(VM)/shell.sh "$(GUEST)"
 
-test: ## run the host's tests, and the kselftests on Linux 6.1 and 6.12; TESTS= picks files
-	@selftests/harness/run.sh $(or $(KERNEL),6.12 6.1) $(if $(TESTS)$(CASES),,compat host fuzz verdict)
+# The suites are those of selftests/harness/run.sh, the longest first.
+WHOLE := $(if $(TESTS)$(CASES),,yes)
+
+test: ## run the kselftests on Linux 6.1 and 6.12, and the host's tests; TESTS= picks files
+	@$(RUN) $(foreach kernel,$(or $(KERNEL),6.12 6.1),'kselftests $(kernel) $(TESTS)') \
+		$(if $(WHOLE),'compat $(GUEST)' import fuzz harness)
 
 test-debug: ## run the kselftests, KUnit and the stress tests under KASAN; BRIEF=yes runs a part
 ifeq ($(BRIEF),yes)
-	@selftests/harness/run.sh robust:brief debug:netlink,sysfs,exemptions,timeouts
+	@$(RUN) 'PERCENT=10 stress checked' 'kselftests debug netlink sysfs exemptions timeouts'
 else
-	@selftests/harness/run.sh debug $(if $(TESTS)$(CASES),,robust)
+	@$(RUN) 'kselftests debug $(TESTS)' $(if $(WHOLE),'stress checked')
 endif
 
 test-rt: ## run the kselftests on a PREEMPT_RT kernel
-	@selftests/harness/run.sh rt
+	@$(RUN) 'kselftests rt $(TESTS)'
 
 test-slow: ## run the largest lists on both kernels, the long stress tests and the fuzzers
-	@VOLUME=huge SLOW=yes selftests/harness/run.sh 6.12 6.1 robust
-	@$(MAKE) --no-print-directory -C selftests/fuzz fuzz
+	@$(RUN) 'DURATION=600 fuzz' $(foreach kernel,6.12 6.1,'VOLUME=huge kselftests $(kernel)') \
+		$(foreach suite,6.12 rt scale kcsan mutants,'stress $(suite)') builds
 
 test-all: test test-debug test-rt test-slow ## run every test, the slow ones too
 
 lint: ## check style and run the static analysers; CHECKS= picks some
-	@selftests/lint/run.sh $(CHECKS)
+	@$(RUN) 'lint $(CHECKS)'
 
 bench: ## measure against ipset and nftables
 	@selftests/bench/run.sh
@@ -57,7 +62,7 @@ clean: ## remove what was built; cached kernels stay
 	$(RM) -r build
 	$(RM) *.ko *.o *.mod *.mod.c .*.o .*.cmd Module.symvers modules.order
 	find kmod \( -name '*.o' -o -name '.*.cmd' \) -delete
-	for dir in userspace selftests/import selftests/fuzz; do $(MAKE) -C $$dir clean || exit; done
+	$(MAKE) -C userspace clean
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 19

@@ -142,9 +142,10 @@ ifndef DESTDIR
 endif
 
 test-integrations: ## test feeds, fail2ban, sshguard and CrowdSec in a guest; TESTS= picks files
-	@selftests/integration/run.sh "$(GUEST)" $(TESTS)
+	@$(RUN) $(if $(TESTS),'integration $(GUEST) $(TESTS)','integration $(GUEST) feeds examples' \
+		'integration $(GUEST) crowdsec fail2ban sshguard')
 
 test-system: ## test the packages under systemd, "make install" and a fresh clone; needs root
-	@selftests/packaging/run.sh $(TESTS)
+	@$(RUN) 'packaging $(TESTS)'
 
 test-all: test-integrations test-system

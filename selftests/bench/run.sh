@@ -16,7 +16,6 @@ shopt -s inherit_errexit
 . "$(dirname "$0")/../harness/host.sh"
 
 HERE=$TOP/selftests/bench
-VM=$TOP/selftests/harness/vm
 BENCH=$TOP/build/bench
 FEEDS=${FEEDS:-$TOP/../shared/feeds}
 PYTHON=(/usr/bin/python3 -B)

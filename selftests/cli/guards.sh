@@ -3,8 +3,8 @@
 #
 # The guards refuse what would harm, leave the old state in force, and let all else through.
 # Also load's --dry-run, --skip-private and --invert.
-# shellcheck source=selftests/harness/lib.sh
-. "$(dirname "$0")/../harness/lib.sh"
+# shellcheck source=selftests/harness/guest.sh
+. "$(dirname "$0")/../harness/guest.sh"
 
 CLIENT=203.0.113.9
 SESSION="$CLIENT 50000 198.18.0.1 22"

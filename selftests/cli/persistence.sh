@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # save and restore. Some cases move the clock, which is the guest's own.
-# shellcheck source=selftests/harness/lib.sh
-. "$(dirname "$0")/../harness/lib.sh"
+# shellcheck source=selftests/harness/guest.sh
+. "$(dirname "$0")/../harness/guest.sh"
 
 # Every later release must read this file. Never change it; add another beside it.
 VERSION_1=$TOP/selftests/compat/0.1.0/version-1.state

@@ -11,7 +11,6 @@ shopt -s inherit_errexit
 . "$(dirname "$0")/../harness/host.sh"
 
 BUILDS=$TOP/build/compat
-unset MAKEFLAGS
 
 # build_release DIR COMMIT
 build_release()
@@ -26,11 +25,10 @@ build_release()
 
 [ $# -ge 1 ] || usage
 need_tool_libraries curl:curl git:git
-kernel=$("$TOP/selftests/harness/vm/kernel.sh" "$1")
+kernel=$("$VM/kernel.sh" "$1")
 rm -rf "$BUILDS"
-"$TOP/selftests/harness/vm/module.sh" -o "$BUILDS/current" "$kernel" >/dev/null
-flock "$TOP/build/userspace.lock" \
-	make -s -j"$(nproc)" -C "$TOP" install-tools DESTDIR="$BUILDS/current" PREFIX=/usr
+"$VM/module.sh" -o "$BUILDS/current" "$kernel" >/dev/null
+install_tools "$BUILDS/current"
 
 for release in "$TOP"/selftests/compat/*/; do
 	commit=$(<"$release/commit") release=$(basename "$release")
@@ -42,5 +40,5 @@ for release in "$TOP"/selftests/compat/*/; do
 		say "git's history lacks release $release, so its tools and module are not tried"
 	fi
 done
-VOLUME=small exec "$TOP/selftests/harness/vm/kselftest.sh" "$1" "$TOP/selftests/compat/releases.sh" -- \
+VOLUME=small exec "$VM/kselftest.sh" "$1" "$TOP/selftests/compat/releases.sh" -- \
 	-e "BUILDS=$BUILDS" "${@:2}"

@@ -10,13 +10,12 @@ set -u -o pipefail
 HERE=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=selftests/harness/host.sh
 . "$HERE/../harness/host.sh"
-# shellcheck source=selftests/import/expect.sh
-. "$HERE/../import/expect.sh"
+# shellcheck source=selftests/harness/lib.sh
+. "$HERE/../harness/lib.sh"
 # shellcheck source=selftests/fuzz/seeds.sh
 . "$HERE/seeds.sh"
 
 OUT=$TOP/build/fuzz
-GROUP=fuzz
 declare -A RUNS=([readers]=15000 [restore]=100000)
 
 # The readers compare text a byte at a time, which hides their keywords from libFuzzer.
@@ -28,7 +27,7 @@ write_dictionary()
 
 fuzz()
 {
-	local target=$1 corpus=$SCRATCH/corpus-$1 seeds=$SCRATCH/seeds-$1
+	local target=$1 corpus=$WORK/corpus-$1 seeds=$WORK/seeds-$1
 	local limits=(-seed="${SEED:-1}" -runs="${RUNS[$1]}")
 
 	if [ -n "${DURATION:-}" ]; then
@@ -36,13 +35,13 @@ fuzz()
 		limits=(-seed="${SEED:-0}" -max_total_time="$DURATION")
 	fi
 	mkdir -p "$corpus" "$seeds"
-	(cd "$seeds" && "seed_$target") || return
+	(cd "$seeds" && "seed_$target")
 	# An xz header may ask for 4 GiB, of which liblzma touches only what it unpacks.
 	"$OUT/fuzz-$target" "${limits[@]}" -max_len=4096 -timeout=25 -malloc_limit_mb=4200 \
 		-close_fd_mask=2 -reload=0 -dict="$OUT/dictionary" -artifact_prefix="$OUT/$target-" \
-		"$corpus" "$seeds" &>"$OUT/$target.log" && return
-	grep -v "^#[0-9]" "$OUT/$target.log" | tail -n 60
-	return 1
+		"$corpus" "$seeds" &>"$OUT/$target.log" ||
+		fail "$(grep -v "^#[0-9]" "$OUT/$target.log" | tail -n 60)"
+	note "$(grep -E '^#[0-9]+\sDONE' "$OUT/$target.log")"
 }
 
 [ $# -gt 0 ] || set -- readers restore
@@ -52,15 +51,7 @@ done
 need_tool_libraries clang:clang libclang-rt-dev:clang gzip:gzip bzip2:bzip2 xz-utils:xz zstd:zstd \
 	zip:zip
 mkdir -p "$OUT"
-env -u MAKEFLAGS make -s -j"$(nproc)" -C "$OUT" -f "$HERE/build.mk" TOP="$TOP" "${@/#/fuzz-}" ||
+make -s -j"$(nproc)" -C "$OUT" -f "$HERE/build.mk" TOP="$TOP" "${@/#/fuzz-}" ||
 	die "cannot build the fuzzers"
 write_dictionary
-SCRATCH=$(mktemp -d)
-trap 'rm -rf "$SCRATCH"' EXIT
-
-echo "TAP version 13"
-for target; do
-	check "$target" fuzz "$target"
-	grep -shE '^#[0-9]+\sDONE|^Done' "$OUT/$target.log" | sed 's/^#*/# /'
-done
-finish
+run_cases "${@/#/fuzz }"

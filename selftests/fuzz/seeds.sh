@@ -3,7 +3,7 @@
 #
 # seed_TARGET fills the current directory with that target's first inputs.
 
-# The samples of the host's tests, and one in each encoding and packing.
+# The samples of import/, and one in each encoding and compression.
 seed_readers()
 (
 	local count=0 group packer

@@ -5,18 +5,22 @@
 # Messages go to standard error, because callers capture standard output.
 
 TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+# shellcheck disable=SC2034 # for the callers
+VM=$TOP/selftests/harness/vm
 CACHE=${BLOOMNF_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/bloomnf}
 PATH=$PATH:/usr/sbin:/sbin
 export TOP CACHE
+unset MAKEFLAGS
 
+# A test case sets SAY_FD, because its standard error shows only if it fails.
 say()
 {
-	echo "bloomnf: $*" >&2
+	echo "bloomnf: $*" >&"${SAY_FD:-2}"
 }
 
 die()
 {
-	say "$@"
+	SAY_FD=2 say "$@"
 	exit 1
 }
 
@@ -46,10 +50,18 @@ is_installed()
 	[ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]
 }
 
+# quietly COMMAND...
+# Shows the command's output only if it fails.
+quietly()
+{
+	local output
+
+	output=$("$@" 2>&1) || die "$*: $output"
+}
+
 apt_update()
 {
-	say "updating the package index"
-	as_root apt-get -qq update >&2
+	quietly as_root apt-get -qq update
 }
 
 # need PACKAGE:PROOF...
@@ -78,9 +90,9 @@ need()
 	(
 		flock 9
 		apt_update
-		as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -y -o Dpkg::Use-Pty=0 \
-			--no-install-recommends install "${missing[@]%%:*}" >&2 9>&-
-	) 9>"$CACHE/apt.lock"
+		quietly as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -y \
+			--no-install-recommends install "${missing[@]%%:*}" 9>&-
+	) 9>"$CACHE/apt.lock" || exit
 }
 
 need_guest_tools()
@@ -112,17 +124,29 @@ need_tool_libraries()
 		libarchive-dev:archive.h libyajl-dev:yajl/yajl_gen.h zlib1g-dev:zlib.h "$@"
 }
 
+# locked NAME COMMAND...
+# Suites run side by side, and share the build directories.
+locked()
+{
+	mkdir -p "$TOP/build"
+	flock --close "$TOP/build/$1.lock" "${@:2}"
+}
+
 # build_tool DIR
 # Builds bloomnfctl and copies it to DIR, out of reach of the next build.
 build_tool()
 {
 	need_tool_libraries
-	mkdir -p "$TOP/build"
-	(
-		flock 9
-		env -u MAKEFLAGS make -s -j"$(nproc)" -C "$TOP/userspace" >&2 9>&- &&
-			install -D -t "$1" "$TOP/userspace/bloomnfctl/bloomnfctl"
-	) 9>"$TOP/build/userspace.lock"
+	# shellcheck disable=SC2016 # for the inner shell
+	locked userspace sh -c 'make -s -j"$(nproc)" -C "$0" >&2 &&
+		install -D -t "$1" "$0/bloomnfctl/bloomnfctl"' "$TOP/userspace" "$1"
+}
+
+# install_tools DIR
+install_tools()
+{
+	need_tool_libraries
+	locked userspace make -s -j"$(nproc)" -C "$TOP" install-tools DESTDIR="$1" PREFIX=/usr
 }
 
 package_version()
@@ -151,7 +175,7 @@ unpack()
 	local dir=$1 debs deb
 
 	shift
-	say "downloading $* into $dir"
+	say "downloading $1 into $CACHE"
 	mkdir -p "$dir"
 	debs=$(mktemp -d "$dir/debs.XXXXXX")
 	(cd "$debs" && apt-get -qq -o APT::Sandbox::User=root download "$@" >&2) ||

@@ -1,25 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# What the kselftests share. A test file defines a function for each case, and ends
-# with run_cases. The host under test is the initial namespace, which sysfs serves:
-#
-#   namespace "wan", eth0 --- wan0       [hook]       lan0 --- eth0, namespace "lan"
-#   198.18.0.2                198.18.0.1        198.19.0.1     198.19.0.2
-#   2001:2::2                 2001:2::1       2001:2:0:1::1    2001:2:0:1::2
+# What every test shares, on the host or in a guest: assertions, and running cases as TAP.
+# A test file defines a function for each case, and ends with run_cases.
 #
 # Starting a process takes 50 ms under emulation, so helpers use builtins where they
 # can, and leave results in variables instead of printing them.
-
-HERE=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-SYSFS=/sys/kernel/bloomnf
-export HERE
-
-if [ "${DISPOSABLE_HOST-}" != yes ] || [ ! -e "${BLOOMNF_KO-}" ]; then
-	echo "1..0 # SKIP these tests wipe the host's network; 'make test' runs them in a guest"
-	exit 4
-fi
-PATH=$PATH:$HERE
 
 # Assertions. A failure ends the case.
 
@@ -28,7 +14,7 @@ fail()
 	local i
 
 	echo "$*" >&2
-	for ((i = 1; i < ${#FUNCNAME[@]} - 3; i++)); do
+	for ((i = 1; i < ${#FUNCNAME[@]} - 4; i++)); do
 		echo "  in ${FUNCNAME[i]}, ${BASH_SOURCE[i]##*/}:${BASH_LINENO[i - 1]}" >&2
 	done
 	exit 1
@@ -121,42 +107,6 @@ background()
 	timeout -k 5 120 "$@" &
 }
 
-# shellcheck disable=SC2034 # for the test files
-declare dropped='' entries='' exempted='' false_positives='' fill_ppm='' filter_bits='' \
-	filter_keys='' fp_measured_ppm='' fp_predicted_ppm='' hashes='' memory_bytes='' packets='' \
-	rebuilds=''
-
-# stats NAME...
-# Sets the variable of each name from the file in stats/.
-stats()
-{
-	local _name
-
-	for _name; do
-		read -r "${_name?}" <"$SYSFS/stats/$_name"
-	done
-}
-
-# stat_is NAME VALUE
-stat_is()
-{
-	local value
-
-	read -r value <"$SYSFS/stats/$1"
-	[ "$value" = "$2" ] || fail "stats/$1 is $value, not $2"
-}
-
-# stat_holds NAME CONDITION
-# A condition for "eventually", such as: stat_holds entries '== 0'
-stat_holds()
-{
-	local value condition
-
-	read -r value <"$SYSFS/stats/$1"
-	condition="$value $2"
-	((condition))
-}
-
 # lines LINE...
 lines()
 {
@@ -176,140 +126,11 @@ json()
 	[[ $out && ! -s $WORK/.false ]] || fail "false: $(<"$WORK/.false")"$'\n'"of: $out"
 }
 
-# ynl ARGUMENT...
-# The kernel's own netlink client, which knows nothing of bloomnf but the spec.
-ynl()
-{
-	/usr/bin/python3 "$KSRC/tools/net/ynl/cli.py" --spec "$TOP/kmod/uapi/bloomnf.yaml" \
-		--no-schema --output-json "$@"
-}
+# Running cases. A file may replace these three.
 
-# Volume tests have millions of entries and packets on one kernel, and thousands on the rest.
-is_full_volume()
-{
-	[ "$VOLUME" != small ]
-}
-
-# Packets. The arguments are those of the traffic program.
-
-# Sets $sent and $passed.
-send()
-{
-	traffic "$@" >"$WORK/.sent" || fail "traffic $* failed"
-	read -r sent passed <"$WORK/.sent"
-}
-
-passes()
-{
-	send "$@"
-	((passed == sent)) || fail "only $passed of $sent packets passed: $*"
-}
-
-drops()
-{
-	send "$@"
-	((passed == 0)) || fail "$passed of $sent packets were not dropped: $*"
-}
-
-# answers NETNS ADDRESS
-answers()
-{
-	inside "$1" ping -nq -c 1 -i 0.2 -w 30 "$2" >/dev/null || fail "no answer from $2 to $1"
-}
-
-# The network
-
-# inside NETNS COMMAND...
-inside()
-{
-	nsenter --net="/run/netns/$1" "${@:2}"
-}
-
-add_netns()
-{
-	ip netns add "$1"
-}
-
-# connect NETNS INTERFACE IPV4_NET IPV6_NET [HOST_NETNS]
-# Joins eth0 in NETNS, as address 2, to INTERFACE of the host, as address 1.
-connect()
-{
-	ip ${5:+-n "$5"} -batch - <<-EOF
-		link add $2 address 02:00:00:00:00:01 type veth peer name eth0 netns $1
-		address add $3.1/24 dev $2
-		address add $4::1/64 dev $2 nodad
-		link set $2 up
-	EOF
-	ip -n "$1" -batch - <<-EOF
-		link set lo up
-		address add $3.2/24 dev eth0
-		address add $4::2/64 dev eth0 nodad
-		link set eth0 up
-		route add default via $3.1
-		route add ::/0 via $4::1
-	EOF
-}
-
-# add_sink [NETNS]
-# Counts the traffic program's packets on both sides of the hook, then discards them.
-add_sink()
-{
-	${1:+inside "$1"} nft -f - <<-EOF
-		table inet sink {
-			counter offered {}
-			counter passed {}
-			chain before {
-				type filter hook prerouting priority -426
-				ether saddr 02:00:00:00:00:02 counter name offered
-			}
-			chain after {
-				type filter hook prerouting priority -424
-				ether saddr 02:00:00:00:00:02 counter name passed drop
-			}
-		}
-	EOF
-}
-
-add_wan()
-{
-	add_netns wan
-	connect wan wan0 198.18.0 2001:2
-}
-
-add_lan()
-{
-	add_netns lan
-	connect lan lan0 198.19.0 2001:2:0:1
-}
-
-# Runs once before the cases. A file that needs another network defines its own.
-setup()
-{
-	add_wan
-	add_sink
-}
-
-# Links are deleted by name, because a namespace takes its time to die.
-teardown()
-{
-	local path
-
-	for path in /sys/class/net/*/; do
-		path=${path%/}
-		[ ! -e "$path" ] || [ "${path##*/}" = lo ] || echo "link del ${path##*/}"
-	done | ip -force -batch - 2>/dev/null
-	ip -all netns delete
-	nft flush ruleset
-	rm -rf "$WORK"
-}
-
-# Running cases
-
-reload_module()
-{
-	[ ! -d $SYSFS ] || rmmod bloomnf
-	insmod "$BLOOMNF_KO" "$@"
-}
+setup() { :; }
+before_case() { :; }
+teardown() { :; }
 
 end_case()
 {
@@ -321,50 +142,74 @@ end_case()
 	wait
 }
 
-# run_case FUNCTION [ARGUMENT...]
 run_case()
 (
 	set -eE -o pipefail
 	trap 'fail "status $? from: $BASH_COMMAND"' ERR
 	trap end_case EXIT
 	cd "$WORK"
-	reload_module
+	before_case
 	"$@"
 )
 
-# run_cases 'FUNCTION [ARGUMENT...]'...
-# Runs each in a subshell with "set -e", a freshly loaded module and $WORK as its
-# directory. Its output shows only if it fails. CASES, a regular expression, selects.
-run_cases()
+# CASES is a regular expression, in which a blank and an underscore are the same.
+is_selected()
 {
-	local cases=() number=0 failures=0 name line
+	local pattern=${CASES-}
 
-	for name; do
-		[[ ! $name =~ ${CASES-} ]] || cases+=("$name")
-	done
+	[[ ${1// /_} =~ ${pattern// /_} ]]
+}
+
+# start_tests [COUNT]
+# Without a count, end_tests prints the plan.
+start_tests()
+{
+	tap_plan=${1-} tap_number=0 tap_status=0
 	echo "TAP version 13"
-	echo "1..${#cases[@]}"
-
-	WORK=$(mktemp -d)
-	trap teardown EXIT
+	[ -z "$tap_plan" ] || echo "1..$tap_plan"
+	WORK=$(mktemp -d -t bloomnf.XXXXXX) || exit
+	trap 'teardown; rm -rf "$WORK"' EXIT
 	exec 3>&1 {NEVER_READY}<> <(:)
+	export SAY_FD=3
 	set -e
 	setup
 	set +e
+}
 
+# check NAME COMMAND...
+# Runs one case in a subshell, with "set -e" and in $WORK. Its output shows only if it fails.
+check()
+{
+	local result=ok
+
+	is_selected "$1" || return 0
+	run_case "${@:2}" &>"$WORK/.log"
+	# shellcheck disable=SC2181 # as a condition, the case would lose "set -e"
+	if [ $? != 0 ]; then
+		result='not ok' tap_status=1
+		awk '{ print "# " $0 }' "$WORK/.log"
+	fi
+	echo "$result $((++tap_number)) $1"
+}
+
+end_tests()
+{
+	[ "$tap_plan" ] || echo "1..$tap_number"
+	return "$tap_status"
+}
+
+# run_cases 'FUNCTION [ARGUMENT...]'...
+run_cases()
+{
+	local cases=() name
+
+	for name; do
+		! is_selected "$name" || cases+=("$name")
+	done
+	start_tests ${#cases[@]}
 	for name in "${cases[@]}"; do
 		# shellcheck disable=SC2086 # the name holds the arguments
-		run_case $name &>"$WORK/.log"
-		# shellcheck disable=SC2181 # as a condition, the case would lose "set -e"
-		if [ $? = 0 ]; then
-			echo "ok $((++number)) ${name//_/ }"
-			continue
-		fi
-		while IFS= read -r line; do
-			echo "# $line"
-		done <"$WORK/.log"
-		echo "not ok $((++number)) ${name//_/ }"
-		failures=$((failures + 1))
+		check "${name//_/ }" $name
 	done
-	[ $failures = 0 ]
+	end_tests
 }

@@ -5,57 +5,54 @@
 set -uo pipefail
 # shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/host.sh"
+# shellcheck source=selftests/harness/lib.sh
+. "$TOP/selftests/harness/lib.sh"
 # shellcheck source=selftests/harness/vm/console.sh
-. "$TOP/selftests/harness/vm/console.sh"
+. "$VM/console.sh"
 
 # expect STATUS DESCRIPTION COMMAND...
 expect()
 {
-	"${@:3}" >"$work/log" 2>&1
-	local status=$?
-
-	if [ $status = "$1" ]; then
-		echo "ok $((++number)) $2"
-	else
-		sed 's/^/# /' "$work/log"
-		echo "not ok $((++number)) $2: status $status, not $1"
-		failed=$((failed + 1))
-	fi
+	check "$2" exits "$1" "${@:3}"
 }
 
 # guest CONSOLE COMMAND_STATUS QEMU_STATUS
 guest()
 {
-	printf '[    1.000000] booting\r\n[   12.345678] %s\r\n' "$1" >"$work/console"
-	rm -f "$work/status"
-	[ -z "$2" ] || echo "$2" >"$work/status"
-	guest_verdict "$work" "$3"
+	printf '[    1.000000] booting\r\n[   12.345678] %s\r\n' "$1" >console
+	rm -f status
+	[ -z "$2" ] || echo "$2" >status
+	guest_status . "$3"
 }
 
-# tap PROGRAMS GUEST_STATUS LINE...
-tap()
+# summary SUITE_STATUS LINE...
+summary()
 {
-	printf '%s\n' "${@:3}" >"$work/output"
-	tap_verdict "$work/output" "$1" "$2"
+	lines "${@:2}" "# exit status $1" >suite.log
+	awk -f "$TOP/selftests/harness/summary.awk" suite.log
 }
 
 # prints LINE COMMAND...
 prints()
 {
-	"${@:2}" >"$work/printed" 2>&1
-	cat "$work/printed"
-	grep -qxF "$1" "$work/printed"
+	"${@:2}" >printed 2>&1
+	cat printed
+	grep -qxF "$1" printed
 }
 
 in_guest()
 {
-	"$TOP/selftests/harness/vm/boot.sh" -N -t "$1" "${KERNEL:-6.12}" sh -c "$2"
+	"$VM/boot.sh" -N -t "$1" "${KERNEL:-6.12}" sh -c "$2"
 }
 
-work=$(mktemp -d -t bloomnf.XXXXXX)
-trap 'rm -rf "$work"' EXIT
-number=0 failed=0
+# cases 'COMMAND'...
+cases()
+{
+	bash -c '. "$0"; early() { false; true; }; run_cases "$@"' "$TOP/selftests/harness/lib.sh" "$@"
+}
 
+start_tests
+cd "$WORK" || exit
 expect 0 "a clean guest passes" guest 'reboot: Power down' 0 0
 expect 0 "a processor's flaw is no report" guest 'RETBleed: WARNING: Spectre v2 mitigation' 0 0
 expect 3 "the command's status comes back" guest '' 3 0
@@ -88,40 +85,41 @@ expect 0 "a report's first line is a cause" \
 expect 0 "and so is its place" \
 	prints 'FAILED: the kernel reported: RIP: 0010:ip_rcv+0x42/0x1f0' guest "$oops" '' 0
 
-printf 'half a li' >"$work/console"
+printf 'half a li' >console
 expect 0 "a cause starts a line of its own" \
-	prints 'FAILED: the guest ran out of time' guest_verdict "$work" 124
+	prints 'FAILED: the guest ran out of time' guest_status . 124
 
-echo CONFIG_JUMP_LABEL=y >"$work/patching"
-echo '# CONFIG_JUMP_LABEL is not set' >"$work/constant"
+echo CONFIG_JUMP_LABEL=y >patching
+echo '# CONFIG_JUMP_LABEL is not set' >constant
 expect 0 "processors take turns if the kernel rewrites itself" \
-	prints tcg,thread=single emulator "$work/patching"
-expect 0 "or if that is not known" prints tcg,thread=single emulator "$work/absent"
-expect 0 "and else run in parallel" prints tcg,thread=multi emulator "$work/constant"
-expect 1 "as those of the checking kernels do" grep -r ^CONFIG_JUMP_LABEL "$TOP/selftests/harness/vm/configs"
+	prints tcg,thread=single emulator patching
+expect 0 "or if that is not known" prints tcg,thread=single emulator absent
+expect 0 "and else run in parallel" prints tcg,thread=multi emulator constant
+expect 1 "as those of the checking kernels do" grep -r ^CONFIG_JUMP_LABEL "$VM/configs"
 
-good=('# 1..2' '# ok 1 a' '# ok 2 b' 'ok 1 first.sh')
-expect 0 "complete results pass" tap 2 0 "${good[@]}" "${good[@]}"
-expect 0 "and are counted" prints '4 passed, 0 failed' tap 2 0 "${good[@]}" "${good[@]}"
-expect 1 "a failed case fails" tap 1 0 '# 1..1' '# not ok 1 a' 'ok 1 first.sh'
-expect 1 "a skipped case fails" tap 1 0 '# 1..1' '# ok 1 a # SKIP no reason' 'ok 1 first.sh'
-expect 1 "a skipped program fails" tap 1 0 '# 1..0 # SKIP' 'ok 1 first.sh'
-expect 1 "a missing case fails" tap 1 0 '# 1..2' '# ok 1 a' 'ok 1 first.sh'
-expect 1 "a missing plan fails" tap 1 0 '# ok 1 a' 'ok 1 first.sh'
-expect 1 "a missing program fails" tap 2 0 "${good[@]}"
-expect 1 "a program's exit status fails" tap 1 0 '# 1..1' '# ok 1 a' 'not ok 1 first.sh'
-expect 1 "a report after good results fails" tap 1 $BROKEN "${good[@]}"
-expect 1 "no output fails" tap 1 0
+start='# selftests: first.sh' end='# exit status 0'
+good=("$start" '1..2' 'ok 1 a' 'ok 2 b' "$end")
+expect 0 "complete results pass" summary 0 "${good[@]}" "${good[@]}"
+expect 0 "and are counted" prints '4 passed, 0 failed' summary 0 "${good[@]}" "${good[@]}"
+expect 0 "the plan may come last" summary 0 'TAP version 13' 'ok 1 a' '1..1'
+expect 1 "a failed case fails" summary 0 "$start" '1..1' 'not ok 1 a' "$end"
+expect 1 "a skipped case fails" summary 0 "$start" '1..1' 'ok 1 a # SKIP no reason' "$end"
+expect 1 "a skipped program fails" summary 0 "${good[@]}" "$start" '1..0 # SKIP' "$end"
+expect 1 "a missing case fails" summary 0 "$start" '1..2' 'ok 1 a' "$end"
+expect 1 "a missing plan fails" summary 0 "$start" 'ok 1 a' "$end"
+expect 1 "a missing program fails" summary 0 "${good[@]}" "$start" "$end"
+expect 1 "a program's exit status fails" summary 0 "$start" '1..1' 'ok 1 a' '# exit status 1'
+expect 1 "a report after good results fails" summary $BROKEN "${good[@]}"
+expect 1 "no output fails" summary 0
 expect 0 "the case that a guest died in is named" \
-	prints 'FAILED: 1 of 2 programs finished; second.sh stopped in case 2' \
-	tap 2 $BROKEN "${good[@]}" '# selftests: second.sh' '# 1..3' '# ok 1 a'
+	prints 'FAILED: suite: second.sh stopped in case 2 of 3' \
+	summary $BROKEN "${good[@]}" '# selftests: second.sh' '1..3' 'ok 1 a'
+expect 0 "a failed command ends its case" prints 'not ok 1 early' cases early true
+expect 1 "and fails the program" cases early true
 
 expect $BROKEN "a warning in a real guest's log fails" \
 	in_guest 300 'echo "<4>WARNING: made up by the test" >/dev/kmsg'
-cp "$work/log" "$work/warned"
-expect 0 "and is shown" grep 'WARNING: made up by the test' "$work/warned"
+cp .err warned
+expect 0 "and is shown" grep 'WARNING: made up by the test' warned
 expect $TIMED_OUT "a real guest is stopped at its limit" in_guest 2 'sleep 60'
-
-echo "1..$number"
-echo "$((number - failed)) passed, $failed failed"
-[ $failed = 0 ]
+end_tests

@@ -1,87 +1,48 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # lib.sh sets out and err
 #
 # A case gives "bloomnfctl parse" a file, and says what has to come of it.
 # In the samples, printf's escapes (\t, \r, \xNN) stand for their bytes.
 
-passed=0
-failed=0
-
-# check NAME COMMAND...
-check()
-{
-	local name="$GROUP: $1" log
-
-	shift
-	[[ $name =~ ${CASES:-.} ]] || return 0
-	if log=$("$@" 2>&1); then
-		passed=$((passed + 1))
-		echo "ok $((passed + failed)) $name"
-	else
-		failed=$((failed + 1))
-		echo "not ok $((passed + failed)) $name"
-		echo "# ${log//$'\n'/$'\n'# }"
-	fi
-}
-
-finish()
-{
-	echo "1..$((passed + failed))"
-	echo "$passed passed, $failed failed"
-	[ "$failed" = 0 ] && [ "$passed" != 0 ]
-}
-
 # parse STATUS ARGUMENT...
-# Leaves the output in "out", the messages in "err" and the peak KiB in "peak".
+# Leaves the peak KiB in "peak".
 parse()
 {
-	local expected=$1 status
-
-	shift
-	timeout 300 time -q -f %M -o peak "$BLOOMNFCTL" parse "$@" >out 2>err
-	status=$?
-	head -n 20 err
-	[ "$status" = "$expected" ] && return
-	echo "exit status $status, not $expected; output: $(head -n 20 out | xargs)"
-	return 1
-}
-
-said()
-{
-	grep -qE -- "$1" err || ! echo "no message matches: $1"
+	exits "$1" timeout 300 time -q -f %M -o peak "$BLOOMNFCTL" parse "${@:2}"
 }
 
 # gives 'CIDR...' ARGUMENT...
 gives()
 {
-	local expected=$1
-
-	shift
-	parse 0 "$@" || return
-	[ "$(xargs <out)" = "$expected" ] || ! echo "got: $(xargs <out); expected: $expected"
+	parse 0 "${@:2}"
+	equal "${out//$'\n'/ }" "$1"
 }
 
 # gives_saying 'CIDR...' REGEX ARGUMENT...
 gives_saying()
 {
-	gives "$1" "${@:3}" && said "$2"
+	gives "$1" "${@:3}"
+	grep -E -- "$2" <<<"$err" || fail "no '$2' in: $err"
 }
 
 # gives_silently 'CIDR...' ARGUMENT...
 gives_silently()
 {
-	gives "$@" && [ ! -s err ]
+	gives "$@"
+	equal "$err" ''
 }
 
 # refused REGEX ARGUMENT...
 refused()
 {
-	parse 2 "${@:2}" && said "$1" && [ ! -s out ]
+	parse 2 "${@:2}"
+	equal "$out" ''
+	grep -E -- "$1" <<<"$err" || fail "no '$1' in: $err"
 }
 
 peak_below_mib()
 {
-	[ "$(<peak)" -lt $(($1 * 1024)) ] || ! echo "it took $(<peak) KiB"
+	holds "$(<peak) < $1 * 1024"
 }
 
 sample()
@@ -111,8 +72,8 @@ keeps_quiet()
 	check "$1" gives_silently "$3" "${@:4}" list
 }
 
-# refuses NAME SAMPLE REGEX [OPTION...]
-refuses()
+# rejects NAME SAMPLE REGEX [OPTION...]
+rejects()
 {
 	sample "$2"
 	check "$1" refused "$3" "${@:4}" list

@@ -1,12 +1,14 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Runs every test of this directory as one TAP stream.
-
+# Tests "bloomnfctl parse", without root or a guest. BLOOMNFCTL=PATH tests that program
+# instead of building one.
 set -u -o pipefail
 HERE=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=selftests/harness/host.sh
 . "$HERE/../harness/host.sh"
+# shellcheck source=selftests/harness/lib.sh
+. "$TOP/selftests/harness/lib.sh"
 # shellcheck source=selftests/import/expect.sh
 . "$HERE/expect.sh"
 
@@ -18,14 +20,11 @@ if [ -z "${BLOOMNFCTL:-}" ]; then
 fi
 BLOOMNFCTL=$(realpath "$BLOOMNFCTL")
 
-SCRATCH=$(mktemp -d)
-trap 'rm -rf "$SCRATCH"' EXIT
-cd "$SCRATCH" || exit
-
-echo "TAP version 13"
+start_tests
+cd "$WORK" || exit
 for file in "$HERE"/cases/*.sh; do
-	GROUP=$(basename "$file" .sh)
+	note "${file##*/}"
 	# shellcheck source=/dev/null
 	. "$file"
 done
-finish
+end_tests

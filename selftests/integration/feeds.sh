@@ -21,10 +21,10 @@ setup()
 	openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test \
 		-addext subjectAltName=IP:127.0.0.1,DNS:feeds.invalid -keyout "$WORK/key" \
 		-out $CERTIFICATE 2>/dev/null
-	timeout 1200 /usr/bin/python3 "$SYSTEM/feed_server.py" "$SERVED" $CERTIFICATE "$WORK/key" \
+	timeout 1200 /usr/bin/python3 "${0%/*}/feed_server.py" "$SERVED" $CERTIFICATE "$WORK/key" \
 		&>"$WORK/server.log" 3>&- &
 	server=$!
-	trap 'kill $server; teardown' EXIT
+	trap 'kill $server; teardown; rm -r "$WORK"' EXIT
 	eventually test -e "$SERVED/requests"
 }
 

@@ -1,9 +1,9 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: integrations.sh KERNEL [TEST...]
+# Usage: run.sh KERNEL TEST...
 #
-# Tests the feeds, the backends and the manual's examples in guests. A TEST is feeds,
+# Tests the feeds, the backends and the manual's examples in a guest. A TEST is feeds,
 # examples, fail2ban, sshguard or crowdsec. The daemons are only unpacked here:
 # installing them would start them.
 set -euo pipefail
@@ -29,31 +29,16 @@ find_daemons()
 	echo "$dir"
 }
 
-# Prints a suite for test.sh.
-suite()
-{
-	local IFS=, files=("${@/#/selftests/integration/}")
-
-	echo "$kernel:${files[*]/%/.sh}"
-}
-
-[ $# -ge 1 ] || usage
-kernel=$1
-shift
-if [ $# = 0 ]; then
-	suites=("$(suite feeds examples)" "$(suite crowdsec fail2ban sshguard)")
-else
-	suites=("$(suite "${@%.sh}")")
-fi
-
+[ $# -ge 2 ] || usage
 is_debian_12 || die "these tests use Debian 12's packages of ${PACKAGES[*]}"
 need curl:curl openssl:openssl python3:python3 libsqlite3-0:sqlite3.h
 daemons=$(find_daemons)
+installed=$(mktemp -d -t bloomnf.XXXXXX)
+trap 'rm -rf "$installed"' EXIT
+install_tools "$installed"
 
-cd "$TOP"
-rm -rf build/integrations
-build_tool build/integrations
-ln -s "$daemons" build/integrations/daemons
-flock build/userspace.lock env -u MAKEFLAGS \
-	make -s install-tools DESTDIR=build/integrations/installed PREFIX=/usr
-VOLUME=small exec selftests/harness/run.sh "${suites[@]}"
+tests=()
+for name in "${@:2}"; do
+	tests+=("$TOP/selftests/integration/${name%.sh}.sh")
+done
+VOLUME=small "$VM/kselftest.sh" "$1" "${tests[@]}" -- -e "DAEMONS=$daemons" -e "INSTALLED=$installed"

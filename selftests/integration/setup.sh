@@ -1,17 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034 # the tests use these variables
+# shellcheck shell=bash
 #
-# What the tests that integrations.sh starts share. $DAEMONS holds Debian's packages,
+# What the tests of this directory share. $DAEMONS holds Debian's packages,
 # unpacked; the product is copied into the guest's root as "make install" left it.
 
-# shellcheck source=selftests/harness/lib.sh
-. "$TOP/selftests/harness/lib.sh"
+# shellcheck source=selftests/harness/guest.sh
+. "$TOP/selftests/harness/guest.sh"
 
-SYSTEM=$TOP/selftests/integration
-DAEMONS=$TOP/build/integrations/daemons
 BACKENDS=/usr/libexec/bloomnf
 
-cp -R "$TOP"/build/integrations/installed/{etc,usr} /
+cp -R "$INSTALLED"/{etc,usr} /
 
 # is_blocked ADDRESS [NETNS]
 is_blocked()

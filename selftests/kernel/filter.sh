@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # False positives, and a filter that sizes itself. KUnit judges the targets below 1%.
-# shellcheck source=selftests/harness/lib.sh
-. "$(dirname "$0")/../harness/lib.sh"
+# shellcheck source=selftests/harness/guest.sh
+. "$(dirname "$0")/../harness/guest.sh"
 
 HOSTS=$DATA/hosts
 

@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # The module as the kernel's own client sees it, from the spec alone.
-# shellcheck source=selftests/harness/lib.sh
-. "$(dirname "$0")/../harness/lib.sh"
+# shellcheck source=selftests/harness/guest.sh
+. "$(dirname "$0")/../harness/guest.sh"
 
 # with_ynl <PROGRAM
 # Python starts slowly here, so many requests share one process, as "do" and "dump".

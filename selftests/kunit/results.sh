@@ -3,26 +3,34 @@
 #
 # Runs the KUnit tests. The plan comes from their sources, so a case that gave no
 # result, or was skipped, fails.
-set -u
+# shellcheck source=selftests/harness/lib.sh
+. "$(dirname "$0")/../harness/lib.sh"
 
-insmod "${UNIT_KO:-/run/stage/bloomnf_test.ko}"
-mapfile -t cases < <(cd "$TOP/selftests/kunit" &&
-	grep -o 'KUNIT_CASE([a-z0-9_]*' ./*_test.c | sed 's|^\./||; s/_test\.c.*(/ /')
-echo "TAP version 13"
-echo "1..${#cases[@]}"
+setup()
+{
+	insmod "${UNIT_KO:-/run/stage/bloomnf_test.ko}"
+}
 
-number=0 failures=0
-for case in "${cases[@]}"; do
-	name=${case#* } result='not ok'
+teardown()
+{
+	rmmod bloomnf_test || exit
+}
+
+# kunit SUITE CASE
+kunit()
+{
+	local results=/sys/kernel/debug/kunit/bloomnf_$1/results line passed=
+
 	while read -r line; do
-		if [[ $line =~ ^ok\ [0-9]+\ $name$ ]]; then
-			result=ok
-		elif [[ $line = "# $name"[:.]* && ! $line =~ marked\ slow|pass: ]]; then
-			echo "$line"
+		if [[ $line =~ ^ok\ [0-9]+\ $2$ ]]; then
+			passed=yes
+		elif [[ $line = "# $2"[:.]* && ! $line =~ marked\ slow|pass: ]]; then
+			note "${line#\# }"
 		fi
-	done <"/sys/kernel/debug/kunit/bloomnf_${case% *}/results"
-	echo "$result $((++number)) ${case% *}: ${name//_/ }"
-	[ "$result" = ok ] || failures=$((failures + 1))
-done
-[ $failures = 0 ] || grep -h -A3 FAILED /sys/kernel/debug/kunit/bloomnf_*/results | sed 's/^/# /'
-rmmod bloomnf_test && [ $failures = 0 ]
+	done <"$results"
+	[ "$passed" ] || fail "$(grep -A3 FAILED "$results")"
+}
+
+mapfile -t cases < <(cd "${0%/*}" && grep -o 'KUNIT_CASE([a-z0-9_]*' ./*_test.c |
+	sed 's|^\./|kunit |; s/_test\.c.*(/ /')
+run_cases "${cases[@]}"

@@ -8,6 +8,8 @@ set -euo pipefail
 shopt -s inherit_errexit
 # shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/../harness/host.sh"
+# shellcheck source=selftests/harness/lib.sh
+. "$TOP/selftests/harness/lib.sh"
 
 COMMON=(EXPERT MODULES MULTIUSER PRINTK BUG SYSFS NET INET NETFILTER)
 FULL=(SMP IPV6 NAMESPACES NET_NS MODULE_UNLOAD)
@@ -32,10 +34,10 @@ build()
 
 	read -ra options <<<"${COMMON[*]} $1"
 	tree=$CACHE/headers-$(cksum <<<"$source ${options[*]} $*" | cut -d' ' -f1)
-	kbuild=(env -u MAKEFLAGS make -s -j"$(nproc)" -C "$source" O="$tree" "${@:2}")
+	kbuild=(make -s -j"$(nproc)" -C "$source" O="$tree" "${@:2}")
 	cached "$tree" prepare_tree
 
-	copy=$(mktemp -d -p "$work")
+	copy=$(mktemp -d -p "$WORK")
 	tar -C "$TOP" -c --exclude='*.o' Kbuild VERSION kmod | tar -C "$copy" -x
 	output=$("${kbuild[@]}" M="$copy" W=1 bloomnf.o 2>&1) || die "$output"
 	[ -z "$output" ] || die "$output"
@@ -45,29 +47,15 @@ build()
 	! grep -E 'UND __u?(div|mod|divmod)di[34]$' "$copy/symbols" || die "the kernel has no libgcc"
 }
 
-# target NAME ARGUMENT...
-target()
-{
-	build "${@:2}" &
-	if wait $!; then
-		echo "ok $((passed++ + failed + 1)) builds $1"
-	else
-		echo "not ok $((passed + failed++ + 1)) builds $1"
-	fi
-}
-
 [ $# = 0 ] || usage
 need gcc:gcc make:make bc:bc bison:bison flex:flex libelf-dev:libelf.h clang:clang \
 	gcc-mips-linux-gnu:mips-linux-gnu-gcc
-source=$("$TOP/selftests/harness/vm/kernel.sh" source)
-work=$(mktemp -d -t bloomnf.XXXXXX)
-trap 'rm -rf "$work"' EXIT
+source=$("$VM/kernel.sh" source)
 
-passed=0 failed=0
-target 'without IPv6, namespaces or SMP' 64BIT ARCH=x86
-target 'with clang' "64BIT ${FULL[*]}" ARCH=x86 CC=clang
-target 'for 32-bit x86' "${FULL[*]}" ARCH=i386
-target 'for 32-bit big-endian MIPS' '32BIT CPU_BIG_ENDIAN IPV6' ARCH=mips \
+start_tests
+check 'builds without IPv6, namespaces or SMP' build 64BIT ARCH=x86
+check 'builds with clang' build "64BIT ${FULL[*]}" ARCH=x86 CC=clang
+check 'builds for 32-bit x86' build "${FULL[*]}" ARCH=i386
+check 'builds for 32-bit big-endian MIPS' build '32BIT CPU_BIG_ENDIAN IPV6' ARCH=mips \
 	CROSS_COMPILE=mips-linux-gnu-
-echo "$passed passed, $failed failed"
-[ $failed = 0 ]
+end_tests

@@ -18,8 +18,9 @@ set -euo pipefail
 shopt -s inherit_errexit
 # shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/../harness/host.sh"
+# shellcheck source=selftests/harness/lib.sh
+. "$TOP/selftests/harness/lib.sh"
 
-VM=$TOP/selftests/harness/vm
 USER_FLAGS=(-std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 '-DVERSION="0"' -Iuserspace)
 
 # Tracked and new files, but not what is built
@@ -135,18 +136,14 @@ check_tidy()
 		--config-file=userspace/.clang-tidy '{}' -- "${USER_FLAGS[@]}" -fno-caret-diagnostics
 }
 
-cd "$TOP"
-need git:git
-[ $# -gt 0 ] || set -- license format shell python spec checkpatch sparse warnings tidy
+before_case()
+{
+	cd "$TOP"
+}
 
-failed=()
-for check; do
-	declare -F "check_$check" >/dev/null || usage
-	say "lint: $check"
-	# As a condition, the check would lose "set -e".
-	"check_$check" &
-	wait $! || failed+=("$check")
+[ $# -gt 0 ] || set -- license format shell python spec checkpatch sparse warnings tidy
+for name; do
+	declare -F "check_$name" >/dev/null || usage
 done
-[ ${#failed[@]} = 0 ] || echo "FAILED: ${failed[*]}"
-echo "$(($# - ${#failed[@]})) passed, ${#failed[@]} failed"
-[ ${#failed[@]} = 0 ]
+need git:git
+run_cases "${@/#/check_}"

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154 # system.sh sets root and work
+# shellcheck shell=bash disable=SC2154 # run.sh sets root and work
 #
 # Turns the Debian root in $root into a machine that boots with systemd.
 
@@ -33,7 +33,7 @@ add_user_with_a_clone()
 
 add_guest_tests()
 {
-	(cd "$TOP" && cp --parents debian/install-packages selftests/harness/{lib,host}.sh \
+	(cd "$TOP" && cp --parents debian/install-packages selftests/harness/{guest,host,lib}.sh \
 		selftests/packaging/{guest,readme}.sh "$root/test/")
 	cp "$TOP/selftests/packaging/selftest.service" "$root/etc/systemd/system/"
 	in_root "$root" systemctl -q enable selftest systemd-networkd
@@ -65,18 +65,17 @@ run_machine()
 		"$@" >"$work/console"
 }
 
-# judge_phase PHASE QEMU_STATUS
-judge_phase()
+# check_phase PHASE QEMU_STATUS
+check_phase()
 {
 	# Firmware writes to every serial port.
-	tr -d '\r' <"$work/tap" | sed -n '/TAP version/,$ { s/.*TAP version/TAP version/; p }' |
-		tee "$work/output"
-	say "phase $1 ended after $SECONDS seconds"
+	tr -d '\r' <"$work/tap" | sed -n '/TAP version/,$ { s/.*TAP version/TAP version/; p }' >"$1.log"
+	sed 's/^/# /' "$1.log" >&3
+	echo "# exit status $2" >>"$1.log"
 
-	! kernel_reports "$work/console" || die "the kernel reported the problem above"
-	! grep -ai 'ordering cycle' "$work/console" || die "the units' order is circular"
-	[ "$2" = 0 ] || tail -n 30 "$work/console"
-	{ sed 's/^/# /' "$work/output" && echo "ok 1 $1"; } | tap_verdict - 1 "$2"
+	! kernel_reports "$work/console" || fail "the kernel reported the problem above"
+	! grep -ai 'ordering cycle' "$work/console" || fail "the units' order is circular"
+	awk -f "$TOP/selftests/harness/summary.awk" "$1.log" || fail "$(console_tail "$work/console")"
 }
 
 # boot SERIES PHASE [KERNEL_ARGUMENT]
@@ -88,5 +87,5 @@ boot()
 	kernel=$(echo "$root/boot/vmlinuz-$1".*)
 	run_machine -kernel "$kernel" -initrd "${kernel/vmlinuz-/initrd.img-}" \
 		-append "$KERNEL_OPTIONS systemd.setenv=PHASE=$2 ${3-}" </dev/null || status=$?
-	judge_phase "$2" $status
+	check_phase "$2" $status
 }

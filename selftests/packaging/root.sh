@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# A clean Debian 12 root with systemd, a kernel and DKMS. Needs root and vm/host.sh.
+# A clean Debian 12 root with systemd, a kernel and DKMS. Needs root and harness/host.sh.
 
 UPGRADE_PACKAGES=(linux-image-6.12-amd64 linux-headers-6.12-amd64)
 # DKMS runs depmod, which would take minutes over all the modules in a guest.

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: system.sh [TEST...]
+# Usage: run.sh [TEST...]
 #
 # Tests what an administrator installs. All but the first two need root.
 #
@@ -15,6 +15,8 @@ set -uo pipefail
 shopt -s inherit_errexit
 # shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/../harness/host.sh"
+# shellcheck source=selftests/harness/lib.sh
+. "$TOP/selftests/harness/lib.sh"
 # shellcheck source=selftests/harness/vm/console.sh
 . "$TOP/selftests/harness/vm/console.sh"
 # shellcheck source=selftests/packaging/root.sh
@@ -23,8 +25,6 @@ shopt -s inherit_errexit
 . "$TOP/selftests/packaging/machine.sh"
 # shellcheck source=selftests/packaging/secure_boot.sh
 . "$TOP/selftests/packaging/secure_boot.sh"
-
-unset MAKEFLAGS
 
 test_destdir()
 {
@@ -124,23 +124,12 @@ for name; do
 	declare -F "test_$name" >/dev/null || usage
 done
 
-scratch=$(mktemp -d -p /var/tmp bloomnf.XXXXXX) || exit
-trap 'rm -rf "$scratch"' EXIT
-work=$scratch/work root=$scratch/work/root failed=0
-for name; do
-	mkdir "$work"
-	(
-		set -e
-		"test_$name"
-	)
-	# shellcheck disable=SC2181 # as a condition, the test would lose "set -e"
-	if [ $? = 0 ]; then
-		echo "ok $name"
-	else
-		echo "FAILED: $name"
-		failed=$((failed + 1))
-	fi
+# A root and its disk take gigabytes, which /tmp may not have.
+before_case()
+{
+	work=$WORK/work root=$WORK/work/root
 	rm -rf "$work"
-done
-echo "$(($# - failed)) passed, $failed failed"
-[ $failed = 0 ]
+	mkdir "$work"
+}
+
+TMPDIR=/var/tmp run_cases "${@/#/test_}"

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154 # system.sh sets root and work
+# shellcheck shell=bash disable=SC2154 # run.sh sets root and work
 #
 # Boots machine.sh's machine as a PC with Secure Boot does: firmware that trusts Microsoft's
 # keys, then Debian's shim, GRUB and kernel. They are only unpacked, never installed here.
@@ -45,7 +45,7 @@ boot_securely()
 		halt
 	EOF
 	run_securely </dev/null || status=$?
-	judge_phase "$2" $status
+	check_phase "$2" $status
 }
 
 # answer PROMPT KEY...

@@ -5,4 +5,4 @@
 # shellcheck source=selftests/stress/setup.sh
 . "$(dirname "$0")/setup.sh"
 
-run_cases 'check every_allocation_may_fail'
+run_cases 'stress every_allocation_may_fail'

@@ -23,7 +23,7 @@ no_data_race_when()
 	echo 1 >/proc/sys/kernel/printk
 	dmesg --clear
 	echo on >$KCSAN
-	check "$1"
+	stress "$1"
 	echo off >$KCSAN
 	echo "$console_level" >/proc/sys/kernel/printk
 

@@ -6,10 +6,11 @@
 # Shows that the tests can fail. Each mutant is one fault, put into a copy of the
 # module; it counts as caught only if its test fails with the expected complaint.
 # CASES, a regular expression, selects mutants.
-set -euo pipefail
-shopt -s inherit_errexit
+set -uo pipefail
 # shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/../harness/host.sh"
+# shellcheck source=selftests/harness/lib.sh
+. "$TOP/selftests/harness/lib.sh"
 
 HERE=$TOP/selftests/stress
 
@@ -19,13 +20,13 @@ mutant()
 {
 	local name=$1 file=$2 program=$4 dir subject=()
 
-	[[ $name =~ ${CASES-} ]] || return 0
-	sed -E "$3" "$work/sound/$file" >"$work/kmod/$file"
-	! cmp -s "$work"/{sound,kmod}/"$file" || die "kmod/$file has changed; mend the mutant '$name'"
-	dir=$(mktemp -d -p "$work/share")
-	[ "$program" != ../kunit/results.sh ] || subject=(-C "$work/selftests/kunit")
-	"$work/selftests/harness/vm/module.sh" "${subject[@]}" -o "$dir" debug >/dev/null
-	cp "$work/sound/$file" "$work/kmod/$file"
+	is_selected "$name" || return 0
+	sed -E "$3" "$WORK/sound/$file" >"$WORK/kmod/$file"
+	! cmp -s "$WORK"/{sound,kmod}/"$file" || die "kmod/$file has changed; mend the mutant '$name'"
+	dir=$(mktemp -d -p "$WORK/share")
+	[ "$program" != ../kunit/results.sh ] || subject=(-C "$WORK/selftests/kunit")
+	"$WORK/selftests/harness/vm/module.sh" "${subject[@]}" -o "$dir" debug >/dev/null || exit
+	cp "$WORK/sound/$file" "$WORK/kmod/$file"
 
 	names+=("$name") complaints+=("$6") dirs+=("$dir")
 	dir=/run/share/${dir##*/}
@@ -33,37 +34,39 @@ mutant()
 	job+="${HERE@Q}/$program &>$dir/log || touch $dir/failed; "
 }
 
+# is_caught COMPLAINT DIR
+is_caught()
+{
+	local evidence=("$WORK/report") line
+
+	[ ! -e "$2/failed" ] || evidence+=("$2/log")
+	line=$(grep -ahE -m1 "$1" "${evidence[@]}") || fail "$(tail -n 30 "$WORK/report" "$2/log")"
+	note "${line%%$'\n'*}"
+}
+
 # try [OPTION...]
 # One guest serves several mutants, of which only one may upset the kernel. The tests of
 # that one may pass, but then the runner must fail the guest.
 try()
 {
-	local i evidence
+	local i
 
 	[ "$job" ] || return 0
-	"$TOP/selftests/harness/vm/boot.sh" -N -c 2 -t 1800 -s "$work/share" -a "$TOP/build/stress/check" \
-		-e PERCENT=10 "$@" debug bash -c "$job" &>"$work/report" && : >"$work/report"
+	"$VM/boot.sh" -N -c 2 -t 1800 -s "$WORK/share" -a "$TOP/build/stress/check" \
+		-e PERCENT=10 "$@" debug bash -c "$job" &>"$WORK/report" && : >"$WORK/report"
 	for i in "${!names[@]}"; do
-		evidence=("$work/report")
-		[ ! -e "${dirs[i]}/failed" ] || evidence+=("${dirs[i]}/log")
-		if cat "${evidence[@]}" | grep -aE "${complaints[i]}" | sed -n '1s/^[# ]*/# /p'; then
-			echo "ok $((passed++ + failed + 1)) caught: ${names[i]}"
-		else
-			tail -n 30 "$work/report" "${dirs[i]}/log" | sed 's/^/# /' || true
-			echo "not ok $((passed + failed++ + 1)) missed: ${names[i]}"
-		fi
+		check "caught: ${names[i]}" is_caught "${complaints[i]}" "${dirs[i]}"
 	done
 	names=() complaints=() dirs=() job=
 }
 
 [ $# = 0 ] || usage
-work=$(mktemp -d -t bloomnf.XXXXXX)
-trap 'rm -rf "$work"' EXIT
-mkdir "$work"/{selftests,share}
-cp -R "$TOP"/{Kbuild,VERSION,kmod} "$work"
-cp -R "$TOP"/selftests/{kunit,harness} "$work/selftests"
-cp -R "$work/kmod" "$work/sound"
-names=() complaints=() dirs=() job='' passed=0 failed=0
+start_tests
+mkdir "$WORK"/{selftests,share}
+cp -R "$TOP"/{Kbuild,VERSION,kmod} "$WORK"
+cp -R "$TOP"/selftests/{kunit,harness} "$WORK/selftests"
+cp -R "$WORK/kmod" "$WORK/sound"
+names=() complaints=() dirs=() job=''
 
 mutant 'the exact look-up is skipped' datapath/netfilter.c \
 	's/outcome = (apply_lists\()/outcome = answer == BLOOMNF_ANSWER_MAYBE ? DROPPED : \1/' \
@@ -114,5 +117,4 @@ mutant 'an entry is freed without a grace period' lookup/entries.c 's/kfree_rcu\
 	../kunit/results.sh '' 'BUG: KASAN: slab-use-after-free'
 try -k 'kunit.filter_glob=bloomnf_entries.a_deleted*'
 
-echo "$passed passed, $failed failed"
-[ $failed = 0 ]
+end_tests

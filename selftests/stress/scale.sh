@@ -20,7 +20,7 @@ the_guest_is_small_and_does_not_preempt()
 }
 
 run_cases the_guest_is_small_and_does_not_preempt \
-	'check '{ten,fifty}_million_entries_load_rebuild_and_go \
-	'check a_timeout_starts_when_its_entry_takes_effect' \
-	'check five_million_spans_of_each_family_load_rebuild_and_go' \
-	'check additions_stop_at_the_default_cap'
+	'stress '{ten,fifty}_million_entries_load_rebuild_and_go \
+	'stress a_timeout_starts_when_its_entry_takes_effect' \
+	'stress five_million_spans_of_each_family_load_rebuild_and_go' \
+	'stress additions_stop_at_the_default_cap'

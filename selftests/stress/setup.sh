@@ -2,8 +2,8 @@
 # shellcheck shell=bash
 #
 # What the suites of this directory share, in the guest.
-# shellcheck source=selftests/harness/lib.sh
-. "$TOP/selftests/harness/lib.sh"
+# shellcheck source=selftests/harness/guest.sh
+. "$TOP/selftests/harness/guest.sh"
 
 # shellcheck disable=SC2034 # the suites use it
 RACES=(
@@ -16,7 +16,7 @@ RACES=(
 echo 1 >/sys/kernel/rcu_expedited
 
 # Runs a case of the program in check/.
-check()
+stress()
 {
 	local start=$SECONDS
 

@@ -22,4 +22,4 @@ cases=(
 	the_memory_cap_is_named_and_leaves_a_way_out
 )
 [ "$PERCENT" -lt 100 ] || cases+=(ten_million_entries_load_rebuild_and_go)
-run_cases "${cases[@]/#/check }"
+run_cases "${cases[@]/#/stress }"

@@ -29,8 +29,6 @@ shopt -s inherit_errexit
 # shellcheck source=selftests/harness/vm/console.sh
 . "$TOP/selftests/harness/vm/console.sh"
 
-VM=$TOP/selftests/harness/vm
-
 stage_product()
 {
 	"$VM/module.sh" -o "$stage" "$kernel" >/dev/null
@@ -208,4 +206,4 @@ prepare_qemu
 
 status=0
 boot || status=$?
-guest_verdict "$results" $status || exit
+guest_status "$results" $status || exit

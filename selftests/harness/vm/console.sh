@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# Decides whether a run passed. verdict_test.sh shows each way to fail. Each cause is a line
-# that starts with "FAILED: ", which test.sh repeats at the end of the run.
+# Reads a guest's console and exit status. Each cause of failure is a line that starts with
+# "FAILED: ", which summary.awk repeats at the end of the run.
 
 # Exit statuses of boot.sh other than the command's own
 TIMED_OUT=124
@@ -41,9 +41,9 @@ console_tail()
 	tail -n 20 "$1" | awk 1
 }
 
-# guest_verdict RESULTS QEMU_STATUS
+# guest_status RESULTS QEMU_STATUS
 # Returns the command's status, unless something worse happened.
-guest_verdict()
+guest_status()
 {
 	local results=$1 qemu_status=$2 status
 
@@ -63,43 +63,4 @@ guest_verdict()
 		return $BROKEN
 	fi
 	return "$status"
-}
-
-# tap_verdict OUTPUT PROGRAMS GUEST_STATUS
-# OUTPUT is TAP with one result for each of PROGRAMS programs, and their own TAP
-# nested behind "# ". Counts the cases; anything else amiss is one more failure.
-tap_verdict()
-{
-	awk -v programs="$2" -v status="$3" '
-	function fail(why) { print "FAILED: " why; failed++ }
-	function is_pass(line) { return line ~ /^ok / && toupper(line) !~ /# *(SKIP|TODO|XFAIL)/ }
-
-	/^# selftests: / { name = $3 }
-	/^# 1\.\.[0-9]+/ { plan = substr($2, 4) + 0 }
-	/^# (not )?ok [0-9]/ {
-		cases++
-		if (is_pass(substr($0, 3))) {
-			passed++
-		} else {
-			fail(name ": " substr($0, 3))
-			explained = 1
-		}
-	}
-	/^(not )?ok [0-9]/ {
-		if (!plan || cases != plan)
-			fail($0 ": " cases + 0 " results for a plan of " plan + 0)
-		else if (!is_pass($0) && !explained)
-			fail($0)
-		finished++
-		cases = plan = explained = 0
-	}
-	END {
-		if (!programs || finished != programs)
-			fail(finished + 0 " of " programs " programs finished" \
-			     (plan ? "; " name " stopped in case " cases + 1 : ""))
-		else if (status != 0)
-			fail("the guest ended with status " status)
-		print passed + 0 " passed, " failed + 0 " failed"
-		exit failed > 0
-	}' "$1"
 }

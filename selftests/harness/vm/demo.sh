@@ -36,5 +36,5 @@ else
 	random_addresses >"$list"
 fi
 say "building the module and booting a guest; nothing is loaded into this machine's kernel"
-"$TOP/selftests/harness/vm/boot.sh" -n -m 2048 -t 900 -a "$work/list" \
-	-a "$TOP/selftests/harness/vm/demo_guest.sh" "$1" demo_guest.sh "${list##*/}" 2>&1
+"$VM/boot.sh" -n -m 2048 -t 900 -a "$work/list" \
+	-a "$VM/demo_guest.sh" "$1" demo_guest.sh "${list##*/}" 2>&1

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Takes over from init.sh: runs the job that boot.sh wrote, and powers off.
-# Whatever this script prints goes to the console, which the host judges.
+# Whatever this script prints goes to the console, which the host checks.
 
 # Machine check, bad page, oops, warning and soft lockup
 BAD_TAINTS=$((1 << 4 | 1 << 5 | 1 << 7 | 1 << 9 | 1 << 14))

@@ -72,7 +72,7 @@ build_kernel()
 	shift 4
 	say "building a kernel in $dir; this takes a while, once"
 	grep -h '^CONFIG_' "$@" >"$dir/fragment"
-	kbuild=(env -u MAKEFLAGS make -s -C "$source" O="$dir/build" ARCH="$arch")
+	kbuild=(make -s -C "$source" O="$dir/build" ARCH="$arch")
 	"${kbuild[@]}" KCONFIG_ALLCONFIG="$dir/fragment" allnoconfig
 	# Kconfig drops an option in silence if its dependencies are missing.
 	if lost=$(grep -vxFf "$dir/build/.config" "$dir/fragment"); then
@@ -90,7 +90,7 @@ built_kernel()
 	shift 3
 	need gcc:gcc make:make bc:bc bison:bison flex:flex libelf-dev:libelf.h
 	source=$(source_tree)
-	cd "$TOP/selftests/harness/vm/configs"
+	cd "$VM/configs"
 	hash=$({
 		echo "${source##*/}"
 		grep -h '^CONFIG_' "$@" | LC_ALL=C sort -u

@@ -3,9 +3,9 @@
 #
 # Usage: kselftest.sh KERNEL [TEST...] [-- OPTION...]
 #
-# Runs kselftests in one guest, and ends with "N passed, N failed". A TEST is the name
-# of a file in selftests/, or the path of any program that prints TAP; the default is
-# all of selftests/*.sh. The options go to boot.sh. Variables:
+# Runs kselftests in one guest. A TEST is the name of a file in kernel/ or cli/, one of those
+# two directories, or the path of any program that prints TAP; the default is both
+# directories. The options go to boot.sh. Variables:
 #
 #   CASES    a regular expression that selects cases
 #   VOLUME   "small" (the default); "full" for a million entries and packets; or "huge",
@@ -15,17 +15,6 @@ set -euo pipefail
 shopt -s inherit_errexit
 # shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/../host.sh"
-# shellcheck source=selftests/harness/vm/console.sh
-. "$TOP/selftests/harness/vm/console.sh"
-
-VM=$TOP/selftests/harness/vm
-
-build_traffic()
-{
-	mkdir -p "$TOP/build"
-	flock "$TOP/build/selftests.lock" env -u MAKEFLAGS \
-		make -s -C "$TOP/selftests" KSRC="$source"
-}
 
 # Prints the directory of the volume tests' data, which is made once.
 test_data()
@@ -60,54 +49,43 @@ find_promtool()
 	fi
 }
 
-guest_path()
+find_programs()
 {
 	local path
 
-	for path in "$TOP"/selftests/{kernel,cli}/"${1%.sh}.sh" "$1"; do
-		[ ! -f "$path" ] || exec realpath "$path"
-	done
-	die "there is no test $1"
+	for path in "$TOP"/selftests/{{kernel,cli}/"${1%.sh}.sh","$1"/*.sh} "$1"; do
+		[ ! -f "$path" ] || realpath "$path"
+	done | grep . || die "there is no test $1"
 }
 
 [ $# -ge 1 ] || usage
 kernel=$1
 shift
-tests=()
+programs=''
 while [ $# -gt 0 ] && [ "$1" != -- ]; do
-	tests+=("$1")
+	programs+=$(find_programs "$1")$'\n'
 	shift
 done
 [ $# = 0 ] || shift
+[ "$programs" ] || programs=$(find_programs kernel && find_programs cli)
+mapfile -t tests < <(printf %s "$programs")
 
 volume=${VOLUME:-small}
 [[ $volume =~ ^(small|full|huge)$ ]] || usage
 samples=$(realpath -m "${SAMPLES-$TOP/../shared}")
 [ -e "$samples/feeds/MANIFEST.tsv" ] || samples=
 
-need_tool_libraries rsync:rsync socat:socat jq:jq strace:strace ipset:ipset \
+need_tool_libraries socat:socat jq:jq strace:strace ipset:ipset \
 	python3:python3 python3-yaml:python3
 source=$("$VM/kernel.sh" source)
 data=$(test_data)
 promtool=$(find_promtool)
-work=$(mktemp -d -t bloomnf.XXXXXX)
-trap 'rm -rf "$work"' EXIT
-build_traffic
-
-[ ${#tests[@]} != 0 ] || tests=("$TOP"/selftests/{kernel,cli}/*.sh)
-programs=()
-for test in "${tests[@]}"; do
-	programs+=("$(guest_path "$test")")
-done
+locked selftests make -s -C "$TOP/selftests" KSRC="$source" >/dev/null
 
 # The cases do one thing at a time, so a second processor would mostly cost time.
 processors=2
 [[ $volume != small || $kernel = rt ]] || processors=1
 
-status=0
-"$VM/boot.sh" -t 2400 -c $processors \
-	-a "$TOP/build/selftests/traffic" -a "$VM/programs.sh" \
+exec "$VM/boot.sh" -t 2400 -c $processors -a "$TOP/build/selftests/traffic" -a "$VM/programs.sh" \
 	-e "CASES=${CASES-}" -e "VOLUME=$volume" -e "SAMPLES=$samples" -e "DATA=$data" \
-	-e "KSRC=$source" -e "PROMTOOL=$promtool" "$@" "$kernel" programs.sh "${programs[@]}" |
-	tee "$work/output" || status=$?
-tap_verdict "$work/output" ${#programs[@]} $status
+	-e "KSRC=$source" -e "PROMTOOL=$promtool" "$@" "$kernel" programs.sh "${tests[@]}"

@@ -40,7 +40,7 @@ shift $((OPTIND - 1))
 [ $# -ge 1 ] || usage
 
 need gcc:gcc make:make
-kernel=$("$TOP/selftests/harness/vm/kernel.sh" "$1")
+kernel=$("$VM/kernel.sh" "$1")
 shift
 [ -e "$kernel/build/Makefile" ] || die "$kernel/build has no kernel headers; please install them"
 if grep -qsx CONFIG_UML=y "$kernel/build/.config"; then
@@ -58,7 +58,7 @@ flock 9
 
 link_sources "$tree"
 dir=$tree${subdir:+/$subdir}
-env -u MAKEFLAGS make -s -j"$(nproc)" -C "$kernel/build" M="$dir" \
+make -s -j"$(nproc)" -C "$kernel/build" M="$dir" \
 	CONFIG_DEBUG_INFO_BTF_MODULES= "$@" modules >&2 9>&-
 
 for module in "$dir"/*.ko; do

@@ -11,5 +11,5 @@ set -euo pipefail
 [ $# = 1 ] || usage
 read -r rows columns < <(stty size 2>/dev/null || echo 24 80)
 say "booting a guest with the module loaded; what you write there is lost on 'exit'"
-exec "$TOP/selftests/harness/vm/boot.sh" -i -c 2 -m 2048 -t $((8 * 3600)) -e 'PS1=guest:\w\$ ' \
+exec "$VM/boot.sh" -i -c 2 -m 2048 -t $((8 * 3600)) -e 'PS1=guest:\w\$ ' \
 	-e "PROMPT_COMMAND=stty rows $rows columns $columns; unset PROMPT_COMMAND" "$1" bash --norc

@@ -22,7 +22,7 @@ refused_when_joined()
 	for first in '192.0.2.1\n' '192.0.2.1\r\n' '2001:db8::1\n' "$(printf '192.0.2.%s\\n' {1..99})"; do
 		for second in '192.0.2.200\r\n192.0.2.201\r\n' '2001:db8::2\n'; do
 			{ printf %b "$first" | iconv -t "$1"; printf %b "$second" | iconv -t "$2"; } >list
-			refused 'mixes encodings' list || return
+			refused 'mixes encodings' list
 		done
 	done
 }
@@ -70,7 +70,7 @@ refused_wherever_cut()
 	size=$(stat -c %s packed)
 	for length in 600 $((size / 2)) $((size - 30)) $((size - 1)); do
 		head -c "$length" packed >list
-		refused 'truncated' list || return
+		refused 'truncated' list
 	done
 }
 

@@ -10,7 +10,8 @@ feed_has_digest()
 	if [ "$2" = refuse ]; then
 		refused . "$1"
 	else
-		parse 0 "$1" && [ "$(sha256sum <out)" = "$2  -" ]
+		parse 0 "$1"
+		equal "$(sha256sum <.out)" "$2  -"
 	fi
 }
 
@@ -19,7 +20,8 @@ case_comes_out()
 	if [ -e "$1.refuse" ]; then
 		refused . "$1.in"
 	else
-		parse 0 "$1.in" && diff out "$1.out"
+		parse 0 "$1.in"
+		diff .out "$1.out"
 	fi
 }
 

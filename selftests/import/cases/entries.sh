@@ -72,18 +72,18 @@ reports 'a count after the first few' "$(seq -f 192.0.2.%g 0 7; seq -f bad%g 7)\
 	'2 more skipped, 7 in all'
 reports 'line numbers' '\r\n192.0.2.1\r\n\n192.0.2.3\rbad\n' '192.0.2.1 192.0.2.3' 'list:5: '
 
-refuses 'strict' '192.0.2.1\nbad\n' '--strict' --strict
-refuses 'empty' '' 'empty'
-refuses 'only comments' '# 203.0.113.1\n\n' 'no address'
-refuses 'mostly other lines' '192.0.2.1\na.example\nb.example\n' 'most lines'
-refuses 'URLs' 'http://203.0.113.1/a\nhttp://203.0.113.2:81/b\n' 'no address'
-refuses 'a hosts file' '127.0.0.1 localhost\n0.0.0.0 a.example\n:: b.example\n' 'hosts file'
-refuses 'a hosts file with tabs' '0.0.0.0\ta.example\n0.0.0.0\tb.example\n' 'hosts file'
-refuses 'HTML' '\n<!-- x -->\n<HTML>\n203.0.113.1\n203.0.113.2\n' 'HTML'
-refuses 'an HTML fragment' '203.0.113.1<br>\n203.0.113.2<br>\n' 'HTML'
-refuses 'HTML after a list' '192.0.2.1\n192.0.2.2\n<html>203.0.113.1</html>\n' 'HTML'
-refuses 'an XML error' '<?xml version="1.0"?><Error><Ip>203.0.113.1</Ip></Error>' 'XML'
-refuses 'an unknown format' '192.0.2.1\n' 'one of: .*json' --format yaml
+rejects 'strict' '192.0.2.1\nbad\n' '--strict' --strict
+rejects 'empty' '' 'empty'
+rejects 'only comments' '# 203.0.113.1\n\n' 'no address'
+rejects 'mostly other lines' '192.0.2.1\na.example\nb.example\n' 'most lines'
+rejects 'URLs' 'http://203.0.113.1/a\nhttp://203.0.113.2:81/b\n' 'no address'
+rejects 'a hosts file' '127.0.0.1 localhost\n0.0.0.0 a.example\n:: b.example\n' 'hosts file'
+rejects 'a hosts file with tabs' '0.0.0.0\ta.example\n0.0.0.0\tb.example\n' 'hosts file'
+rejects 'HTML' '\n<!-- x -->\n<HTML>\n203.0.113.1\n203.0.113.2\n' 'HTML'
+rejects 'an HTML fragment' '203.0.113.1<br>\n203.0.113.2<br>\n' 'HTML'
+rejects 'HTML after a list' '192.0.2.1\n192.0.2.2\n<html>203.0.113.1</html>\n' 'HTML'
+rejects 'an XML error' '<?xml version="1.0"?><Error><Ip>203.0.113.1</Ip></Error>' 'XML'
+rejects 'an unknown format' '192.0.2.1\n' 'one of: .*json' --format yaml
 check 'a missing file' refused 'absent: .*No such file' absent
 check 'a directory' refused 'directory' .
 
@@ -97,13 +97,13 @@ reads 'a header over entries that follow words' 'id source\n1 Ip:192.0.2.1\n2 Ip
 reports 'a mistyped first line is no title' '203. 0. 113. 1\n192.0.2.1\n' 192.0.2.1 'list:1: '
 reports 'zeros at the end' '192.0.2.1\n\x00\x00\x00' 192.0.2.1 'list:2: .*NUL'
 reads 'a title that says "whitelist"' 'Whitelist:\n192.0.2.1\n' 192.0.2.1
-refuses 'an allow section last' '[deny]\n192.0.2.1\n[allow]\n203.0.113.1\n' 'line 3 .*allowed'
-refuses 'an allow section first' 'allow:\n - 203.0.113.1\nblock:\n - 192.0.2.1\n' 'line 1 .*allowed'
-refuses 'a complaint that names the client' 'Sorry.\nYour IP 203.0.113.1 is over quota\n' 'error message'
-refuses 'a failed response' 'HTTP/2 403\r\nx-client: 203.0.113.1\r\n\r\n' 'error message.*403'
+rejects 'an allow section last' '[deny]\n192.0.2.1\n[allow]\n203.0.113.1\n' 'line 3 .*allowed'
+rejects 'an allow section first' 'allow:\n - 203.0.113.1\nblock:\n - 192.0.2.1\n' 'line 1 .*allowed'
+rejects 'a complaint that names the client' 'Sorry.\nYour IP 203.0.113.1 is over quota\n' 'error message'
+rejects 'a failed response' 'HTTP/2 403\r\nx-client: 203.0.113.1\r\n\r\n' 'error message.*403'
 reads 'a complaint in a note' 'deny 192.0.2.1; # rate limit\n' 192.0.2.1
 reads 'a complaint in a cell' 'today,192.0.2.1,rate limit\n' 192.0.2.1
-refuses 'a zone of domains' 'local-data: "a.example A 0.0.0.0"\nb.example AAAA ::\n' 'domains'
+rejects 'a zone of domains' 'local-data: "a.example A 0.0.0.0"\nb.example AAAA ::\n' 'domains'
 reads 'XML comments' '<r net="192.0.2.1"/><!-- 203.0.113.1 -->\n<!-- 203.0.113.2 -->
 <!-- was\n<r net="203.0.113.3"/> -->\n<r net="192.0.2.3"/>\n' '192.0.2.1 192.0.2.3'
 reads 'whois comments' '% asked by 203.0.113.1\nroute: 192.0.2.0/24\n' 192.0.2.0/24
@@ -123,4 +123,4 @@ for joint in to through; do
 		'list:1: .*write a range as FIRST-LAST' --strict
 done
 keeps_quiet 'no range in words' '192.0.2.9 to 192.0.2.1\n' '192.0.2.1 192.0.2.9'
-refuses 'only ranges in words' '192.0.2.0 to 192.0.2.9\n192.0.2.20 to 192.0.2.29\n' 'FIRST-LAST'
+rejects 'only ranges in words' '192.0.2.0 to 192.0.2.9\n192.0.2.20 to 192.0.2.29\n' 'FIRST-LAST'

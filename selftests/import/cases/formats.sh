@@ -22,12 +22,12 @@ reads '--format overrides' 'a 192.0.2.9:192.0.2.0-192.0.2.1\n192.0.2.4-192.0.2.5
 	'192.0.2.0/31 192.0.2.4/31' --format p2p
 
 two_ipsets='create allow hash:ip\nadd allow 192.0.2.1\ncreate bad hash:net\nadd bad 192.0.2.3\n'
-refuses 'two ipsets' "$two_ipsets" 'allow, bad.*--set'
+rejects 'two ipsets' "$two_ipsets" 'allow, bad.*--set'
 reads 'one of two ipsets' "$two_ipsets" 192.0.2.1 --set allow
-refuses 'an ipset that is not there' "$two_ipsets" 'named worse' --set worse
-refuses 'an empty ipset beside a full one' 'create a hash:ip\ncreate b hash:ip\nadd b 203.0.113.1\n' \
+rejects 'an ipset that is not there' "$two_ipsets" 'named worse' --set worse
+rejects 'an empty ipset beside a full one' 'create a hash:ip\ncreate b hash:ip\nadd b 203.0.113.1\n' \
 	'--set'
-refuses '--set for a plain list' '192.0.2.1\n' '--set is for' --set a
+rejects '--set for a plain list' '192.0.2.1\n' '--set is for' --set a
 reads 'an ipset for each family' 'create a hash:net family inet\ncreate b hash:net family inet6
 create c bitmap:port range 1-9\nadd c 5\nipset -exist add a 192.0.2.1 comment "nomatch"
 add a 203.0.113.1 nomatch\ndel a 203.0.113.2\nadd b 2001:db8::1\n' '192.0.2.1 2001:db8::1'
@@ -45,7 +45,7 @@ two_nft_sets='table inet t {
 			     192.0.2.5 . 23 }
 	}
 }\n'
-refuses 'two nftables sets' "$two_nft_sets" 'good, bad.*--set'
+rejects 'two nftables sets' "$two_nft_sets" 'good, bad.*--set'
 reports 'one of two nftables sets' "$two_nft_sets" '192.0.2.3 192.0.2.5' 'ports.*: 2$' --set bad
 reads 'nftables rules' 'flush ruleset\ntable ip t {\n\tchain c {
 		type filter hook input priority 0; policy accept;
@@ -60,7 +60,7 @@ delete element inet t bad { 203.0.113.1 }\n' '192.0.2.1 192.0.2.3 192.0.2.5'
 # shellcheck disable=SC2016
 reads 'a set filled from a define' 'define gateway = 203.0.113.1\ndefine bad = { 192.0.2.1 }
 table ip t {\n\tset s {\n\t\ttype ipv4_addr\n\t\telements = $bad\n\t}\n}\n' 192.0.2.1
-refuses 'a cut nftables set' 'define bad = {\n192.0.2.1,\n192.0.2.3,\n' 'truncated'
+rejects 'a cut nftables set' 'define bad = {\n192.0.2.1,\n192.0.2.3,\n' 'truncated'
 
 reads 'JSON of any shape' '{"errors": [], "error": null, "version": "1.2.3.4",
 	"values": [{"properties": {"addressPrefixes": ["192.0.2.0\\/30", " 2001:db8::/32 "]}}],
@@ -74,26 +74,26 @@ reads 'text that begins with a bracket' '[2001:db8::1]:80\n' 2001:db8::1
 reads 'a log that begins with a bracket' '[2025-01-01 10:00:00] ban 192.0.2.1\n' 192.0.2.1
 reads 'text that begins with a brace' '{ 192.0.2.1, 192.0.2.3 }\n' '192.0.2.1 192.0.2.3'
 reports 'a malformed JSON value' '[\n"192.0.2.1",\n"203.0.113.256"\n]' 192.0.2.1 'list:3: '
-refuses 'a JSON error' '{"ip":"203.0.113.1","error":{"code":429}}' 'JSON error'
-refuses 'a list of JSON errors' '{"errors":[{"detail":"no key","ip":"203.0.113.1"}]}' 'no key'
-refuses 'broken JSON' '[\n"192.0.2.1"\n"192.0.2.3"]' 'broken on line 3'
-refuses 'a trailing comma' '["192.0.2.1",\n]' 'line 2 .a comma'
-refuses 'NaN' '{"ip":"192.0.2.1","score":NaN}' 'NaN and Infinity'
-refuses 'single quotes' "['192.0.2.1']" 'double quotes'
-refuses 'JSON with bare keys' '{ip: "192.0.2.1"}' 'JSON is broken'
-refuses 'cut JSON Lines' '{"ip":"192.0.2.1"}\n{"ip":"192.0.2.3"' 'truncated'
-refuses 'JSON without entries' '{"data":[]}' 'no address'
+rejects 'a JSON error' '{"ip":"203.0.113.1","error":{"code":429}}' 'JSON error'
+rejects 'a list of JSON errors' '{"errors":[{"detail":"no key","ip":"203.0.113.1"}]}' 'no key'
+rejects 'broken JSON' '[\n"192.0.2.1"\n"192.0.2.3"]' 'broken on line 3'
+rejects 'a trailing comma' '["192.0.2.1",\n]' 'line 2 .a comma'
+rejects 'NaN' '{"ip":"192.0.2.1","score":NaN}' 'NaN and Infinity'
+rejects 'single quotes' "['192.0.2.1']" 'double quotes'
+rejects 'JSON with bare keys' '{ip: "192.0.2.1"}' 'JSON is broken'
+rejects 'cut JSON Lines' '{"ip":"192.0.2.1"}\n{"ip":"192.0.2.3"' 'truncated'
+rejects 'JSON without entries' '{"data":[]}' 'no address'
 reads 'JSON in a Markdown fence' '\x60\x60\x60json\n{"ip":"192.0.2.1","n":"a 203.0.113.1"}\n\x60\x60\x60\n' \
 	192.0.2.1
 reports 'JSON files joined' '["192.0.2.1"]\n# "203.0.113.1"\n\xef\xbb\xbf["192.0.2.3",\n"1.2.3.999"]\x1a' \
 	'192.0.2.1 192.0.2.3' 'list:4: '
-refuses 'text after JSON' '["192.0.2.1"]\n\x60203.0.113.1\x60\n' 'broken on line 2'
-refuses 'JSON after text' 'The list:\n{"ip":"192.0.2.1","n":"a 203.0.113.1"}\n' 'line 2 is JSON'
-refuses 'JSON without its beginning' '"n":"a 203.0.113.1"}\n{"ip":"192.0.2.1"}\n' 'line 1 is JSON'
-refuses 'a JSON failure' '{"ip":"203.0.113.1","success":false}' 'JSON error'
+rejects 'text after JSON' '["192.0.2.1"]\n\x60203.0.113.1\x60\n' 'broken on line 2'
+rejects 'JSON after text' 'The list:\n{"ip":"192.0.2.1","n":"a 203.0.113.1"}\n' 'line 2 is JSON'
+rejects 'JSON without its beginning' '"n":"a 203.0.113.1"}\n{"ip":"192.0.2.1"}\n' 'line 1 is JSON'
+rejects 'a JSON failure' '{"ip":"203.0.113.1","success":false}' 'JSON error'
 reads 'failures in JSON Lines' '{"ip":"192.0.2.1","success":false}\n{"ip":"192.0.2.3"}' \
 	'192.0.2.1 192.0.2.3'
-refuses 'JSON from nftables' '{"nftables":[{"prefix":{"addr":"203.0.113.0","len":24}}]}' 'without -j'
+rejects 'JSON from nftables' '{"nftables":[{"prefix":{"addr":"203.0.113.0","len":24}}]}' 'without -j'
 reports 'JSON ranges' '[{"endAddress":"192.0.2.3","startAddress":"192.0.2.0"},
 	{"first_seen_ip":"192.0.2.9","last_seen_ip":"192.0.2.99"},
 	{"start":"203.0.113.9","end":"203.0.113.1"}]' '192.0.2.0/30 192.0.2.9 192.0.2.99' 'list:3: '

@@ -6,7 +6,8 @@
 # endless MIB REGEX COMMAND...
 endless()
 {
-	refused "$2" - < <("${@:3}") && peak_below_mib "$1"
+	refused "$2" - < <("${@:3}")
+	peak_below_mib "$1"
 }
 
 repeat()
@@ -18,7 +19,7 @@ repeat()
 # A compressed stream may consist of many copies of one.
 bomb()
 {
-	yes "$2" | head -n 1000000 | "$1" >piece
+	head -n 1000000 < <(yes "$2") | "$1" >piece
 	while cat piece; do :; done
 }
 
@@ -54,7 +55,9 @@ million()
 			printf format "\n", n % 200 + 1, int(n / 200) % 250, int(n / 50000)
 		}
 	}' >list
-	parse 0 list && [ "$(wc -l <out)" = 1000000 ] && peak_below_mib 45
+	parse 0 list
+	equal "$(wc -l <.out)" 1000000
+	peak_below_mib 45
 }
 
 check 'a million IPv4 entries take under 48 bytes each' million %d.%d.%d.1

@@ -106,7 +106,7 @@ reads 'opposites in notes' '192.0.2.1 do not allow\n192.0.2.3 "ACCEPT"\n192.0.2.
 	'192.0.2.1 192.0.2.3 192.0.2.5 192.0.2.7 192.0.2.9'
 reads 'opposites in names' 'Acme Permit Office 192.0.2.1\nnever allow 192.0.2.3\n' \
 	'192.0.2.1 192.0.2.3'
-refuses 'only opposites' 'allow 203.0.113.1;\nallow 203.0.113.2;\n' 'only ones that it allows'
+rejects 'only opposites' 'allow 203.0.113.1;\nallow 203.0.113.2;\n' 'only ones that it allows'
 reads 'iptables -L without its header' '1   12K  720 DROP  all  --  *  *  192.0.2.1  0.0.0.0/0
 DROP  tcp  --  0.0.0.0/0  203.0.113.1  tcp dpt:23
 DROP  all  --  anywhere  203.0.113.2

@@ -31,26 +31,26 @@ reports 'a row without an address' 'ip,note\nunknown,203.0.113.1\n192.0.2.1,a\n'
 reports 'a cut row' 'n,net\n1,192.0.2.0/24\n2,198.51.100.0/2' 192.0.2.0/24 'list:3: .*truncated'
 
 flows='src,dst,port\n192.0.2.1,198.51.100.1,22\n192.0.2.3,198.51.100.1,22\n'
-refuses 'two address columns' "$flows" '"src".*"dst".*--column'
+rejects 'two address columns' "$flows" '"src".*"dst".*--column'
 reads 'a column by heading' "$flows" '192.0.2.1 192.0.2.3' --column SRC
 reads 'a column by number' "$flows" 198.51.100.1 --column 2
-refuses 'a column that is not there' "$flows" 'no column "source".*"src"' --column source
-refuses 'two address columns, no header' "${flows#*\\n}" '--column'
+rejects 'a column that is not there' "$flows" 'no column "source".*"src"' --column source
+rejects 'two address columns, no header' "${flows#*\\n}" '--column'
 for delimiter in ' ' ',' '\t' ' -> '; do
 	pairs="192.0.2.1${delimiter}198.51.100.1\n192.0.2.3${delimiter}198.51.100.3\n"
-	refuses "pairs parted by '$delimiter'" "$pairs" '--column'
+	rejects "pairs parted by '$delimiter'" "$pairs" '--column'
 	reads "the first of pairs parted by '$delimiter'" "$pairs" '192.0.2.1 192.0.2.3' --column 1
 done
 log='fw DROP SRC=192.0.2.1 DST=203.0.113.1\nfw DROP SRC=192.0.2.3 DST=203.0.113.1\n'
-refuses 'a firewall log' "$log" '--column'
+rejects 'a firewall log' "$log" '--column'
 reads 'a word of a firewall log' "$log" '192.0.2.1 192.0.2.3' --column 3
-refuses 'an open quote' 'ip,note\n192.0.2.1,"a\n192.0.2.3,b\n' 'quote'
+rejects 'an open quote' 'ip,note\n192.0.2.1,"a\n192.0.2.3,b\n' 'quote'
 ends='192.0.2.0,192.0.2.3,NL\n198.51.100.0,198.51.100.1,DE\n'
-refuses 'ends without a header' "$ends" '--column 1-2'
+rejects 'ends without a header' "$ends" '--column 1-2'
 reads 'ends by number' "$ends" '192.0.2.0/30 198.51.100.0/31' --column 1-2
 reads 'ends between blanks by number' "${ends//,/ }" '192.0.2.0/30 198.51.100.0/31' --column 1-2
 reads 'long headings of ends' "ip_range_start,Ending IP Address,cc\n$ends" '192.0.2.0/30 198.51.100.0/31'
-refuses 'headings that only resemble ends' "first_seen_ip,last_seen_ip,cc\n$ends" '--column'
+rejects 'headings that only resemble ends' "first_seen_ip,last_seen_ip,cc\n$ends" '--column'
 reads 'a column of netmasks' 'Network,Subnet Mask\n192.0.2.0,255.255.255.128\n198.51.100.7,255.0.0.0\n' \
 	'192.0.2.0/25 198.51.100.7'
 reads 'a column of lengths' 'cidr,ip\n/25,192.0.2.0\n32,2001:db8::\n,198.51.100.0\n' \
@@ -59,7 +59,7 @@ reads 'a count is no length' 'ip,hits\n192.0.2.0,24\n' 192.0.2.0
 reads 'ends beside another address' 'by,start,end\n203.0.113.1,192.0.2.0,192.0.2.3\n' 192.0.2.0/30
 reads 'an aligned table' 'IP         Note\n192.0.2.1  seen by 203.0.113.1\n192.0.2.3  none\n' \
 	'192.0.2.1 192.0.2.3'
-refuses 'an open quote that a later one closes' 'ip,note\n192.0.2.1,"a\n192.0.2.3,"b"\n' 'quote.*line 2'
+rejects 'an open quote that a later one closes' 'ip,note\n192.0.2.1,"a\n192.0.2.3,"b"\n' 'quote.*line 2'
 reads 'a first row of several entries' '192.0.2.1|192.0.2.3;a\n192.0.2.5;b\n192.0.2.7;c\n' \
 	'192.0.2.1 192.0.2.3 192.0.2.5 192.0.2.7'
 reads 'a long cell before the address' "note,ip\n\"$(printf %09000d 0) 203.0.113.1\",192.0.2.1\n" 192.0.2.1

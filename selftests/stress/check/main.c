@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Runs one case against a freshly loaded module, in the network of lib.sh. */
+/* Runs one case against a freshly loaded module, in the network of harness/guest.sh. */
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
