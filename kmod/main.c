@@ -10,12 +10,12 @@ static int __init bloomnf_init(void)
 {
 	int err;
 
-	err = bloomnf_blocklists_register(&bloomnf_hook_ops);
+	err = bloomnf_pernet_register(&bloomnf_hook_ops);
 	if (err)
 		return err;
 	err = bloomnf_sysfs_register();
 	if (err)
-		goto err_blocklists;
+		goto err_pernets;
 	err = bloomnf_netlink_register();
 	if (err)
 		goto err_sysfs;
@@ -23,8 +23,8 @@ static int __init bloomnf_init(void)
 
 err_sysfs:
 	bloomnf_sysfs_unregister();
-err_blocklists:
-	bloomnf_blocklists_unregister();
+err_pernets:
+	bloomnf_pernet_unregister();
 	return err;
 }
 
@@ -32,7 +32,7 @@ static void __exit bloomnf_exit(void)
 {
 	bloomnf_netlink_unregister();
 	bloomnf_sysfs_unregister();
-	bloomnf_blocklists_unregister();
+	bloomnf_pernet_unregister();
 }
 
 module_init(bloomnf_init);

@@ -113,8 +113,8 @@ static const struct genl_ops ops[] = {
 		.maxattr = BLOOMNF_A_WITHIN,
 		.flags = GENL_ADMIN_PERM,
 	},
-	DO(BLOOMNF_CMD_LIST_FLUSH, bloomnf_nl_list_flush, list_policy),
-	DO(BLOOMNF_CMD_LIST_DESTROY, bloomnf_nl_list_destroy, list_policy),
+	DO(BLOOMNF_CMD_LIST_FLUSH, bloomnf_nl_list_discard, list_policy),
+	DO(BLOOMNF_CMD_LIST_DESTROY, bloomnf_nl_list_discard, list_policy),
 	DO(BLOOMNF_CMD_LOAD_BEGIN, bloomnf_nl_load_begin, begin_policy),
 	DO(BLOOMNF_CMD_LOAD_DATA, bloomnf_nl_load_data, data_policy),
 	DO(BLOOMNF_CMD_LOAD_COMMIT, bloomnf_nl_load_commit, load_policy),
@@ -168,8 +168,7 @@ static int socket_event(struct notifier_block *block, unsigned long event, void 
 	const struct netlink_notify *socket = data;
 
 	if (event == NETLINK_URELEASE && socket->protocol == NETLINK_GENERIC)
-		bloomnf_staging_release(&bloomnf_blocklist_of(socket->net)->staging,
-					socket->portid);
+		bloomnf_staging_release(&bloomnf_pernet_of(socket->net)->staging, socket->portid);
 	return NOTIFY_DONE;
 }
 

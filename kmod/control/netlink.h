@@ -23,9 +23,9 @@ void bloomnf_netlink_unregister(void);
 struct sk_buff *bloomnf_nl_new_reply(struct genl_info *info, size_t size);
 int bloomnf_nl_finish(struct genl_info *info, struct sk_buff *reply, int err);
 
-static inline struct bloomnf_blocklist *bloomnf_nl_blocklist(struct genl_info *info)
+static inline struct bloomnf_pernet *bloomnf_nl_pernet(struct genl_info *info)
 {
-	return bloomnf_blocklist_of(genl_info_net(info));
+	return bloomnf_pernet_of(genl_info_net(info));
 }
 
 /* netlink_attr.c */
@@ -49,8 +49,7 @@ int bloomnf_nl_put_list(struct sk_buff *skb, const char *name, const struct bloo
 int bloomnf_nl_add(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_del(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_list_set(struct sk_buff *skb, struct genl_info *info);
-int bloomnf_nl_list_flush(struct sk_buff *skb, struct genl_info *info);
-int bloomnf_nl_list_destroy(struct sk_buff *skb, struct genl_info *info);
+int bloomnf_nl_list_discard(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_load_begin(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_load_data(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_load_commit(struct sk_buff *skb, struct genl_info *info);

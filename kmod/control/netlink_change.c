@@ -39,14 +39,14 @@ int bloomnf_nl_add(struct sk_buff *skb, struct genl_info *info)
 	if (!err)
 		err = bloomnf_nl_get_batch(info, &change.batch, true);
 	if (!err)
-		err = bloomnf_add(bloomnf_nl_blocklist(info), &change);
+		err = bloomnf_add(bloomnf_nl_pernet(info), &change);
 	if (!err)
 		err = put_outcome(reply, &change);
 	bloomnf_nl_free_batch(&change.batch);
 	return bloomnf_nl_finish(info, reply, err);
 }
 
-/* An addition whose policy admits no entries. */
+/* Like add, but its attribute policy accepts no entries. */
 int bloomnf_nl_list_set(struct sk_buff *skb, struct genl_info *info)
 {
 	return bloomnf_nl_lacks(info, BLOOMNF_A_LIST) ? -EINVAL : bloomnf_nl_add(skb, info);
@@ -70,38 +70,29 @@ int bloomnf_nl_del(struct sk_buff *skb, struct genl_info *info)
 
 	err = reply ? bloomnf_nl_get_batch(info, &change.batch, false) : -ENOMEM;
 	if (!err)
-		err = bloomnf_del(bloomnf_nl_blocklist(info), &change);
+		err = bloomnf_del(bloomnf_nl_pernet(info), &change);
 	if (!err)
 		err = nla_put_u32(reply, BLOOMNF_A_CHANGED, change.changed);
 	bloomnf_nl_free_batch(&change.batch);
 	return bloomnf_nl_finish(info, reply, err);
 }
 
-int bloomnf_nl_list_flush(struct sk_buff *skb, struct genl_info *info)
+/* list-flush and list-destroy */
+int bloomnf_nl_list_discard(struct sk_buff *skb, struct genl_info *info)
 {
 	int err;
 
 	if (bloomnf_nl_lacks(info, BLOOMNF_A_LIST))
 		return -EINVAL;
 
-	err = bloomnf_flush(bloomnf_nl_blocklist(info), list_name(info, NULL), info->extack);
-	return bloomnf_nl_finish(info, NULL, err);
-}
-
-int bloomnf_nl_list_destroy(struct sk_buff *skb, struct genl_info *info)
-{
-	int err;
-
-	if (bloomnf_nl_lacks(info, BLOOMNF_A_LIST))
-		return -EINVAL;
-
-	err = bloomnf_destroy(bloomnf_nl_blocklist(info), list_name(info, NULL), info->extack);
+	err = bloomnf_discard(bloomnf_nl_pernet(info), list_name(info, NULL),
+			      info->genlhdr->cmd == BLOOMNF_CMD_LIST_FLUSH, info->extack);
 	return bloomnf_nl_finish(info, NULL, err);
 }
 
 static struct bloomnf_staging *staging_of(struct genl_info *info)
 {
-	return &bloomnf_nl_blocklist(info)->staging;
+	return &bloomnf_nl_pernet(info)->staging;
 }
 
 /* Ends a request on a load, which goes back to staging only after a success. */
@@ -202,7 +193,7 @@ int bloomnf_nl_load_commit(struct sk_buff *skb, struct genl_info *info)
 		return PTR_ERR(load);
 
 	reply = bloomnf_nl_new_reply(info, CHANGE_REPLY_SIZE);
-	err = reply ? bloomnf_commit(bloomnf_nl_blocklist(info), load, &change) : -ENOMEM;
+	err = reply ? bloomnf_commit(bloomnf_nl_pernet(info), load, &change) : -ENOMEM;
 	if (!err)
 		err = put_outcome(reply, &change);
 	bloomnf_load_end(staging_of(info), load);
@@ -249,7 +240,7 @@ int bloomnf_nl_restore(struct sk_buff *skb, struct genl_info *info)
 		cond_resched();
 	}
 	if (!err)
-		err = bloomnf_restore(bloomnf_nl_blocklist(info), &loads, target_ppm, info->extack);
+		err = bloomnf_restore(bloomnf_nl_pernet(info), &loads, target_ppm, info->extack);
 	bloomnf_load_end_all(staging_of(info), &loads);
 	return bloomnf_nl_finish(info, NULL, err);
 }
@@ -261,6 +252,6 @@ int bloomnf_nl_rebuild(struct sk_buff *skb, struct genl_info *info)
 
 	err = get_target(info, &target_ppm);
 	if (!err)
-		err = bloomnf_rebuild(bloomnf_nl_blocklist(info), target_ppm);
+		err = bloomnf_rebuild(bloomnf_nl_pernet(info), target_ppm);
 	return bloomnf_nl_finish(info, NULL, err);
 }

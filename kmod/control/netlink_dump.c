@@ -33,9 +33,9 @@ struct show {
 	u32 entries_generation;
 };
 
-static struct bloomnf_blocklist *blocklist_of(const struct netlink_callback *cb)
+static struct bloomnf_pernet *pernet_of(const struct netlink_callback *cb)
 {
-	return bloomnf_blocklist_of(sock_net(cb->skb->sk));
+	return bloomnf_pernet_of(sock_net(cb->skb->sk));
 }
 
 static void *start_message(struct sk_buff *skb, struct netlink_callback *cb, u8 cmd)
@@ -46,24 +46,24 @@ static void *start_message(struct sk_buff *skb, struct netlink_callback *cb, u8 
 
 int bloomnf_nl_list_dump(struct sk_buff *skb, struct netlink_callback *cb)
 {
-	const struct bloomnf_view *view;
+	const struct bloomnf_snapshot *snapshot;
 	long *index = &cb->args[0];
 	void *header;
 
-	/* The policy is the request's, too. Ignored once, a name could never filter. */
+	/* The shared attribute policy accepts a name. Refuse it, so that it can filter one day. */
 	if (nlmsg_find_attr(cb->nlh, GENL_HDRLEN, BLOOMNF_A_LIST)) {
 		NL_SET_ERR_MSG(cb->extack, "a dump of all lists takes no name");
 		return -EINVAL;
 	}
 
 	rcu_read_lock();
-	view = rcu_dereference(blocklist_of(cb)->view);
-	cb->seq = view->generation;
-	for (; *index < view->nr_lists; ++*index) {
+	snapshot = rcu_dereference(pernet_of(cb)->snapshot);
+	cb->seq = snapshot->generation;
+	for (; *index < snapshot->nr_lists; ++*index) {
 		header = start_message(skb, cb, BLOOMNF_CMD_LIST_GET);
 		if (!header)
 			break;
-		if (bloomnf_nl_put_summary(skb, &view->lists[*index])) {
+		if (bloomnf_nl_put_summary(skb, &snapshot->lists[*index])) {
 			genlmsg_cancel(skb, header);
 			break;
 		}
@@ -92,7 +92,7 @@ int bloomnf_nl_show_start(struct netlink_callback *cb)
 		return err;
 
 	rcu_read_lock();
-	list = bloomnf_view_find(rcu_dereference(blocklist_of(cb)->view), show.name);
+	list = bloomnf_snapshot_find(rcu_dereference(pernet_of(cb)->snapshot), show.name);
 	rcu_read_unlock();
 	if (!list)
 		return bloomnf_no_such_list(cb->extack);
@@ -113,7 +113,7 @@ static int show_ranges(struct sk_buff *skb, struct show *show, const struct bloo
 {
 	struct bloomnf_prefix all = { .family = show->part };
 	const struct bloomnf_prefix *window = show->narrowed ? &show->within : &all;
-	const struct bloomnf_ranges *ranges = list->loaded[show->part];
+	const struct bloomnf_ranges *ranges = list->set.loaded[show->part];
 
 	if (window->family != show->part)
 		return 0;
@@ -146,10 +146,10 @@ static const struct bloomnf_entry *skip_outside(const struct show *show,
 
 static int show_entries(struct sk_buff *skb, struct show *show, const struct bloomnf_list *list)
 {
-	const struct bloomnf_entry *entry = bloomnf_entries_seek(list->added, &show->next);
+	const struct bloomnf_entry *entry = bloomnf_entries_seek(list->set.added, &show->next);
 	s64 now = ktime_get_boottime_ns();
 
-	while ((entry = skip_outside(show, list->added, entry))) {
+	while ((entry = skip_outside(show, list->set.added, entry))) {
 		show->next = entry->prefix;
 		if (bloomnf_nl_put_entry(skb, entry, now))
 			return -EMSGSIZE;
@@ -173,8 +173,8 @@ static bool show_parts(struct sk_buff *skb, struct show *show, const struct bloo
 		return false;
 	}
 	show->generation = list->generation;
-	same = show->part < PART_ENTRIES || show->entries_generation == list->added->generation;
-	show->entries_generation = list->added->generation;
+	same = show->part < PART_ENTRIES || show->entries_generation == list->set.added->generation;
+	show->entries_generation = list->set.added->generation;
 
 	for (; show->part < PART_ENTRIES; show->part++, show->pos = 0)
 		if (show_ranges(skb, show, list))
@@ -186,7 +186,7 @@ static bool show_parts(struct sk_buff *skb, struct show *show, const struct bloo
 
 int bloomnf_nl_show_dump(struct sk_buff *skb, struct netlink_callback *cb)
 {
-	struct bloomnf_blocklist *blocklist = blocklist_of(cb);
+	struct bloomnf_pernet *pernet = pernet_of(cb);
 	struct show *show = (struct show *)cb->args[0];
 	void *header;
 
@@ -196,10 +196,11 @@ int bloomnf_nl_show_dump(struct sk_buff *skb, struct netlink_callback *cb)
 	if (!header)
 		return -EMSGSIZE;
 
-	mutex_lock(&blocklist->mutex);
-	if (!show_parts(skb, show, bloomnf_view_find(bloomnf_locked_view(blocklist), show->name)))
+	mutex_lock(&pernet->mutex);
+	if (!show_parts(skb, show,
+			bloomnf_snapshot_find(bloomnf_locked_snapshot(pernet), show->name)))
 		cb->seq++;
-	mutex_unlock(&blocklist->mutex);
+	mutex_unlock(&pernet->mutex);
 
 	genl_dump_check_consistent(cb, header);
 	genlmsg_end(skb, header);

@@ -18,7 +18,7 @@ static int put_u64(struct sk_buff *skb, int type, u64 value)
 static int put_match(struct sk_buff *skb, const struct bloomnf_list *list,
 		     const struct bloomnf_prefix *host, s64 now)
 {
-	const struct bloomnf_ranges *ranges = list->loaded[host->family];
+	const struct bloomnf_ranges *ranges = list->set.loaded[host->family];
 	struct nlattr *nest = nla_nest_start(skb, BLOOMNF_A_MATCH);
 	u32 pos = bloomnf_ranges_seek(ranges, host->addr);
 	const struct bloomnf_entry *entry;
@@ -31,7 +31,7 @@ static int put_match(struct sk_buff *skb, const struct bloomnf_list *list,
 
 	for (len = 0; len <= host->len; len++) {
 		prefix = bloomnf_prefix_of(host->family, host->addr, len);
-		entry = bloomnf_entries_find(list->added, &prefix);
+		entry = bloomnf_entries_find(list->set.added, &prefix);
 		if (entry && bloomnf_nl_put_entry(skb, entry, now))
 			return -EMSGSIZE;
 	}
@@ -39,23 +39,24 @@ static int put_match(struct sk_buff *skb, const struct bloomnf_list *list,
 	return 0;
 }
 
-static int put_verdict(struct sk_buff *skb, const struct bloomnf_view *view,
-		       const struct bloomnf_prefix *host)
+static int put_verdict(struct sk_buff *skb, struct net *net,
+		       const struct bloomnf_snapshot *snapshot, const struct bloomnf_prefix *host)
 {
 	enum bloomnf_answer answer = BLOOMNF_ANSWER_NO;
 	s64 now = ktime_get_boottime_ns();
 	const struct bloomnf_list *list;
 	unsigned int probes;
 
-	if (view->filter)
-		answer = bloomnf_filter_ask(view->filter, host->family, host->addr, &probes);
+	if (snapshot->prefilter)
+		answer = bloomnf_prefilter_ask(snapshot->prefilter, host->family, host->addr,
+					       &probes);
 	if (bloomnf_nl_put_address(skb, BLOOMNF_A_ADDRESS, host) ||
 	    nla_put_u32(skb, BLOOMNF_A_ANSWER, answer) ||
-	    (bloomnf_view_blocks(view, host) && nla_put_flag(skb, BLOOMNF_A_BLOCKED)))
+	    (bloomnf_is_blocked(net, snapshot, host) && nla_put_flag(skb, BLOOMNF_A_BLOCKED)))
 		return -EMSGSIZE;
 
-	bloomnf_for_each_list(list, view)
-		if (bloomnf_list_holds(list, host->family, host->addr) &&
+	bloomnf_for_each_list(list, snapshot)
+		if (bloomnf_set_holds(&list->set, host->family, host->addr) &&
 		    put_match(skb, list, host, now))
 			return -EMSGSIZE;
 	return 0;
@@ -63,7 +64,7 @@ static int put_verdict(struct sk_buff *skb, const struct bloomnf_view *view,
 
 int bloomnf_nl_query(struct sk_buff *skb, struct genl_info *info)
 {
-	struct bloomnf_blocklist *blocklist = bloomnf_nl_blocklist(info);
+	struct bloomnf_pernet *pernet = bloomnf_nl_pernet(info);
 	struct bloomnf_prefix host;
 	struct sk_buff *reply;
 	size_t size;
@@ -80,7 +81,7 @@ int bloomnf_nl_query(struct sk_buff *skb, struct genl_info *info)
 			return bloomnf_nl_finish(info, NULL, -ENOMEM);
 
 		rcu_read_lock();
-		err = put_verdict(reply, rcu_dereference(blocklist->view), &host);
+		err = put_verdict(reply, pernet->net, rcu_dereference(pernet->snapshot), &host);
 		rcu_read_unlock();
 		if (!err)
 			return bloomnf_nl_finish(info, reply, 0);
@@ -95,8 +96,8 @@ int bloomnf_nl_put_summary(struct sk_buff *skb, const struct bloomnf_list *list)
 
 	bloomnf_counters_sum(list->counters, sums);
 	if (bloomnf_nl_put_list(skb, list->name, &list->policy) ||
-	    nla_put_u32(skb, BLOOMNF_A_LOADED, bloomnf_list_nr_loaded(list)) ||
-	    nla_put_u32(skb, BLOOMNF_A_ADDED, READ_ONCE(list->added->count)) ||
+	    nla_put_u32(skb, BLOOMNF_A_LOADED, bloomnf_set_nr_loaded(&list->set)) ||
+	    nla_put_u32(skb, BLOOMNF_A_ADDED, READ_ONCE(list->set.added->count)) ||
 	    put_u64(skb, BLOOMNF_A_PACKETS, sums[BLOOMNF_LIST_PACKETS]) ||
 	    put_u64(skb, BLOOMNF_A_BYTES, sums[BLOOMNF_LIST_BYTES]) ||
 	    put_u64(skb, BLOOMNF_A_MEMORY_BYTES, bloomnf_list_memory(list)))
@@ -110,7 +111,7 @@ int bloomnf_nl_put_summary(struct sk_buff *skb, const struct bloomnf_list *list)
 
 int bloomnf_nl_list_get(struct sk_buff *skb, struct genl_info *info)
 {
-	struct bloomnf_blocklist *blocklist = bloomnf_nl_blocklist(info);
+	struct bloomnf_pernet *pernet = bloomnf_nl_pernet(info);
 	const struct bloomnf_list *list;
 	struct sk_buff *reply;
 	int err;
@@ -122,8 +123,8 @@ int bloomnf_nl_list_get(struct sk_buff *skb, struct genl_info *info)
 		return bloomnf_nl_finish(info, NULL, -ENOMEM);
 
 	rcu_read_lock();
-	list = bloomnf_view_find(rcu_dereference(blocklist->view),
-				 nla_data(info->attrs[BLOOMNF_A_LIST]));
+	list = bloomnf_snapshot_find(rcu_dereference(pernet->snapshot),
+				     nla_data(info->attrs[BLOOMNF_A_LIST]));
 	err = list ? bloomnf_nl_put_summary(reply, list) : bloomnf_no_such_list(info->extack);
 	rcu_read_unlock();
 	return bloomnf_nl_finish(info, reply, err);
@@ -135,7 +136,7 @@ int bloomnf_nl_stats(struct sk_buff *skb, struct genl_info *info)
 	int err = reply ? 0 : -ENOMEM, type;
 	struct bloomnf_stats stats;
 
-	bloomnf_stats_read(bloomnf_nl_blocklist(info), &stats);
+	bloomnf_stats_read(bloomnf_nl_pernet(info), &stats);
 	for (type = BLOOMNF_A_STATS_PAD + 1; type <= BLOOMNF_A_STATS_MAX && !err; type++)
 		err = nla_put_u64_64bit(reply, type, stats.values[type], BLOOMNF_A_STATS_PAD);
 	return bloomnf_nl_finish(info, reply, err);
@@ -159,7 +160,7 @@ static int put_sample(void *skb, const struct bloomnf_sample *sample)
 
 int bloomnf_nl_watch(struct sk_buff *skb, struct genl_info *info)
 {
-	struct bloomnf_blocklist *blocklist = bloomnf_nl_blocklist(info);
+	struct bloomnf_pernet *pernet = bloomnf_nl_pernet(info);
 	u64 sums[BLOOMNF_NR_COUNTERS], cursor = U64_MAX;
 	struct sk_buff *reply;
 	int err;
@@ -169,9 +170,9 @@ int bloomnf_nl_watch(struct sk_buff *skb, struct genl_info *info)
 
 	reply = bloomnf_nl_new_reply(info, BLOOMNF_SAMPLES * SAMPLE_SIZE +
 						   2 * nla_total_size_64bit(sizeof(u64)));
-	err = reply ? bloomnf_watch_poll(&blocklist->watch, &cursor, put_sample, reply) : -ENOMEM;
+	err = reply ? bloomnf_sampler_poll(&pernet->sampler, &cursor, put_sample, reply) : -ENOMEM;
 	if (!err) {
-		bloomnf_counters_sum(blocklist->counters, sums);
+		bloomnf_counters_sum(pernet->counters, sums);
 		err = put_u64(reply, BLOOMNF_A_CURSOR, cursor) ?:
 			      put_u64(reply, BLOOMNF_A_DROPPED, sums[BLOOMNF_DROPPED]);
 	}

@@ -12,8 +12,8 @@
 #include "core/stats.h"
 #include "util/memory.h"
 
-/* What a write does with its text, which has lost the blanks around it. */
-typedef int write_fn(struct bloomnf_blocklist *blocklist, const char *text,
+/* What a write does with its text, from which the blanks around it are stripped. */
+typedef int write_fn(struct bloomnf_pernet *pernet, const char *text,
 		     struct netlink_ext_ack *extack);
 
 struct bloomnf_attribute {
@@ -34,7 +34,7 @@ static int parse_prefix(struct bloomnf_prefix *prefix, const char *text,
 	return err;
 }
 
-static int write_add(struct bloomnf_blocklist *blocklist, const char *text,
+static int write_add(struct bloomnf_pernet *pernet, const char *text,
 		     struct netlink_ext_ack *extack)
 {
 	s64 timeout = BLOOMNF_FOREVER;
@@ -45,10 +45,10 @@ static int write_add(struct bloomnf_blocklist *blocklist, const char *text,
 		.extack = extack,
 	};
 
-	return parse_prefix(&prefix, text, extack) ?: bloomnf_add(blocklist, &change);
+	return parse_prefix(&prefix, text, extack) ?: bloomnf_add(pernet, &change);
 }
 
-static int write_del(struct bloomnf_blocklist *blocklist, const char *text,
+static int write_del(struct bloomnf_pernet *pernet, const char *text,
 		     struct netlink_ext_ack *extack)
 {
 	struct bloomnf_prefix prefix;
@@ -57,11 +57,11 @@ static int write_del(struct bloomnf_blocklist *blocklist, const char *text,
 		.extack = extack,
 	};
 
-	return parse_prefix(&prefix, text, extack) ?: bloomnf_del(blocklist, &change);
+	return parse_prefix(&prefix, text, extack) ?: bloomnf_del(pernet, &change);
 }
 
 /* The answer is the write's own result, so two users cannot get each other's. */
-static int write_query(struct bloomnf_blocklist *blocklist, const char *text,
+static int write_query(struct bloomnf_pernet *pernet, const char *text,
 		       struct netlink_ext_ack *extack)
 {
 	struct bloomnf_prefix host;
@@ -73,12 +73,12 @@ static int write_query(struct bloomnf_blocklist *blocklist, const char *text,
 	}
 
 	rcu_read_lock();
-	blocked = bloomnf_view_blocks(rcu_dereference(blocklist->view), &host);
+	blocked = bloomnf_is_blocked(pernet->net, rcu_dereference(pernet->snapshot), &host);
 	rcu_read_unlock();
 	return blocked ? 0 : -ENODATA;
 }
 
-static int write_fp_target_ppm(struct bloomnf_blocklist *blocklist, const char *text,
+static int write_fp_target_ppm(struct bloomnf_pernet *pernet, const char *text,
 			       struct netlink_ext_ack *extack)
 {
 	u32 target_ppm;
@@ -87,17 +87,17 @@ static int write_fp_target_ppm(struct bloomnf_blocklist *blocklist, const char *
 		NL_SET_ERR_MSG(extack, "expected a number of millionths");
 		return -EINVAL;
 	}
-	return bloomnf_check_target(target_ppm, extack) ?: bloomnf_rebuild(blocklist, target_ppm);
+	return bloomnf_check_target(target_ppm, extack) ?: bloomnf_rebuild(pernet, target_ppm);
 }
 
-static int write_rebuild(struct bloomnf_blocklist *blocklist, const char *text,
+static int write_rebuild(struct bloomnf_pernet *pernet, const char *text,
 			 struct netlink_ext_ack *extack)
 {
 	if (strcmp(text, "1")) {
 		NL_SET_ERR_MSG(extack, "expected 1");
 		return -EINVAL;
 	}
-	return bloomnf_rebuild(blocklist, 0);
+	return bloomnf_rebuild(pernet, 0);
 }
 
 static ssize_t store(struct kobject *kobj, struct kobj_attribute *base, const char *buf,
@@ -113,7 +113,7 @@ static ssize_t store(struct kobject *kobj, struct kobj_attribute *base, const ch
 		return -EPERM;
 
 	if (strscpy(text, buf, sizeof(text)) == count) {
-		err = attr->write(bloomnf_blocklist_of(&init_net), strim(text), &extack);
+		err = attr->write(bloomnf_pernet_of(&init_net), strim(text), &extack);
 	} else {
 		NL_SET_ERR_MSG(&extack, "expected one short line of text");
 		err = -EINVAL;
@@ -131,7 +131,7 @@ static ssize_t show(struct kobject *kobj, struct kobj_attribute *base, char *buf
 	struct bloomnf_attribute *attr = container_of(base, struct bloomnf_attribute, base);
 	struct bloomnf_stats stats;
 
-	bloomnf_stats_read(bloomnf_blocklist_of(&init_net), &stats);
+	bloomnf_stats_read(bloomnf_pernet_of(&init_net), &stats);
 	return sysfs_emit(buf, "%llu\n", stats.values[attr->statistic]);
 }
 

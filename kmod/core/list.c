@@ -26,9 +26,9 @@ int bloomnf_list_init(struct bloomnf_list *list, const char *name, struct netlin
 	if (!strcmp(name, BLOOMNF_ALLOW_LIST))
 		list->policy.action = BLOOMNF_ACTION_ALLOW;
 
-	list->added = bloomnf_entries_alloc();
+	list->set.added = bloomnf_entries_alloc();
 	list->counters = bloomnf_counters_alloc();
-	if (!list->added || !list->counters) {
+	if (!list->set.added || !list->counters) {
 		bloomnf_list_release(list, NULL);
 		memset(list, 0, sizeof(*list));
 		return -ENOMEM;
@@ -36,17 +36,17 @@ int bloomnf_list_init(struct bloomnf_list *list, const char *name, struct netlin
 	return 0;
 }
 
-/* Frees the parts that @heir, another copy of the list or NULL, does not share. */
-void bloomnf_list_release(struct bloomnf_list *list, const struct bloomnf_list *heir)
+/* Frees the parts that @keep, another copy of the list or NULL, does not share. */
+void bloomnf_list_release(struct bloomnf_list *list, const struct bloomnf_list *keep)
 {
 	enum bloomnf_family family;
 
 	bloomnf_for_each_family(family)
-		if (!heir || heir->loaded[family] != list->loaded[family])
-			bloomnf_ranges_free(list->loaded[family]);
-	if (!heir || heir->added != list->added)
-		bloomnf_entries_free(list->added);
-	if (!heir || heir->counters != list->counters)
+		if (!keep || keep->set.loaded[family] != list->set.loaded[family])
+			bloomnf_ranges_free(list->set.loaded[family]);
+	if (!keep || keep->set.added != list->set.added)
+		bloomnf_entries_free(list->set.added);
+	if (!keep || keep->counters != list->counters)
 		free_percpu(list->counters);
 }
 
@@ -71,7 +71,7 @@ int bloomnf_list_set_policy(struct bloomnf_list *list, const struct bloomnf_poli
 int bloomnf_list_reserve(const struct bloomnf_list *list, const struct bloomnf_batch *batch,
 			 struct netlink_ext_ack *extack)
 {
-	int err = bloomnf_entries_reserve(list->added, batch);
+	int err = bloomnf_entries_reserve(list->set.added, batch);
 
 	if (err != -E2BIG)
 		return err;
@@ -83,8 +83,8 @@ int bloomnf_list_reserve(const struct bloomnf_list *list, const struct bloomnf_b
 /* Under the RCU read lock. */
 size_t bloomnf_list_memory(const struct bloomnf_list *list)
 {
-	return bloomnf_ranges_memory(list->loaded[BLOOMNF_IPV4]) +
-	       bloomnf_ranges_memory(list->loaded[BLOOMNF_IPV6]) +
-	       bloomnf_entries_memory(list->added) +
+	return bloomnf_ranges_memory(list->set.loaded[BLOOMNF_IPV4]) +
+	       bloomnf_ranges_memory(list->set.loaded[BLOOMNF_IPV6]) +
+	       bloomnf_entries_memory(list->set.added) +
 	       num_possible_cpus() * sizeof(struct bloomnf_counters);
 }

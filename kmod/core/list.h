@@ -4,8 +4,7 @@
 #define _BLOOMNF_LIST_H
 
 #include "core/policy.h"
-#include "lookup/entries.h"
-#include "lookup/ranges.h"
+#include "lookup/set.h"
 #include "util/counters.h"
 
 #define BLOOMNF_DEFAULT_LIST "manual"
@@ -15,18 +14,16 @@
 enum { BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES };
 
 /**
- * struct bloomnf_list - a list, as a value that is copied from view to view
- * @loaded: the loaded part of each family
- * @added: the added part
+ * struct bloomnf_list - a list; each snapshot has its own copy, and shares the parts
+ * @set: its addresses
  * @counters: what it has matched
  * @policy: what happens then
  * @loaded_at: in boot time, so negative if restored from an earlier boot
- * @generation: of the view in which one of the parts was last replaced
+ * @generation: of the snapshot in which one of the parts was last replaced
  * @name: plain enough to need no quoting anywhere
  */
 struct bloomnf_list {
-	struct bloomnf_ranges *loaded[BLOOMNF_FAMILIES];
-	struct bloomnf_entries *added;
+	struct bloomnf_set set;
 	struct bloomnf_counters __percpu *counters;
 	struct bloomnf_policy policy;
 	s64 loaded_at;
@@ -34,22 +31,8 @@ struct bloomnf_list {
 	char name[BLOOMNF_MAX_NAME_LEN + 1];
 };
 
-/* Under the RCU read lock. */
-static __always_inline bool bloomnf_list_holds(const struct bloomnf_list *list,
-					       enum bloomnf_family family, struct bloomnf_addr addr)
-{
-	return bloomnf_ranges_hold(list->loaded[family], family, addr) ||
-	       (READ_ONCE(list->added->count) && bloomnf_entries_hold(list->added, family, addr));
-}
-
-static inline u32 bloomnf_list_nr_loaded(const struct bloomnf_list *list)
-{
-	return bloomnf_ranges_count(list->loaded[BLOOMNF_IPV4]) +
-	       bloomnf_ranges_count(list->loaded[BLOOMNF_IPV6]);
-}
-
 int bloomnf_list_init(struct bloomnf_list *list, const char *name, struct netlink_ext_ack *extack);
-void bloomnf_list_release(struct bloomnf_list *list, const struct bloomnf_list *heir);
+void bloomnf_list_release(struct bloomnf_list *list, const struct bloomnf_list *keep);
 int bloomnf_list_set_policy(struct bloomnf_list *list, const struct bloomnf_policy_change *change,
 			    struct netlink_ext_ack *extack);
 int bloomnf_list_reserve(const struct bloomnf_list *list, const struct bloomnf_batch *batch,

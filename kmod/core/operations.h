@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The changes that netlink and sysfs offer. Each happens whole or not at all. */
-#ifndef _BLOOMNF_CHANGE_H
-#define _BLOOMNF_CHANGE_H
+#ifndef _BLOOMNF_OPERATIONS_H
+#define _BLOOMNF_OPERATIONS_H
 
 #include "core/pernet.h"
 
@@ -31,17 +31,15 @@ struct bloomnf_change {
 };
 
 /* These take the mutex. A target of 0 keeps the present one. */
-int bloomnf_add(struct bloomnf_blocklist *blocklist, struct bloomnf_change *change);
-int bloomnf_del(struct bloomnf_blocklist *blocklist, struct bloomnf_change *change);
-int bloomnf_commit(struct bloomnf_blocklist *blocklist, struct bloomnf_load *load,
+int bloomnf_add(struct bloomnf_pernet *pernet, struct bloomnf_change *change);
+int bloomnf_del(struct bloomnf_pernet *pernet, struct bloomnf_change *change);
+int bloomnf_commit(struct bloomnf_pernet *pernet, struct bloomnf_load *load,
 		   struct bloomnf_change *change);
-int bloomnf_restore(struct bloomnf_blocklist *blocklist, struct list_head *loads, u32 target_ppm,
+int bloomnf_restore(struct bloomnf_pernet *pernet, struct list_head *loads, u32 target_ppm,
 		    struct netlink_ext_ack *extack);
-int bloomnf_flush(struct bloomnf_blocklist *blocklist, const char *name,
-		  struct netlink_ext_ack *extack);
-int bloomnf_destroy(struct bloomnf_blocklist *blocklist, const char *name,
+int bloomnf_discard(struct bloomnf_pernet *pernet, const char *name, bool keep_list,
 		    struct netlink_ext_ack *extack);
-int bloomnf_rebuild(struct bloomnf_blocklist *blocklist, u32 target_ppm);
+int bloomnf_rebuild(struct bloomnf_pernet *pernet, u32 target_ppm);
 int bloomnf_check_target(u32 target_ppm, struct netlink_ext_ack *extack);
 
-#endif /* _BLOOMNF_CHANGE_H */
+#endif /* _BLOOMNF_OPERATIONS_H */

@@ -6,16 +6,16 @@
 
 #include "core/snapshot.h"
 
-struct bloomnf_view bloomnf_unused_view = {
+struct bloomnf_snapshot bloomnf_empty_snapshot = {
 	.target_ppm = BLOOMNF_DEFAULT_TARGET_PPM,
 	.generation = 1,
 };
 
-struct bloomnf_list *bloomnf_view_find(struct bloomnf_view *view, const char *name)
+struct bloomnf_list *bloomnf_snapshot_find(struct bloomnf_snapshot *snapshot, const char *name)
 {
 	struct bloomnf_list *list;
 
-	bloomnf_for_each_list(list, view)
+	bloomnf_for_each_list(list, snapshot)
 		if (!strcmp(list->name, name))
 			return list;
 	return NULL;
@@ -36,92 +36,61 @@ int bloomnf_check_nr_lists(u32 nr_lists, struct netlink_ext_ack *extack)
 	return -ENOSPC;
 }
 
-static bool is_allowed(const struct bloomnf_view *view, const struct bloomnf_prefix *host,
-		       const char *interface)
-{
-	const struct bloomnf_list *list;
-
-	bloomnf_for_each_list(list, view)
-		if (list->policy.action == BLOOMNF_ACTION_ALLOW &&
-		    bloomnf_policy_covers(&list->policy, interface) &&
-		    bloomnf_list_holds(list, host->family, host->addr))
-			return true;
-	return false;
-}
-
-/* Whether @host is dropped on at least one interface. Under the RCU read lock. */
-bool bloomnf_view_blocks(const struct bloomnf_view *view, const struct bloomnf_prefix *host)
-{
-	const struct bloomnf_list *list;
-	u32 i;
-
-	bloomnf_for_each_list(list, view) {
-		if (list->policy.action != BLOOMNF_ACTION_DROP ||
-		    !bloomnf_list_holds(list, host->family, host->addr))
-			continue;
-		/* The empty name stands for an interface that no list names. */
-		if (!list->policy.nr_interfaces && !is_allowed(view, host, ""))
-			return true;
-		for (i = 0; i < list->policy.nr_interfaces; i++)
-			if (!is_allowed(view, host, list->policy.interfaces[i]))
-				return true;
-	}
-	return false;
-}
-
 /* Under the RCU read lock. */
-size_t bloomnf_view_memory(const struct bloomnf_view *view)
+size_t bloomnf_snapshot_memory(const struct bloomnf_snapshot *snapshot)
 {
 	const struct bloomnf_list *list;
 	size_t bytes;
 
-	if (!view->filter)
+	if (!snapshot->prefilter)
 		return 0;
 
-	bytes = struct_size(view, lists, view->nr_lists) + bloomnf_filter_memory(view->filter);
-	bloomnf_for_each_list(list, view)
+	bytes = struct_size(snapshot, lists, snapshot->nr_lists) +
+		bloomnf_prefilter_memory(snapshot->prefilter);
+	bloomnf_for_each_list(list, snapshot)
 		bytes += bloomnf_list_memory(list);
 	return bytes;
 }
 
-/* Copies @view, sharing all its parts, with space for @new_lists more. Not
+/* Copies @snapshot, sharing all its parts, with space for @new_lists more. Not
  * under the memory cap, or a user who had reached it could not destroy a list.
  */
-struct bloomnf_view *bloomnf_view_draft(const struct bloomnf_view *view, u32 new_lists)
+struct bloomnf_snapshot *bloomnf_snapshot_clone(const struct bloomnf_snapshot *snapshot,
+						u32 new_lists)
 {
-	struct bloomnf_view *draft;
+	struct bloomnf_snapshot *next;
 
-	draft = kvmalloc(struct_size(draft, lists, view->nr_lists + new_lists), GFP_KERNEL);
-	if (!draft)
+	next = kvmalloc(struct_size(next, lists, snapshot->nr_lists + new_lists), GFP_KERNEL);
+	if (!next)
 		return NULL;
 
-	*draft = *view;
-	memcpy(draft->lists, view->lists, flex_array_size(view, lists, view->nr_lists));
-	return draft;
+	*next = *snapshot;
+	memcpy(next->lists, snapshot->lists, flex_array_size(snapshot, lists, snapshot->nr_lists));
+	return next;
 }
 
-/* Takes one of the draft's spare places. Returns the list, or an ERR_PTR(). */
-struct bloomnf_list *bloomnf_view_create(struct bloomnf_view *draft, const char *name,
-					 struct netlink_ext_ack *extack)
+/* Takes one of the spare places of a clone. Returns the list, or an ERR_PTR(). */
+struct bloomnf_list *bloomnf_snapshot_create(struct bloomnf_snapshot *next, const char *name,
+					     struct netlink_ext_ack *extack)
 {
-	struct bloomnf_list *list = &draft->lists[draft->nr_lists];
+	struct bloomnf_list *list = &next->lists[next->nr_lists];
 	int err;
 
-	err = bloomnf_check_nr_lists(draft->nr_lists + 1, extack);
+	err = bloomnf_check_nr_lists(next->nr_lists + 1, extack);
 	if (!err)
 		err = bloomnf_list_init(list, name, extack);
 	if (err)
 		return ERR_PTR(err);
 
-	list->generation = draft->generation;
-	draft->nr_lists++;
+	list->generation = next->generation;
+	next->nr_lists++;
 	return list;
 }
 
-/* The list's parts must still belong to the published view. */
-void bloomnf_view_remove(struct bloomnf_view *draft, struct bloomnf_list *list)
+/* The list's parts must still belong to the published snapshot. */
+void bloomnf_snapshot_remove(struct bloomnf_snapshot *next, struct bloomnf_list *list)
 {
-	*list = draft->lists[--draft->nr_lists];
+	*list = next->lists[--next->nr_lists];
 }
 
 static int list_cmp(const void *left, const void *right)
@@ -133,24 +102,22 @@ static int list_cmp(const void *left, const void *right)
 	return b_allows - a_allows ?: strcmp(a->name, b->name);
 }
 
-void bloomnf_view_sort(struct bloomnf_view *draft)
+void bloomnf_snapshot_sort(struct bloomnf_snapshot *next)
 {
-	sort(draft->lists, draft->nr_lists, sizeof(draft->lists[0]), list_cmp, NULL);
+	sort(next->lists, next->nr_lists, sizeof(next->lists[0]), list_cmp, NULL);
 }
 
-/* Frees @view and the parts that @heir does not share. That retires an old view
- * and abandons a draft alike.
- */
-void bloomnf_view_free(struct bloomnf_view *view, struct bloomnf_view *heir)
+/* Frees @snapshot and the parts that @keep does not share. */
+void bloomnf_snapshot_free(struct bloomnf_snapshot *snapshot, struct bloomnf_snapshot *keep)
 {
 	struct bloomnf_list *list;
 
-	if (view == &bloomnf_unused_view)
+	if (snapshot == &bloomnf_empty_snapshot)
 		return;
 
-	bloomnf_for_each_list(list, view)
-		bloomnf_list_release(list, bloomnf_view_find(heir, list->name));
-	if (view->filter != heir->filter)
-		bloomnf_filter_free(view->filter);
-	kvfree(view);
+	bloomnf_for_each_list(list, snapshot)
+		bloomnf_list_release(list, bloomnf_snapshot_find(keep, list->name));
+	if (snapshot->prefilter != keep->prefilter)
+		bloomnf_prefilter_free(snapshot->prefilter);
+	kvfree(snapshot);
 }

@@ -42,7 +42,7 @@ struct bloomnf_load *bloomnf_staging_take(struct bloomnf_staging *staging, u32 p
 }
 
 /* Ends the loads of a socket that has closed. Netlink frees the port ID just
- * before it says so; a socket that takes it that fast loses a load, and is told.
+ * before it says so; a new socket that reuses it that fast loses its load, and gets ENOENT.
  */
 void bloomnf_staging_release(struct bloomnf_staging *staging, u32 portid)
 {
@@ -64,7 +64,7 @@ void bloomnf_staging_destroy(struct bloomnf_staging *staging)
 	bloomnf_load_end_all(staging, &staging->loads);
 }
 
-/* Frees a load that has been taken out, with what no view took from it. */
+/* Frees a load that has been taken out, with what no snapshot took from it. */
 void bloomnf_load_end(struct bloomnf_staging *staging, struct bloomnf_load *load)
 {
 	bloomnf_list_release(&load->list, NULL);
@@ -85,8 +85,8 @@ void bloomnf_load_end_all(struct bloomnf_staging *staging, struct list_head *loa
 	}
 }
 
-static int admit(struct bloomnf_staging *staging, struct bloomnf_load *load,
-		 struct netlink_ext_ack *extack)
+static int count_load(struct bloomnf_staging *staging, struct bloomnf_load *load,
+		      struct netlink_ext_ack *extack)
 {
 	u32 count;
 
@@ -119,7 +119,7 @@ static int alloc_ranges(struct bloomnf_list *list, const struct bloomnf_load_siz
 		ranges = bloomnf_ranges_alloc(family, size->hosts[family], size->spans[family]);
 		if (IS_ERR(ranges))
 			return PTR_ERR(ranges);
-		list->loaded[family] = ranges;
+		list->set.loaded[family] = ranges;
 	}
 	return 0;
 }
@@ -138,7 +138,7 @@ struct bloomnf_load *bloomnf_load_begin(struct bloomnf_staging *staging, u32 por
 		return ERR_PTR(-ENOMEM);
 	load->portid = portid;
 
-	err = admit(staging, load, extack);
+	err = count_load(staging, load, extack);
 	if (!err)
 		err = bloomnf_list_init(&load->list, name, extack);
 	if (!err)
@@ -167,7 +167,7 @@ int bloomnf_load_ranges(struct bloomnf_load *load, enum bloomnf_family family, c
 	for (; words < end && !err; words += 2 * width) {
 		range = bloomnf_range_of(family, bloomnf_addr_read(family, words),
 					 bloomnf_addr_read(family, words + width));
-		err = bloomnf_ranges_append(load->list.loaded[family], &range);
+		err = bloomnf_ranges_append(load->list.set.loaded[family], &range);
 	}
 	cond_resched();
 
@@ -184,7 +184,7 @@ int bloomnf_load_entries(struct bloomnf_load *load, const struct bloomnf_batch *
 	int err = bloomnf_list_reserve(&load->list, batch, extack);
 
 	if (!err)
-		bloomnf_entries_activate(load->list.added, batch, ktime_get_boottime_ns());
+		bloomnf_entries_activate(load->list.set.added, batch, ktime_get_boottime_ns());
 	return err;
 }
 
@@ -193,7 +193,7 @@ int bloomnf_load_seal(struct bloomnf_load *load, struct netlink_ext_ack *extack)
 	enum bloomnf_family family;
 
 	bloomnf_for_each_family(family) {
-		if (bloomnf_ranges_seal(load->list.loaded[family])) {
+		if (bloomnf_ranges_seal(load->list.set.loaded[family])) {
 			NL_SET_ERR_MSG(extack, "the ranges sent are not those announced");
 			return -EINVAL;
 		}

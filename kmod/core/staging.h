@@ -10,11 +10,11 @@
 
 /**
  * struct bloomnf_load - one staged list
- * @node: in the staging area, or in the hands of a request
+ * @node: in the staging area, or on the list of a request that has taken it
  * @id: chosen by the kernel
  * @portid: the socket that began it, and alone may use it
  * @policy: applied when it is committed
- * @list: owns its parts until a view takes them
+ * @list: owns its parts until a snapshot takes them
  */
 struct bloomnf_load {
 	struct list_head node;

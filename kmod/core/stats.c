@@ -3,7 +3,7 @@
 
 #include "core/stats.h"
 
-static void read_filter(const struct bloomnf_filter *filter, u64 *values)
+static void read_filter(const struct bloomnf_prefilter *filter, u64 *values)
 {
 	const struct bloomnf_bloom *bloom = &filter->bloom;
 	u64 keys = atomic64_read(&bloom->keys);
@@ -17,12 +17,12 @@ static void read_filter(const struct bloomnf_filter *filter, u64 *values)
 	values[BLOOMNF_A_STATS_STALE_KEYS] = min_t(u64, atomic64_read(&filter->stale_keys), keys);
 }
 
-static void read_packets(struct bloomnf_blocklist *blocklist, const struct bloomnf_view *view,
+static void read_packets(struct bloomnf_pernet *pernet, const struct bloomnf_snapshot *snapshot,
 			 u64 *values)
 {
 	u64 sums[BLOOMNF_NR_COUNTERS], probes, hits;
 
-	bloomnf_counters_sum(blocklist->counters, sums);
+	bloomnf_counters_sum(pernet->counters, sums);
 	values[BLOOMNF_A_STATS_PACKETS] = sums[BLOOMNF_PACKETS];
 	values[BLOOMNF_A_STATS_DROPPED] = sums[BLOOMNF_DROPPED];
 	values[BLOOMNF_A_STATS_EXEMPTED] = sums[BLOOMNF_EXEMPTED];
@@ -30,35 +30,35 @@ static void read_packets(struct bloomnf_blocklist *blocklist, const struct bloom
 	values[BLOOMNF_A_STATS_PROBES] = sums[BLOOMNF_PROBES];
 	values[BLOOMNF_A_STATS_FALSE_POSITIVES] = sums[BLOOMNF_FALSE_POSITIVES];
 
-	probes = sums[BLOOMNF_PROBES] - view->probes_before;
-	hits = min(sums[BLOOMNF_FALSE_POSITIVES] - view->false_positives_before, probes);
+	probes = sums[BLOOMNF_PROBES] - snapshot->probes_before;
+	hits = min(sums[BLOOMNF_FALSE_POSITIVES] - snapshot->false_positives_before, probes);
 	if (probes)
 		values[BLOOMNF_A_STATS_FP_MEASURED_PPM] = mul_u64_u64_div_u64(hits, BLOOMNF_PPM,
 									      probes);
 }
 
 /* Takes no mutex: anybody may read these in sysfs, also during a long load. */
-void bloomnf_stats_read(struct bloomnf_blocklist *blocklist, struct bloomnf_stats *stats)
+void bloomnf_stats_read(struct bloomnf_pernet *pernet, struct bloomnf_stats *stats)
 {
 	const struct bloomnf_list *list;
-	const struct bloomnf_view *view;
+	const struct bloomnf_snapshot *snapshot;
 	u64 *values = stats->values;
 
 	memset(stats, 0, sizeof(*stats));
-	values[BLOOMNF_A_STATS_REBUILD_FAILURES] = atomic64_read(&blocklist->rebuild_failures);
+	values[BLOOMNF_A_STATS_REBUILD_FAILURES] = atomic64_read(&pernet->rebuild_failures);
 
 	rcu_read_lock();
-	view = rcu_dereference(blocklist->view);
-	values[BLOOMNF_A_STATS_LISTS] = view->nr_lists;
-	values[BLOOMNF_A_STATS_MEMORY_BYTES] = bloomnf_view_memory(view);
-	values[BLOOMNF_A_STATS_FP_TARGET_PPM] = view->target_ppm;
-	values[BLOOMNF_A_STATS_REBUILDS] = view->rebuilds;
-	values[BLOOMNF_A_STATS_GENERATION] = view->generation;
-	bloomnf_for_each_list(list, view)
-		values[BLOOMNF_A_STATS_ENTRIES] += bloomnf_list_nr_loaded(list) +
-						   READ_ONCE(list->added->count);
-	if (view->filter)
-		read_filter(view->filter, values);
-	read_packets(blocklist, view, values);
+	snapshot = rcu_dereference(pernet->snapshot);
+	values[BLOOMNF_A_STATS_LISTS] = snapshot->nr_lists;
+	values[BLOOMNF_A_STATS_MEMORY_BYTES] = bloomnf_snapshot_memory(snapshot);
+	values[BLOOMNF_A_STATS_FP_TARGET_PPM] = snapshot->target_ppm;
+	values[BLOOMNF_A_STATS_REBUILDS] = snapshot->rebuilds;
+	values[BLOOMNF_A_STATS_GENERATION] = snapshot->generation;
+	bloomnf_for_each_list(list, snapshot)
+		values[BLOOMNF_A_STATS_ENTRIES] += bloomnf_set_nr_loaded(&list->set) +
+						   READ_ONCE(list->set.added->count);
+	if (snapshot->prefilter)
+		read_filter(snapshot->prefilter, values);
+	read_packets(pernet, snapshot, values);
 	rcu_read_unlock();
 }

@@ -10,6 +10,6 @@ struct bloomnf_stats {
 	u64 values[BLOOMNF_A_STATS_MAX + 1];
 };
 
-void bloomnf_stats_read(struct bloomnf_blocklist *blocklist, struct bloomnf_stats *stats);
+void bloomnf_stats_read(struct bloomnf_pernet *pernet, struct bloomnf_stats *stats);
 
 #endif /* _BLOOMNF_STATS_H */

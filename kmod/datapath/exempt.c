@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Bogon lists hold 0.0.0.0/8, private networks and fe80::/10, rightly. These
- * few kinds of packet come from there all the same.
+/* Bogon lists hold 0.0.0.0/8, private networks and fe80::/10. DHCP, neighbour
+ * discovery and MLD come from those addresses, and must still get through.
  */
 #include <linux/icmpv6.h>
 #include <linux/in.h>
@@ -45,7 +45,7 @@ static bool is_exempt_ipv4(const struct sk_buff *skb)
 	       has_ports(skb, offset, DHCP_SERVER_PORT, DHCP_CLIENT_PORT);
 }
 
-/* Unlike DHCP's, these ports bind only the listener. */
+/* DHCPv6 fixes only the destination port; a sender may use any source port. */
 static bool is_dhcpv6(const struct sk_buff *skb, int offset)
 {
 	const struct udphdr *udp;

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The netfilter hook. */
-#ifndef _BLOOMNF_HOOK_H
-#define _BLOOMNF_HOOK_H
+#ifndef _BLOOMNF_NETFILTER_H
+#define _BLOOMNF_NETFILTER_H
 
 #include "core/pernet.h"
 
 extern const struct bloomnf_hook_ops bloomnf_hook_ops;
 
-#endif /* _BLOOMNF_HOOK_H */
+#endif /* _BLOOMNF_NETFILTER_H */

@@ -117,8 +117,8 @@ void bloomnf_bloom_seal(struct bloomnf_bloom *bloom, u64 keys)
 	atomic64_set(&bloom->rate_sum, rate_sum);
 }
 
-/* Safe beside readers. The caller keeps other writers out. */
-void bloomnf_bloom_add(struct bloomnf_bloom *bloom, struct bloomnf_addr key, u32 tag)
+/* Safe beside readers; the caller keeps other writers out. Returns whether a bit was new. */
+bool bloomnf_bloom_add(struct bloomnf_bloom *bloom, struct bloomnf_addr key, u32 tag)
 {
 	unsigned int fresh = 0, weight, bit, i;
 	struct bloomnf_block *block;
@@ -133,13 +133,14 @@ void bloomnf_bloom_add(struct bloomnf_bloom *bloom, struct bloomnf_addr key, u32
 		}
 	}
 	if (!fresh)
-		return;
+		return false;
 
 	weight = bitmap_weight(block->bits, BLOOMNF_BLOCK_BITS);
 	atomic64_inc(&bloom->keys);
 	atomic64_add(fresh, &bloom->bits_set);
 	atomic64_add(block_rate(bloom, weight) - block_rate(bloom, weight - fresh),
 		     &bloom->rate_sum);
+	return true;
 }
 
 u64 bloomnf_bloom_bits(const struct bloomnf_bloom *bloom)

@@ -93,8 +93,8 @@ static __always_inline unsigned long bloomnf_block_test(const struct bloomnf_blo
 	return READ_ONCE(block->bits[BIT_WORD(bit)]) >> (bit % BITS_PER_LONG);
 }
 
-/* Lock-free. Each bit is a coin toss, so a branch on it costs more than reading
- * the rest. Four together stop all but one key in twenty, which predicts well.
+/* Lock-free. A branch on each bit would be mispredicted half of the time, which costs
+ * more than reading the rest. Four bits together reject 19 keys in 20, which predicts well.
  */
 static __always_inline bool bloomnf_bloom_test(const struct bloomnf_bloom *bloom,
 					       struct bloomnf_addr key, u32 tag)
@@ -146,7 +146,7 @@ int bloomnf_bloom_init(struct bloomnf_bloom *bloom, struct bloomnf_shape shape,
 		       const struct bloomnf_salt *salt);
 void bloomnf_bloom_destroy(struct bloomnf_bloom *bloom);
 void bloomnf_bloom_seal(struct bloomnf_bloom *bloom, u64 keys);
-void bloomnf_bloom_add(struct bloomnf_bloom *bloom, struct bloomnf_addr key, u32 tag);
+bool bloomnf_bloom_add(struct bloomnf_bloom *bloom, struct bloomnf_addr key, u32 tag);
 
 u64 bloomnf_bloom_bits(const struct bloomnf_bloom *bloom);
 u32 bloomnf_bloom_fill_ppm(const struct bloomnf_bloom *bloom);

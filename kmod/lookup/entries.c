@@ -227,9 +227,9 @@ void bloomnf_entries_del(struct bloomnf_entries *entries, struct bloomnf_entry *
 	entries->generation++;
 }
 
-/* Frees what has expired, which stopped matching by itself. */
-void bloomnf_entries_sweep(struct bloomnf_entries *entries, s64 now,
-			   void (*gone)(void *arg, const struct bloomnf_prefix *prefix), void *arg)
+/* Frees expired entries. They stopped matching already: readers check the time. */
+void bloomnf_entries_gc(struct bloomnf_entries *entries, s64 now,
+			void (*gone)(void *arg, const struct bloomnf_prefix *prefix), void *arg)
 {
 	struct bloomnf_entry *entry, *next;
 	s64 expiry;

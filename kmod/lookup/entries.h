@@ -26,7 +26,7 @@ struct bloomnf_entry {
 
 /**
  * struct bloomnf_entries - a set of entries
- * @count: all entries, also those that have expired and await the sweep
+ * @count: all entries, also those that have expired and await GC
  * @lens: the prefix lengths in use, each of which costs readers a look-up
  * @table: for readers
  * @tree: for the writer. A walk of @table could miss or repeat entries, and a
@@ -36,7 +36,7 @@ struct bloomnf_entry {
  * @len_count: the entries of each length
  *
  * Readers hold the RCU read lock and use the first three. All else needs the
- * blocklist's mutex.
+ * namespace's mutex.
  */
 struct bloomnf_entries {
 	u32 count;
@@ -70,8 +70,8 @@ int bloomnf_entries_reserve(struct bloomnf_entries *entries, const struct bloomn
 u32 bloomnf_entries_activate(struct bloomnf_entries *entries, const struct bloomnf_batch *batch,
 			     s64 now);
 void bloomnf_entries_del(struct bloomnf_entries *entries, struct bloomnf_entry *entry);
-void bloomnf_entries_sweep(struct bloomnf_entries *entries, s64 now,
-			   void (*gone)(void *arg, const struct bloomnf_prefix *prefix), void *arg);
+void bloomnf_entries_gc(struct bloomnf_entries *entries, s64 now,
+			void (*gone)(void *arg, const struct bloomnf_prefix *prefix), void *arg);
 u32 bloomnf_entries_spans(const struct bloomnf_entries *entries, enum bloomnf_family family);
 struct bloomnf_entry *bloomnf_entries_seek(const struct bloomnf_entries *entries,
 					   const struct bloomnf_prefix *prefix);

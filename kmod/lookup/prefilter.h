@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The filter in front of all lists: which keys stand for an entry. */
-#ifndef _BLOOMNF_FILTER_H
-#define _BLOOMNF_FILTER_H
+/* The filter in front of all lists: a table of regions, and the Bloom filter. */
+#ifndef _BLOOMNF_PREFILTER_H
+#define _BLOOMNF_PREFILTER_H
 
-#include "core/list.h"
 #include "lookup/bloom.h"
+#include "lookup/levels.h"
+#include "lookup/set.h"
+#include "uapi/bloomnf.h"
 
 /* A region has a flag for each key length in use there, by level, or this one. */
 #define BLOOMNF_REGION_WIDE 0x80
@@ -21,7 +23,7 @@ struct bloomnf_regions {
 };
 
 /**
- * struct bloomnf_filter - says "no" for most addresses that are on no list
+ * struct bloomnf_prefilter - says "no" for most addresses that are on no list
  * @regions: for each family, what to do about an address, by its top bits
  * @bloom: the keys
  * @stale_keys: keys whose entry has gone
@@ -30,34 +32,16 @@ struct bloomnf_regions {
  *
  * Flags and bits are only ever set, so readers need no lock and no ordering.
  */
-struct bloomnf_filter {
+struct bloomnf_prefilter {
 	struct bloomnf_regions regions[BLOOMNF_FAMILIES];
 	struct bloomnf_bloom bloom;
 	atomic64_t stale_keys;
 	u64 drift[BLOOMNF_FAMILIES];
 };
 
-static inline unsigned int bloomnf_nr_levels(enum bloomnf_family family)
-{
-	return family == BLOOMNF_IPV4 ? 2 : 4;
-}
-
-/* /32 and /24; /128, /64, /48 and /32 */
-static inline unsigned int bloomnf_level_len(enum bloomnf_family family, unsigned int level)
-{
-	if (family == BLOOMNF_IPV4)
-		return level ? 24 : 32;
-	return level ? 80 - 16 * level : 128;
-}
-
-static inline u32 bloomnf_level_tag(enum bloomnf_family family, unsigned int level)
-{
-	return 4 * family + level;
-}
-
-static __always_inline u8 *bloomnf_filter_region(const struct bloomnf_filter *filter,
-						 enum bloomnf_family family,
-						 struct bloomnf_addr addr)
+static __always_inline u8 *bloomnf_prefilter_region(const struct bloomnf_prefilter *filter,
+						    enum bloomnf_family family,
+						    struct bloomnf_addr addr)
 {
 	const struct bloomnf_regions *regions = &filter->regions[family];
 	u64 offset = addr.hi;
@@ -68,10 +52,10 @@ static __always_inline u8 *bloomnf_filter_region(const struct bloomnf_filter *fi
 	return &regions->flags[offset >> regions->shift];
 }
 
-static __always_inline bool bloomnf_filter_probe(const struct bloomnf_filter *filter,
-						 enum bloomnf_family family,
-						 struct bloomnf_addr addr, unsigned int level,
-						 u8 flags, unsigned int *probes)
+static __always_inline bool bloomnf_prefilter_probe(const struct bloomnf_prefilter *filter,
+						    enum bloomnf_family family,
+						    struct bloomnf_addr addr, unsigned int level,
+						    u8 flags, unsigned int *probes)
 {
 	if (level >= bloomnf_nr_levels(family) || !(flags & BIT(level)))
 		return false;
@@ -83,20 +67,19 @@ static __always_inline bool bloomnf_filter_probe(const struct bloomnf_filter *fi
 }
 
 /* Lock-free. Spelt out, so that each level's mask is a constant. */
-static __always_inline enum bloomnf_answer bloomnf_filter_ask(const struct bloomnf_filter *filter,
-							      enum bloomnf_family family,
-							      struct bloomnf_addr addr,
-							      unsigned int *probes)
+static __always_inline enum bloomnf_answer bloomnf_prefilter_ask(
+	const struct bloomnf_prefilter *filter, enum bloomnf_family family,
+	struct bloomnf_addr addr, unsigned int *probes)
 {
-	u8 flags = READ_ONCE(*bloomnf_filter_region(filter, family, addr));
+	u8 flags = READ_ONCE(*bloomnf_prefilter_region(filter, family, addr));
 
 	*probes = 0;
 	if (flags & BLOOMNF_REGION_WIDE)
 		return BLOOMNF_ANSWER_WIDE;
-	if (bloomnf_filter_probe(filter, family, addr, 0, flags, probes) ||
-	    bloomnf_filter_probe(filter, family, addr, 1, flags, probes) ||
-	    bloomnf_filter_probe(filter, family, addr, 2, flags, probes) ||
-	    bloomnf_filter_probe(filter, family, addr, 3, flags, probes))
+	if (bloomnf_prefilter_probe(filter, family, addr, 0, flags, probes) ||
+	    bloomnf_prefilter_probe(filter, family, addr, 1, flags, probes) ||
+	    bloomnf_prefilter_probe(filter, family, addr, 2, flags, probes) ||
+	    bloomnf_prefilter_probe(filter, family, addr, 3, flags, probes))
 		return BLOOMNF_ANSWER_MAYBE;
 	return BLOOMNF_ANSWER_NO;
 }
@@ -104,16 +87,16 @@ static __always_inline enum bloomnf_answer bloomnf_filter_ask(const struct bloom
 /* How many times the present keys a new filter is sized for. */
 enum bloomnf_room { BLOOMNF_ROOM_TIGHT = 1, BLOOMNF_ROOM_TO_GROW = 2 };
 
-/* The rest needs the blocklist's mutex. */
-struct bloomnf_filter *bloomnf_filter_build(const struct bloomnf_list *lists, u32 nr_lists,
-					    u32 target_ppm, enum bloomnf_room room,
-					    const struct bloomnf_salt *salt);
-void bloomnf_filter_free(struct bloomnf_filter *filter);
-void bloomnf_filter_add(struct bloomnf_filter *filter, const struct bloomnf_prefix *prefix);
-void bloomnf_filter_forget(struct bloomnf_filter *filter, enum bloomnf_family family,
-			   struct bloomnf_range range);
-void bloomnf_filter_forget_list(struct bloomnf_filter *filter, const struct bloomnf_list *list);
-bool bloomnf_filter_is_worn(const struct bloomnf_filter *filter, u32 target_ppm);
-size_t bloomnf_filter_memory(const struct bloomnf_filter *filter);
+/* The rest needs the namespace's mutex. */
+struct bloomnf_prefilter *bloomnf_prefilter_build(const struct bloomnf_set *sets, u32 nr_sets,
+						  u32 target_ppm, enum bloomnf_room room,
+						  const struct bloomnf_salt *salt);
+void bloomnf_prefilter_free(struct bloomnf_prefilter *filter);
+void bloomnf_prefilter_add(struct bloomnf_prefilter *filter, const struct bloomnf_prefix *prefix);
+void bloomnf_prefilter_forget(struct bloomnf_prefilter *filter, enum bloomnf_family family,
+			      struct bloomnf_range range);
+void bloomnf_prefilter_forget_set(struct bloomnf_prefilter *filter, const struct bloomnf_set *set);
+bool bloomnf_prefilter_needs_rebuild(const struct bloomnf_prefilter *filter, u32 target_ppm);
+size_t bloomnf_prefilter_memory(const struct bloomnf_prefilter *filter);
 
-#endif /* _BLOOMNF_FILTER_H */
+#endif /* _BLOOMNF_PREFILTER_H */

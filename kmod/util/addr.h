@@ -75,7 +75,7 @@ static inline bool bloomnf_addr_equal(struct bloomnf_addr a, struct bloomnf_addr
 	return a.hi == b.hi && a.lo == b.lo;
 }
 
-/* Without a branch, which in a search would be a coin toss. */
+/* Branch-free: in a search, half of the branches would be mispredicted. */
 static inline bool bloomnf_addr_below(struct bloomnf_addr a, struct bloomnf_addr b)
 {
 	unsigned int below = a.hi < b.hi, level = a.hi == b.hi;

@@ -28,7 +28,7 @@ int bloomnf_charge(size_t size)
 {
 	long old = atomic_long_read(&charged);
 
-	/* Not add and undo: a charge that is refused must not get another refused. */
+	/* Adding and then undoing could make a concurrent charge fail without cause. */
 	do {
 		if ((u64)(unsigned long)old + size > memory_cap())
 			return -ENOSPC;
@@ -77,7 +77,7 @@ void bloomnf_free(const void *ptr, size_t size)
 	bloomnf_uncharge(bloomnf_footprint(size));
 }
 
-/* Allocators have no extended ACK at hand, so a request ends with this. */
+/* Allocators have no extended ACK, so each request calls this last to set the message. */
 void bloomnf_explain_shortage(int err, struct netlink_ext_ack *extack)
 {
 	if (err == -ENOMEM)

@@ -142,17 +142,17 @@ static const struct nf_hook_ops empty_hooks[] = {
 };
 
 /* bloomnf must have the only hook here, and nothing may change its lists. */
-static struct bloomnf_view *find_view(void)
+static struct bloomnf_snapshot *find_snapshot(void)
 {
 	struct net *net = current->nsproxy->net_ns;
-	struct bloomnf_blocklist *blocklist;
+	struct bloomnf_pernet *pernet;
 
-	blocklist = rcu_dereference_raw(net->nf.hooks_ipv4[NF_INET_PRE_ROUTING])->hooks[0].priv;
-	return rcu_dereference_raw(blocklist->view);
+	pernet = rcu_dereference_raw(net->nf.hooks_ipv4[NF_INET_PRE_ROUTING])->hooks[0].priv;
+	return rcu_dereference_raw(pernet->snapshot);
 }
 
 /* With every region wide, all packets go to the lists. */
-static void bypass_filter(struct bloomnf_filter *filter)
+static void bypass_filter(struct bloomnf_prefilter *filter)
 {
 	enum bloomnf_family family;
 
@@ -161,7 +161,7 @@ static void bypass_filter(struct bloomnf_filter *filter)
 		       filter->regions[family].count);
 }
 
-static bool gets_answer(const struct bloomnf_view *view, const __be32 *source, u64 words,
+static bool gets_answer(const struct bloomnf_snapshot *snapshot, const __be32 *source, u64 words,
 			enum bloomnf_answer wanted)
 {
 	enum bloomnf_family family = words == 1 ? BLOOMNF_IPV4 : BLOOMNF_IPV6;
@@ -169,10 +169,10 @@ static bool gets_answer(const struct bloomnf_view *view, const __be32 *source, u
 	const struct bloomnf_list *list;
 	unsigned int probes;
 
-	if (bloomnf_filter_ask(view->filter, family, addr, &probes) != wanted)
+	if (bloomnf_prefilter_ask(snapshot->prefilter, family, addr, &probes) != wanted)
 		return false;
-	bloomnf_for_each_list(list, view)
-		if (bloomnf_ranges_hold(list->loaded[family], family, addr))
+	bloomnf_for_each_list(list, snapshot)
+		if (bloomnf_ranges_hold(list->set.loaded[family], family, addr))
 			return false;
 	return true;
 }
@@ -184,7 +184,7 @@ static int select_sources(struct request *request, const __be32 *sources, bool f
 {
 	enum bloomnf_answer wanted = false_positives ? BLOOMNF_ANSWER_MAYBE : BLOOMNF_ANSWER_NO;
 	u8 __user *to = u64_to_user_ptr(request->sources);
-	const struct bloomnf_view *view = find_view();
+	const struct bloomnf_snapshot *snapshot = find_snapshot();
 	size_t size = request->words * sizeof(__be32);
 	struct rnd_state random;
 	__be32 source[4];
@@ -196,7 +196,7 @@ static int select_sources(struct request *request, const __be32 *sources, bool f
 		if (false_positives)
 			prandom_bytes_state(&random, (u8 *)source + 2 + (size > 4),
 					    size - 2 - (size > 4));
-		if (gets_answer(view, source, request->words, wanted) &&
+		if (gets_answer(snapshot, source, request->words, wanted) &&
 		    copy_to_user(to + size * request->sent++, source, size))
 			return -EFAULT;
 	}
@@ -234,7 +234,7 @@ static long timer_ioctl(struct file *file, unsigned int cmd, unsigned long arg)
 	if (request.op == OP_EMPTY_HOOK)
 		err = nf_register_net_hooks(current->nsproxy->net_ns, empty_hooks, 2);
 	else if (request.op == OP_BYPASS)
-		bypass_filter(find_view()->filter);
+		bypass_filter(find_snapshot()->prefilter);
 	else if (request.op == OP_SWEEP)
 		err = send(&request, NULL);
 	else

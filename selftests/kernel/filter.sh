@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# False positives, and a filter that sizes itself. KUnit judges the targets below 1%.
+# False positives, and a filter that sizes itself. KUnit checks the targets below 1%.
 # shellcheck source=selftests/harness/guest.sh
 . "$(dirname "$0")/../harness/guest.sh"
 

@@ -121,12 +121,9 @@ an_allow_list_has_a_scope_too()
 	succeeds bloomnfctl query 10.0.0.5
 }
 
-# There the hook sees a packet twice, from the port and from the VRF. The sink would discard
-# it in between, so real pings are needed.
-under_a_VRF_a_scope_names_the_port_or_the_VRF()
+add_site()
 {
-	local name
-
+	[ ! -e /run/netns/site ] || ip -batch - <<<$'link del site0\nlink del red\nnetns del site'
 	add_netns site
 	connect site site0 198.18.1 2001:2:0:2
 	ip -batch - <<-EOF
@@ -134,6 +131,15 @@ under_a_VRF_a_scope_names_the_port_or_the_VRF()
 		link set site0 master red
 		address replace 2001:2:0:2::1/64 dev site0 nodad
 	EOF
+}
+
+# There the hook sees a packet twice, from the port and from the VRF. The sink would discard
+# it in between, so real pings are needed.
+under_a_VRF_a_scope_names_the_port_or_the_VRF()
+{
+	local name
+
+	add_site
 	bloomnfctl add --force 198.18.1.0/24 2001:2:0:2::/64
 	for name in site0 red; do
 		bloomnfctl allow --force --interface $name 198.18.1.2 2001:2:0:2::2
@@ -146,6 +152,30 @@ under_a_VRF_a_scope_names_the_port_or_the_VRF()
 	stats dropped
 	exits 1 inside site ping -nq -c 1 -W 0.5 198.18.1.1
 	eventually stat_holds dropped "> $dropped"
+}
+
+# under_a_VRF_query_agrees_with_packets drop_on INTERFACE allow_on INTERFACE
+under_a_VRF_query_agrees_with_packets()
+{
+	local sources=(198.18.1.2 2001:2:0:2::2)
+
+	add_site
+	bloomnfctl add --force --interface "$2" "${sources[@]}" 198.18.1.0/30
+	bloomnfctl allow --interface "$4" "${sources[@]}" 198.18.1.0/30
+	answers site 198.18.1.1
+	answers site 2001:2:0:2::1
+	exits 1 bloomnfctl query --json "${sources[@]}"
+	json 'all(.results[]; .blocked | not)'
+	exits 1 tee $SYSFS/query <<<198.18.1.2
+	succeeds bloomnfctl del 198.18.1.0/29
+	says_not 'still blocked'
+
+	# An allow list on one port does not cover another port of the VRF.
+	ip link add site1 master red type veth
+	exits "$([ "$2" = red ] && echo 0 || echo 1)" bloomnfctl query "${sources[@]}"
+	ip link del site1
+	ip link set site0 nomaster
+	succeeds bloomnfctl query "${sources[@]}"
 }
 
 # The rule is the one in the manual.
@@ -250,5 +280,6 @@ run_cases either_of_two_overlapping_entries_blocks overlaps_are_never_errors \
 	'an_allowed_address_gets_through_when_allowed '{first,last} \
 	any_list_can_allow_but_allow_can_do_nothing_else a_scope_follows_the_interface_name \
 	an_allow_list_has_a_scope_too under_a_VRF_a_scope_names_the_port_or_the_VRF \
+	'under_a_VRF_query_agrees_with_packets drop_on '{'site0 allow_on red','red allow_on site0'} \
 	a_mark_list_admits_only_replies marks_are_ORed \
 	every_matching_list_counts_and_a_count_list_drops_nothing query_says_why

@@ -55,10 +55,10 @@ adding_again_keeps_the_later_expiry()
 	drops 10.0.0.1
 }
 
-# The sweep that takes the first entry rests for a second, in which the second expires.
-# This is false if a sweep has come all the same. The file's clocks are ahead of ours, so
+# GC frees the first entry and then pauses for a second, in which the second expires.
+# This is false if it has run again all the same. The file's clocks are ahead of ours, so
 # that its timeouts start when it is restored.
-packets_pass_before_the_sweep()
+packets_pass_before_GC()
 {
 	lines 'bloomnf-state 1' 'saved 9999999999999 unknown 9999999999999' 'fp-target-ppm 10000' \
 		'list manual drop' 'added 10.0.0.1 300' 'added 10.0.0.2 600' end | bloomnfctl restore
@@ -69,10 +69,10 @@ packets_pass_before_the_sweep()
 	stat_holds dropped "<= $dropped + 1" && stat_holds dropped '> 0' && stat_holds entries '> 0'
 }
 
-an_entry_stops_blocking_before_it_is_swept()
+an_entry_stops_blocking_before_GC_frees_it()
 {
 	background traffic -q -n 1000000000 10.0.0.2
-	eventually packets_pass_before_the_sweep
+	eventually packets_pass_before_GC
 	eventually stat_holds entries '== 0'
 }
 
@@ -90,12 +90,12 @@ a_crowd_expires_together_and_stalls_nothing()
 	done
 	equal "$entries" $((count + 1))
 
-	eventually still_serves_and_has_swept
+	eventually still_serves_and_has_freed_them
 	passes -n 10000 -f crowd
 	eventually stat_holds stale_keys '== 0'
 }
 
-still_serves_and_has_swept()
+still_serves_and_has_freed_them()
 {
 	drops -n 100 10.0.0.1
 	passes -n 100 10.0.0.2
@@ -104,5 +104,5 @@ still_serves_and_has_swept()
 }
 
 run_cases timeouts_are_read_as_people_write_them a_bad_timeout_adds_nothing \
-	adding_again_keeps_the_later_expiry an_entry_stops_blocking_before_it_is_swept \
+	adding_again_keeps_the_later_expiry an_entry_stops_blocking_before_GC_frees_it \
 	a_crowd_expires_together_and_stalls_nothing

@@ -104,7 +104,7 @@ static void delete_one(struct kunit *test, struct bloomnf_entries *entries)
 	struct candidate *candidate = &model[random_below(CANDIDATES)];
 	bool found = del_prefix(entries, &candidate->prefix);
 
-	/* Whether an expired entry still counts is the sweep's business. */
+	/* Whether an expired entry still counts is up to GC. */
 	if (candidate->expiry != PAST)
 		KUNIT_ASSERT_EQ(test, found, candidate->expiry != ABSENT);
 	candidate->expiry = ABSENT;
@@ -115,7 +115,7 @@ static void count_gone(void *gone, const struct bloomnf_prefix *prefix)
 	++*(u32 *)gone;
 }
 
-static void sweep(struct kunit *test, struct bloomnf_entries *entries)
+static void collect(struct kunit *test, struct bloomnf_entries *entries)
 {
 	s64 now = DAY * random_below(500) + PAST - random_below(2);
 	u32 expected = 0, gone = 0, i;
@@ -126,7 +126,7 @@ static void sweep(struct kunit *test, struct bloomnf_entries *entries)
 			expected++;
 		}
 	}
-	bloomnf_entries_sweep(entries, now, count_gone, &gone);
+	bloomnf_entries_gc(entries, now, count_gone, &gone);
 	KUNIT_ASSERT_EQ(test, gone, expected);
 }
 
@@ -201,7 +201,7 @@ static void random_operations_match_the_model(struct kunit *test)
 		else if (dice < 97)
 			delete_one(test, entries);
 		else
-			sweep(test, entries);
+			collect(test, entries);
 
 		for (i = 0; i < 5; i++)
 			assert_lookup(test, entries);

@@ -69,24 +69,25 @@ cp -R "$WORK/kmod" "$WORK/sound"
 names=() complaints=() dirs=() job=''
 
 mutant 'the exact look-up is skipped' datapath/netfilter.c \
-	's/outcome = (apply_lists\()/outcome = answer == BLOOMNF_ANSWER_MAYBE ? DROPPED : \1/' \
+	's/^(\s*)bloomnf_evaluate.*/& if (!result.listed) return NF_DROP;/' \
 	stress.sh while_lists_change 'never_dropped.* is [0-9]+, not'
 
-mutant 'a rebuilt filter is published before it is filled' core/pernet.c \
-	'/get_random_bytes\(&salt/a\
-	if (draft->filter) {\
-		filter = draft->filter;\
-		draft->filter = bloomnf_filter_build(NULL, 0, 1, room, \&salt);\
-		smp_store_release(\&bloomnf_locked_view(blocklist)->filter, draft->filter);\
+mutant 'a rebuilt filter is published before it is filled' core/transaction.c \
+	'/^\tstruct bloomnf_prefilter \*filter = build_prefilter/c\
+	struct bloomnf_prefilter *filter = next->prefilter;\
+	if (filter) {\
+		next->prefilter = bloomnf_prefilter_build(NULL, 0, 1, room, \&filter->bloom.salt);\
+		smp_store_release(\&bloomnf_locked_snapshot(pernet)->prefilter, next->prefilter);\
 		synchronize_rcu();\
-		bloomnf_filter_free(filter);\
-	}' \
+		bloomnf_prefilter_free(filter);\
+	}\
+	filter = build_prefilter(next, room);' \
 	stress.sh while_lists_change 'always_dropped.* is [0-9]+, not 0'
 
-mutant 'opposite edits are not a grace period apart' core/pernet.c 's/cond_synchronize_rcu.*/barrier();/' \
+mutant 'opposite edits are not a grace period apart' core/transaction.c 's/cond_synchronize_rcu.*/barrier();/' \
 	stress.sh sources_move 'PASSED\(.* is [0-9]+, not'
 
-mutant 'an addition sets no bits' core/operations.c '/bloomnf_filter_add\(/d' \
+mutant 'an addition sets no bits' core/operations.c '/bloomnf_prefilter_add\(/d' \
 	stress.sh take_effect_at_once 'PASSED\(number\) is [12], not 0'
 
 mutant 'a failed addition is not undone' lookup/entries.c 's/while \(err && i--\)/while (false)/' \
@@ -109,7 +110,7 @@ mutant 'a list may lack its counters' core/list.c 's/ \|\| !list->counters//' \
 	faults.sh '' 'WARNING:'
 try
 
-mutant 'an old view is freed without a grace period' core/pernet.c 's/\<synchronize_rcu\(\)/barrier()/' \
+mutant 'an old snapshot is freed without a grace period' core/transaction.c 's/\<synchronize_rcu\(\)/barrier()/' \
 	stress.sh while_lists_change 'BUG: KASAN'
 try
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Bad text for the sysfs files: good text with a few characters changed, judged by libc. */
+/* Bad text for the sysfs files: good text with a few characters changed, checked against libc. */
 #include <arpa/inet.h>
 #include <ctype.h>
 #include <fcntl.h>

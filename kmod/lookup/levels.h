@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/**
+ * DOC: Bloom keys
+ *
+ * A probe for each prefix length would cost more than the lists do, so keys
+ * exist at a few lengths only, the levels. An entry becomes the keys that cover
+ * it exactly, at the shortest length that can, if they are at most eight:
+ *
+ *	192.0.2.0/30	four /32 keys
+ *	198.18.0.0/23	two /24 keys
+ *	192.0.2.0/25	wide: it would take 128
+ *	10.0.0.0/8	wide
+ *
+ * A wide entry has no keys. It flags the regions that it touches, where the
+ * lists must then be asked, and where other entries need no keys either. So a
+ * list of wide prefixes gets a small filter, and a "maybe" for an address on no
+ * list is always chance or a stale key, either of which a rebuild cures.
+ */
+#ifndef _BLOOMNF_LEVELS_H
+#define _BLOOMNF_LEVELS_H
+
+#include "util/addr.h"
+
+/* A range takes 8 bytes in a list, and as many keys take 10. */
+#define BLOOMNF_MAX_KEYS 8
+
+static inline unsigned int bloomnf_nr_levels(enum bloomnf_family family)
+{
+	return family == BLOOMNF_IPV4 ? 2 : 4;
+}
+
+/* /32 and /24; /128, /64, /48 and /32 */
+static inline unsigned int bloomnf_level_len(enum bloomnf_family family, unsigned int level)
+{
+	if (family == BLOOMNF_IPV4)
+		return level ? 24 : 32;
+	return level ? 80 - 16 * level : 128;
+}
+
+static inline u32 bloomnf_level_tag(enum bloomnf_family family, unsigned int level)
+{
+	return 4 * family + level;
+}
+
+static inline struct bloomnf_addr bloomnf_level_next(enum bloomnf_family family, unsigned int level,
+						     struct bloomnf_addr key)
+{
+	return bloomnf_addr_next(bloomnf_addr_last(key, bloomnf_level_len(family, level)));
+}
+
+/* Returns how many keys of which level stand for @range, or 0 if it is wide. */
+static __always_inline unsigned int bloomnf_choose_level(enum bloomnf_family family,
+							 struct bloomnf_range range,
+							 unsigned int *level)
+{
+	struct bloomnf_addr key = range.first;
+	unsigned int len, count;
+
+	/* Most of a large list, and most of the time that it takes to load. */
+	*level = 0;
+	if (bloomnf_range_is_host(family, &range))
+		return 1;
+
+	/* Every range is aligned at level 0. */
+	*level = bloomnf_nr_levels(family);
+	do {
+		len = bloomnf_level_len(family, --*level);
+	} while (!bloomnf_addr_equal(range.first, bloomnf_addr_first(range.first, len)) ||
+		 !bloomnf_addr_equal(range.last, bloomnf_addr_last(range.last, len)));
+
+	for (count = 1; count <= BLOOMNF_MAX_KEYS; count++) {
+		if (bloomnf_addr_equal(bloomnf_addr_last(key, len), range.last))
+			return count;
+		key = bloomnf_level_next(family, *level, key);
+	}
+	return 0;
+}
+
+#endif /* _BLOOMNF_LEVELS_H */
