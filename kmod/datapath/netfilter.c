@@ -47,9 +47,12 @@ static __always_inline unsigned int enforce(struct bloomnf_pernet *pernet,
 	return NF_DROP;
 }
 
-static __always_inline unsigned int filter_packet(
-	struct bloomnf_pernet *pernet, const struct bloomnf_snapshot *snapshot, struct sk_buff *skb,
-	const struct nf_hook_state *state, enum bloomnf_family family, struct bloomnf_addr source)
+static __always_inline unsigned int filter_packet(struct bloomnf_pernet *pernet,
+						  const struct bloomnf_snapshot *snapshot,
+						  struct sk_buff *skb,
+						  const struct nf_hook_state *state,
+						  enum bloomnf_family family,
+						  struct bloomnf_addr source)
 {
 	enum bloomnf_answer answer;
 	unsigned int probes;

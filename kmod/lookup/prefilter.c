@@ -47,9 +47,11 @@ static __always_inline unsigned int mark_wide(struct bloomnf_prefilter *filter,
 /* Goes through the keys of @range outside wide regions. Inserts each with @insert,
  * and returns how many were new; without @insert, only counts them.
  */
-static __always_inline unsigned int for_each_key(
-	struct bloomnf_prefilter *filter, enum bloomnf_family family, struct bloomnf_range range,
-	bool (*insert)(struct bloomnf_bloom *bloom, struct bloomnf_addr key, u32 tag))
+static __always_inline unsigned int walk_keys(struct bloomnf_prefilter *filter,
+					      enum bloomnf_family family,
+					      struct bloomnf_range range,
+					      bool (*insert)(struct bloomnf_bloom *bloom,
+							     struct bloomnf_addr key, u32 tag))
 {
 	struct bloomnf_addr key = range.first;
 	unsigned int count = 0, level, left;
@@ -71,14 +73,14 @@ static __always_inline unsigned int count_keys(struct bloomnf_prefilter *filter,
 					       enum bloomnf_family family,
 					       struct bloomnf_range range)
 {
-	return for_each_key(filter, family, range, NULL);
+	return walk_keys(filter, family, range, NULL);
 }
 
 static __always_inline unsigned int fill_keys(struct bloomnf_prefilter *filter,
 					      enum bloomnf_family family,
 					      struct bloomnf_range range)
 {
-	return for_each_key(filter, family, range, bloomnf_bloom_fill);
+	return walk_keys(filter, family, range, bloomnf_bloom_fill);
 }
 
 /* Returns the number of keys that have gone stale. */
@@ -233,7 +235,7 @@ void bloomnf_prefilter_add(struct bloomnf_prefilter *filter, const struct bloomn
 	struct bloomnf_range range = bloomnf_prefix_range(prefix);
 
 	filter->drift[prefix->family] += mark_wide(filter, prefix->family, range);
-	for_each_key(filter, prefix->family, range, bloomnf_bloom_add);
+	walk_keys(filter, prefix->family, range, bloomnf_bloom_add);
 }
 
 /* Other entries may share the bits, so they stay until the next rebuild. */

@@ -67,9 +67,9 @@ static __always_inline bool bloomnf_prefilter_probe(const struct bloomnf_prefilt
 }
 
 /* Lock-free. Spelt out, so that each level's mask is a constant. */
-static __always_inline enum bloomnf_answer bloomnf_prefilter_ask(
-	const struct bloomnf_prefilter *filter, enum bloomnf_family family,
-	struct bloomnf_addr addr, unsigned int *probes)
+static __always_inline enum bloomnf_answer
+bloomnf_prefilter_ask(const struct bloomnf_prefilter *filter, enum bloomnf_family family,
+		      struct bloomnf_addr addr, unsigned int *probes)
 {
 	u8 flags = READ_ONCE(*bloomnf_prefilter_region(filter, family, addr));
 
