@@ -5,7 +5,7 @@
 VERSION := $(shell cat ../VERSION)
 
 CFLAGS ?= -O2 -g
-ALL_CPPFLAGS = -I. -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' $(CPPFLAGS)
+ALL_CPPFLAGS = -I. -I../kmod -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 -Wall -Wextra $(if $(filter 1,$(WERROR)),-Werror) $(CFLAGS)
 LIBS = -lmnl -lyajl -ldl
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LIBS) $(LDLIBS)
@@ -13,7 +13,7 @@ LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LIBS) $(LDLIBS)
 objects = $(patsubst %.c,%.o,$(sort $(wildcard $(addsuffix /*.c,$(1)))))
 
 # What every program that talks to the module links.
-CLIENT_OBJS := $(call objects,lib lib/*)
+CLIENT_OBJS := $(call objects,common lib lib/*)
 CTL_OBJS := $(call objects,bloomnfctl bloomnfctl/* import import/*)
 
 PROGRAMS := bloomnfctl/bloomnfctl

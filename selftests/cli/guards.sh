@@ -328,7 +328,7 @@ actions_are_respected()
 	drops $CLIENT
 }
 
-a_load_is_judged_by_what_it_leaves()
+a_load_is_checked_by_what_it_leaves()
 {
 	lines $CLIENT >trial
 	bloomnfctl load --action count trial
@@ -458,7 +458,7 @@ run_cases what_is_no_list_is_refused_even_by_force losing_more_than_half_is_refu
 	gateways_are_found_in_every_kind_of_route a_scope_may_name_the_vrf whole_subnets_are_protected \
 	a_peer_is_a_subnet_but_a_lone_address_is_none a_feed_with_private_ranges_needs_skip_private \
 	only_a_new_drop_is_refused allow_lists_are_respected actions_are_respected \
-	a_load_is_judged_by_what_it_leaves scope_is_respected shrinking_an_allow_list_is_refused \
+	a_load_is_checked_by_what_it_leaves scope_is_respected shrinking_an_allow_list_is_refused \
 	an_allow_list_may_lose_what_is_not_needed restore_and_sysfs_are_unguarded \
 	a_dry_run_shows_the_difference_and_changes_nothing a_dry_run_names_every_guard \
 	skip_private_cuts_ranges_and_says_how_much invert_blocks_the_rest_and_bans_still_work

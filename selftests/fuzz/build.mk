@@ -7,7 +7,7 @@ vpath %.c $(TOP)/userspace $(TOP)/selftests/fuzz
 
 CC := clang
 # A small buffer brings its refills and its end within reach of small inputs.
-CPPFLAGS := -I$(TOP)/userspace -D_GNU_SOURCE -DSTREAM_BUFFER_SIZE=512 -MMD -MP
+CPPFLAGS := -I$(TOP)/userspace -I$(TOP)/kmod -D_GNU_SOURCE -DSTREAM_BUFFER_SIZE=512 -MMD -MP
 CFLAGS := -std=gnu11 -O1 -g -Wall -Wextra -fsanitize=fuzzer,address,undefined \
 	-fno-sanitize-recover=all
 # Tracing every byte that the readers compare costs more than the dictionary leaves to find.
@@ -17,7 +17,7 @@ objects = $(patsubst $(TOP)/userspace/%.c,%.o,$(sort $(wildcard $(TOP)/userspace
 
 .DELETE_ON_ERROR:
 
-fuzz-%: %.o $(call objects,lib)
+fuzz-%: %.o $(call objects,common) $(call objects,lib)
 	$(CC) $(CFLAGS) -o $@ $^ -lyajl -ldl
 
 fuzz-readers: $(call objects,import) $(call objects,import/*)

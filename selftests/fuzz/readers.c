@@ -9,7 +9,7 @@
 #include "fuzz.h"
 #include "import/bounds.h"
 #include "import/import.h"
-#include "lib/util.h"
+#include "common/program.h"
 
 struct text {
 	char *bytes;
@@ -57,7 +57,7 @@ static struct text parse(const void *data, size_t size, const struct read_option
 		assert(set.count[IPV4] + set.count[IPV6] > 0);
 		assert(totals.entries > 0 && totals.entries <= MAX_ENTRIES_MILLIONS * 1000000);
 		assert(!options->strict || !totals.skipped);
-		addrset_normalise(&set);
+		or_exit(addrset_normalise(&set));
 		addrset_walk(&set, print_cover, out);
 	}
 	fclose(out);

@@ -9,10 +9,11 @@
 static int read_state(const void *data, size_t size, struct state *state)
 {
 	FILE *in = fmemopen((void *)data, size, "r");
+	struct error error;
 	int result;
 
 	assert(in);
-	result = state_read(in, "state", state);
+	result = state_read(in, "state", state, &error);
 	fclose(in);
 	return result;
 }

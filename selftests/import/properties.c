@@ -14,7 +14,7 @@
 #include "lib/addrset.h"
 #include "lib/duration.h"
 #include "lib/sort.h"
-#include "lib/util.h"
+#include "common/program.h"
 
 #define ROUNDS 2000
 #define WINDOW 512
@@ -93,10 +93,10 @@ static struct model random_set(struct addrset *set)
 		unsigned int start, len = random_run(&start);
 		struct range range = range_at(family, start, len);
 
-		addrset_add(set, &range);
+		or_exit(addrset_add(set, &range));
 		memset(&model.has[family][start], true, len);
 	}
-	addrset_normalise(set);
+	or_exit(addrset_normalise(set));
 	return model;
 }
 
@@ -133,12 +133,12 @@ static void check_merge(void)
 	addrset_free(&set);
 }
 
-static void check_pair(void (*operation)(struct addrset *, const struct addrset *), bool result)
+static void check_pair(int (*operation)(struct addrset *, const struct addrset *), bool result)
 {
 	struct addrset set, other;
 	struct model model = random_set(&set), other_model = random_set(&other);
 
-	operation(&set, &other);
+	or_exit(operation(&set, &other));
 	for (enum family family = IPV4; family < NR_FAMILIES; family++)
 		for (unsigned int i = 0; i < WINDOW; i++)
 			if (other_model.has[family][i])
@@ -159,12 +159,6 @@ static void check_subtract(void)
 	check_pair(addrset_subtract, false);
 }
 
-static int collect(const struct range *range, void *set)
-{
-	addrset_add(set, range);
-	return 0;
-}
-
 static void check_query(void)
 {
 	struct addrset set, parts = { 0 };
@@ -177,7 +171,7 @@ static void check_query(void)
 	assert(addrset_overlaps(&set, &window) == (held > 0));
 	assert(addrset_covers(&set, &window) == (held == len));
 	memcpy(&within.has[family][start], &model.has[family][start], len);
-	addrset_walk_within(&set, &window, collect, &parts);
+	addrset_walk_within(&set, &window, addrset_collect, &parts);
 	assert_set(&parts, &within);
 	addrset_free(&parts);
 	addrset_free(&set);
@@ -185,7 +179,7 @@ static void check_query(void)
 
 static int collect_cover(const struct range *range, void *set)
 {
-	return range_cover(range, collect, set);
+	return range_cover(range, addrset_collect, set);
 }
 
 /* The minimal cover is every aligned block that is full while its parent is not. */
@@ -261,7 +255,7 @@ static void check_sort(void)
 		v4[0][i] = v4[1][i] = (struct range4){ address.lo, ~address.lo };
 		v6[0][i] = v6[1][i] = (struct range6){ address, { address.lo, address.hi } };
 	}
-	sort_ipv4(v4[0], count);
+	or_exit(sort_ipv4(v4[0], count));
 	sort_ipv6(v6[0], count);
 	qsort(v4[1], count, sizeof(**v4), compare_ipv4);
 	qsort(v6[1], count, sizeof(**v6), compare_ipv6);

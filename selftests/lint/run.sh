@@ -21,7 +21,7 @@ shopt -s inherit_errexit
 # shellcheck source=selftests/harness/lib.sh
 . "$TOP/selftests/harness/lib.sh"
 
-USER_FLAGS=(-std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 '-DVERSION="0"' -Iuserspace)
+USER_FLAGS=(-std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 '-DVERSION="0"' -Iuserspace -Ikmod)
 
 # Tracked and new files, but not what is built
 files()

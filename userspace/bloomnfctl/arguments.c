@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The addresses that add, del and query are given. Unlike a feed, they are all valid or all
- * refused.
- */
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "bloomnfctl/cmd/commands.h"
+#include "bloomnfctl/arguments.h"
 #include "bloomnfctl/output/print.h"
+#include "common/program.h"
 
 /* Longer than any range, so that a word that fills it is refused. */
 #define WORD_SIZE 128
@@ -91,4 +89,23 @@ int walk_arguments(const struct options *options, range_fn fn, void *arg)
 			return -1;
 	}
 	return 0;
+}
+
+struct collector {
+	struct entries *entries;
+	uint64_t timeout_ms;
+};
+
+static int collect(const struct range *range, void *arg)
+{
+	struct collector *collector = arg;
+
+	or_exit(entries_add(collector->entries, range, collector->timeout_ms));
+	return 0;
+}
+
+int read_entries(const struct options *options, struct entries *entries)
+{
+	return walk_arguments(options, collect,
+			      &(struct collector){ entries, options->timeout_ms });
 }

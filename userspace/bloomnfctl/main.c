@@ -250,7 +250,7 @@ static int run(struct options *options)
 		return -1;
 	if (command->without_module)
 		return command->run(NULL, options);
-	client = client_open();
+	client = client_open(&library_error);
 	if (!client)
 		return -1;
 	result = command->run(client, options);
@@ -263,6 +263,7 @@ int main(int argc, char **argv)
 	struct options options;
 	int result = options_parse(argc, argv, &options) ?: run(&options);
 
+	report_error();
 	if (fflush(stdout))
 		result = fail("cannot write to standard output: %s", strerror(errno));
 	else if (ferror(stdout))

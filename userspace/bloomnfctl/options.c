@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "bloomnfctl/options.h"
-#include "lib/util.h"
+#include "common/program.h"
 
 /* getopt_long() returns an option_id plus this, and 1 for a word that is no option. */
 #define FIRST_CODE 256

@@ -109,7 +109,7 @@ void parser_add(struct parser *parser, const struct range *range)
 		if (!u128_cmp(last.first, range->first) && !u128_cmp(last.last, range->last))
 			return;
 	}
-	addrset_add(parser->set, range);
+	or_exit(addrset_add(parser->set, range));
 }
 
 void parser_join(struct parser *parser, const struct range *range, unsigned int parts)

@@ -93,7 +93,7 @@ size_t read_plain_lines(struct parser *parser)
 	do {
 		for (; *stream->pos == '\n'; stream->pos++)
 			parser->line++;
-		addrset_reserve(parser->set, IPV4, BATCH);
+		or_exit(addrset_reserve(parser->set, IPV4, BATCH));
 		batch = read_batch(parser);
 		entries += batch;
 	} while (batch);

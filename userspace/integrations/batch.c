@@ -5,9 +5,9 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "common/program.h"
 #include "integrations/batch.h"
 #include "integrations/input.h"
-#include "lib/util.h"
 
 /* bloomnf.service holds this from saving to unloading, and from loading to restoring.
  * A change made in between would be lost.
@@ -37,7 +37,8 @@ static int attach(struct batch *batch)
 	if (batch->lock >= 0)
 		flock(batch->lock, LOCK_SH);
 	was_loaded = module_is_loaded();
-	batch->client = client_open();
+	batch->client = client_open(&library_error);
+	report_error();
 	if (batch->client)
 		return 0;
 	detach(batch);
@@ -56,6 +57,7 @@ static int try_request(struct batch *batch, enum request request)
 		err = client_del(batch->client, batch->list, &batch->unbans, NULL);
 	else
 		err = client_flush(batch->client, batch->list);
+	report_error();
 	if (err == -ENODEV)
 		detach(batch);
 	return err == -ENOENT ? 0 : err;
@@ -120,12 +122,12 @@ void batch_ban(struct batch *batch, const struct range *range, uint64_t timeout_
 {
 	if (would_be_undone(batch, range))
 		send_pending(batch);
-	entries_add(&batch->bans, range, timeout_ms);
+	or_exit(entries_add(&batch->bans, range, timeout_ms));
 }
 
 void batch_unban(struct batch *batch, const struct range *range)
 {
-	entries_add(&batch->unbans, range, FOREVER);
+	or_exit(entries_add(&batch->unbans, range, FOREVER));
 }
 
 void batch_flush(struct batch *batch)

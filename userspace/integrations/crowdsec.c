@@ -9,9 +9,9 @@
 #include <unistd.h>
 #include <yajl/yajl_tree.h>
 
+#include "common/program.h"
 #include "integrations/batch.h"
 #include "integrations/input.h"
-#include "lib/util.h"
 
 #define HELP                                                                        \
 	"Usage: set bin_path to this program, and feed_via_stdin to true, in the\n" \

@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/program.h"
 #include "integrations/input.h"
-#include "lib/util.h"
 
 /* A line that fills the buffer is refused. */
 #define BUFFER_SIZE 65536

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/program.h"
 #include "integrations/batch.h"
 #include "integrations/input.h"
-#include "lib/util.h"
 
 #define HELP                                                                   \
 	"Usage: set BACKEND to this program in sshguard.conf\n\n"              \

@@ -1,23 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/addrset.h"
 #include "lib/sort.h"
-#include "lib/util.h"
 
-void addrset_reserve(struct addrset *set, enum family family, size_t more)
+int addrset_reserve(struct addrset *set, enum family family, size_t more)
 {
 	size_t capacity = set->count[family] + more;
+	void *ranges;
 
 	if (capacity <= set->capacity[family])
-		return;
+		return 0;
 	capacity += capacity / 4 + 16;
+	ranges = family == IPV4 ? reallocarray(set->v4, capacity, sizeof(*set->v4)) :
+				  reallocarray(set->v6, capacity, sizeof(*set->v6));
+	if (!ranges)
+		return -ENOMEM;
 	if (family == IPV4)
-		set->v4 = xreallocarray(set->v4, capacity, sizeof(*set->v4));
+		set->v4 = ranges;
 	else
-		set->v6 = xreallocarray(set->v6, capacity, sizeof(*set->v6));
+		set->v6 = ranges;
 	set->capacity[family] = capacity;
+	return 0;
 }
 
 static void put(struct addrset *set, size_t index, const struct range *range)
@@ -29,10 +35,17 @@ static void put(struct addrset *set, size_t index, const struct range *range)
 		set->v6[index] = (struct range6){ range->first, range->last };
 }
 
-void addrset_add(struct addrset *set, const struct range *range)
+int addrset_add(struct addrset *set, const struct range *range)
 {
-	addrset_reserve(set, range->family, 1);
+	if (addrset_reserve(set, range->family, 1))
+		return -ENOMEM;
 	put(set, set->count[range->family]++, range);
+	return 0;
+}
+
+int addrset_collect(const struct range *range, void *set)
+{
+	return addrset_add(set, range);
 }
 
 static size_t merge_ipv4(struct range4 *ranges, size_t count)
@@ -62,16 +75,18 @@ static size_t merge_ipv6(struct range6 *ranges, size_t count)
 	return kept - ranges + 1;
 }
 
-void addrset_normalise(struct addrset *set)
+int addrset_normalise(struct addrset *set)
 {
 	if (set->count[IPV4]) {
-		sort_ipv4(set->v4, set->count[IPV4]);
+		if (sort_ipv4(set->v4, set->count[IPV4]))
+			return -ENOMEM;
 		set->count[IPV4] = merge_ipv4(set->v4, set->count[IPV4]);
 	}
 	if (set->count[IPV6]) {
 		sort_ipv6(set->v6, set->count[IPV6]);
 		set->count[IPV6] = merge_ipv6(set->v6, set->count[IPV6]);
 	}
+	return 0;
 }
 
 void addrset_free(struct addrset *set)
@@ -102,16 +117,9 @@ int addrset_walk(const struct addrset *set, range_fn fn, void *arg)
 	return 0;
 }
 
-static int add_to(const struct range *range, void *set)
+int addrset_unite(struct addrset *set, const struct addrset *other)
 {
-	addrset_add(set, range);
-	return 0;
-}
-
-void addrset_unite(struct addrset *set, const struct addrset *other)
-{
-	addrset_walk(other, add_to, set);
-	addrset_normalise(set);
+	return addrset_walk(other, addrset_collect, set) ?: addrset_normalise(set);
 }
 
 /* Keeps what @holes leave of @rest from @kept on; returns the new @kept.
@@ -144,14 +152,15 @@ static size_t keep_between(struct addrset *set, size_t kept, struct range rest,
 /* Works in place. A hole splits one range at most, so with the ranges moved up
  * by the number of holes, writing never overtakes reading.
  */
-static void subtract_family(struct addrset *set, const struct addrset *holes, enum family family)
+static int subtract_family(struct addrset *set, const struct addrset *holes, enum family family)
 {
 	size_t count = set->count[family], shift = holes->count[family];
 	size_t kept = 0, hole = 0;
 
 	if (!count || !shift)
-		return;
-	addrset_reserve(set, family, shift);
+		return 0;
+	if (addrset_reserve(set, family, shift))
+		return -ENOMEM;
 	if (family == IPV4)
 		memmove(set->v4 + shift, set->v4, count * sizeof(*set->v4));
 	else
@@ -159,12 +168,12 @@ static void subtract_family(struct addrset *set, const struct addrset *holes, en
 	for (size_t i = 0; i < count; i++)
 		kept = keep_between(set, kept, addrset_get(set, family, shift + i), holes, &hole);
 	set->count[family] = kept;
+	return 0;
 }
 
-void addrset_subtract(struct addrset *set, const struct addrset *other)
+int addrset_subtract(struct addrset *set, const struct addrset *other)
 {
-	subtract_family(set, other, IPV4);
-	subtract_family(set, other, IPV6);
+	return subtract_family(set, other, IPV4) ?: subtract_family(set, other, IPV6);
 }
 
 /* The index of the first range that does not end before @window. */
@@ -209,19 +218,24 @@ static int stop_at_first(const struct range *part, void *first)
 	return 1;
 }
 
+bool addrset_first_within(const struct addrset *set, const struct range *window, struct range *part)
+{
+	return addrset_walk_within(set, window, stop_at_first, part);
+}
+
 bool addrset_overlaps(const struct addrset *set, const struct range *range)
 {
 	struct range part;
 
-	return addrset_walk_within(set, range, stop_at_first, &part);
+	return addrset_first_within(set, range, &part);
 }
 
 bool addrset_covers(const struct addrset *set, const struct range *range)
 {
 	struct range part;
 
-	return addrset_walk_within(set, range, stop_at_first, &part) &&
-	       !u128_cmp(part.first, range->first) && !u128_cmp(part.last, range->last);
+	return addrset_first_within(set, range, &part) && !u128_cmp(part.first, range->first) &&
+	       !u128_cmp(part.last, range->last);
 }
 
 struct u128 addrset_size(const struct addrset *set, enum family family)

@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <time.h>
 
-#include "../../kmod/uapi/bloomnf.h"
+#include "uapi/bloomnf.h"
 
 #define FOREVER UINT64_MAX
 #define MAX_TIMEOUT_MS (BLOOMNF_MAX_TIMEOUT_DAYS * 86400000ULL)

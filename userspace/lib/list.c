@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,7 +26,7 @@ const char *list_name_check(const char *name)
 	return NULL;
 }
 
-const char *action_parse(const char *text, enum bloomnf_action *action)
+const char *action_parse(const char *text, uint32_t *action)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(action_names); i++) {
 		if (!strcmp(text, action_names[i])) {
@@ -41,15 +42,7 @@ const char *action_name(enum bloomnf_action action)
 	return action < ARRAY_SIZE(action_names) ? action_names[action] : "unknown";
 }
 
-static bool names_interface(const struct policy *policy, const char *name)
-{
-	for (unsigned int i = 0; i < policy->nr_interfaces; i++)
-		if (!strcmp(policy->interfaces[i], name))
-			return true;
-	return false;
-}
-
-const char *policy_add_interface(struct policy *policy, const char *name)
+const char *policy_add_interface(struct bloomnf_policy *policy, const char *name)
 {
 	size_t len = strlen(name);
 
@@ -58,7 +51,7 @@ const char *policy_add_interface(struct policy *policy, const char *name)
 	for (size_t i = 0; i < len; i++)
 		if (!isgraph((unsigned char)name[i]) || strchr("/:", name[i]))
 			return "an interface's name is printable ASCII without blanks, '/' or ':'";
-	if (names_interface(policy, name))
+	if (bloomnf_policy_names(policy, name))
 		return NULL;
 	if (policy->nr_interfaces == BLOOMNF_MAX_INTERFACES)
 		return "a list has at most 16 interfaces";
@@ -66,15 +59,10 @@ const char *policy_add_interface(struct policy *policy, const char *name)
 	return NULL;
 }
 
-bool policy_applies_to(const struct policy *policy, const char *interface)
-{
-	return !policy->nr_interfaces || names_interface(policy, interface);
-}
-
-bool policy_acts_alike(const struct policy *a, const struct policy *b)
+bool policy_acts_alike(const struct bloomnf_policy *a, const struct bloomnf_policy *b)
 {
 	for (unsigned int i = 0; i < a->nr_interfaces; i++)
-		if (!names_interface(b, a->interfaces[i]))
+		if (!bloomnf_policy_names(b, a->interfaces[i]))
 			return false;
 	return a->nr_interfaces == b->nr_interfaces && a->action == b->action &&
 	       (a->action != BLOOMNF_ACTION_MARK || a->mark == b->mark);
@@ -85,7 +73,7 @@ bool policy_change_is_empty(const struct policy_change *change)
 	return !change || !(change->action || change->mark || change->interfaces);
 }
 
-void policy_apply(struct policy *policy, const struct policy_change *change)
+void policy_apply(struct bloomnf_policy *policy, const struct policy_change *change)
 {
 	if (!change)
 		return;
@@ -99,13 +87,18 @@ void policy_apply(struct policy *policy, const struct policy_change *change)
 	}
 }
 
-void entries_append(struct entries *entries, const struct entry *entry)
+int entries_append(struct entries *entries, const struct entry *entry)
 {
 	if (entries->count == entries->capacity) {
-		entries->capacity = entries->capacity * 2 + 16;
-		entries->at = xreallocarray(entries->at, entries->capacity, sizeof(*entry));
+		size_t capacity = entries->capacity * 2 + 16;
+		struct entry *at = reallocarray(entries->at, capacity, sizeof(*at));
+
+		if (!at)
+			return -ENOMEM;
+		*entries = (struct entries){ at, entries->count, capacity };
 	}
 	entries->at[entries->count++] = *entry;
+	return 0;
 }
 
 struct cover {
@@ -117,19 +110,24 @@ static int append_prefix(const struct range *prefix, void *arg)
 {
 	struct cover *cover = arg;
 
-	entries_append(cover->entries, &(struct entry){ *prefix, cover->timeout_ms });
-	return 0;
+	return entries_append(cover->entries, &(struct entry){ *prefix, cover->timeout_ms });
 }
 
-void entries_add(struct entries *entries, const struct range *range, uint64_t timeout_ms)
+int entries_add(struct entries *entries, const struct range *range, uint64_t timeout_ms)
 {
-	range_cover(range, append_prefix, &(struct cover){ entries, timeout_ms });
+	return range_cover(range, append_prefix, &(struct cover){ entries, timeout_ms });
 }
 
 void entries_free(struct entries *entries)
 {
 	free(entries->at);
 	*entries = (struct entries){ 0 };
+}
+
+void contents_free(struct contents *contents)
+{
+	addrset_free(&contents->loaded);
+	entries_free(&contents->added);
 }
 
 bool decimal_parse(const char *text, uint64_t max, uint64_t *value)

@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a list is made of besides its loaded part: a name, a policy and added entries. */
+/* What a list is made of: a name, a policy, a loaded part and added entries. */
 #ifndef BLOOMNF_LIST_H
 #define BLOOMNF_LIST_H
 
-#include <net/if.h>
-
+#include "core/verdict.h"
+#include "lib/addrset.h"
 #include "lib/duration.h"
-#include "lib/range.h"
 
 #define LIST_NAME_SIZE (BLOOMNF_MAX_NAME_LEN + 1)
 #define DEFAULT_LIST "manual"
@@ -14,16 +13,9 @@
 /* The age of a list that has no loaded part. */
 #define NEVER_LOADED UINT64_MAX
 
-struct policy {
-	enum bloomnf_action action;
-	uint32_t mark;
-	unsigned int nr_interfaces; /* 0: all of them */
-	char interfaces[BLOOMNF_MAX_INTERFACES][IF_NAMESIZE];
-};
-
 /* Zeroed, it changes nothing. */
 struct policy_change {
-	struct policy to;
+	struct bloomnf_policy to;
 	bool action, mark, interfaces; /* which parts of @to count */
 };
 
@@ -38,22 +30,29 @@ struct entries {
 	size_t count, capacity;
 };
 
+struct contents {
+	struct addrset loaded;
+	struct entries added;
+};
+
 /* These three return NULL, or what is wrong. */
 const char *list_name_check(const char *name);
-const char *action_parse(const char *text, enum bloomnf_action *action);
-const char *policy_add_interface(struct policy *policy, const char *name);
+const char *action_parse(const char *text, uint32_t *action);
+const char *policy_add_interface(struct bloomnf_policy *policy, const char *name);
 
 const char *action_name(enum bloomnf_action action);
-bool policy_applies_to(const struct policy *policy, const char *interface);
 /* Neither an unused mark nor the order of the interfaces counts. */
-bool policy_acts_alike(const struct policy *a, const struct policy *b);
+bool policy_acts_alike(const struct bloomnf_policy *a, const struct bloomnf_policy *b);
 bool policy_change_is_empty(const struct policy_change *change);
-void policy_apply(struct policy *policy, const struct policy_change *change);
+void policy_apply(struct bloomnf_policy *policy, const struct policy_change *change);
 
-void entries_append(struct entries *entries, const struct entry *entry);
+/* These return 0 or -ENOMEM. */
+__must_check int entries_append(struct entries *entries, const struct entry *entry);
 /* Appends the CIDR cover of @range. */
-void entries_add(struct entries *entries, const struct range *range, uint64_t timeout_ms);
+__must_check int entries_add(struct entries *entries, const struct range *range,
+			     uint64_t timeout_ms);
 void entries_free(struct entries *entries);
+void contents_free(struct contents *contents);
 
 /* Reads decimal digits and nothing else. */
 bool decimal_parse(const char *text, uint64_t max, uint64_t *value);

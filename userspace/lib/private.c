@@ -23,28 +23,30 @@ static const char *const not_public[] = {
 	"4000::/2",	  "8000::/1",
 };
 
-void addrset_add_private(struct addrset *set)
+int addrset_add_private(struct addrset *set)
 {
 	struct range range;
+	int err = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(not_public); i++) {
+	for (size_t i = 0; !err && i < ARRAY_SIZE(not_public); i++) {
 		range_parse(not_public[i], strlen(not_public[i]), &range);
-		addrset_add(set, &range);
+		err = addrset_add(set, &range);
 	}
-	addrset_normalise(set);
+	return err ?: addrset_normalise(set);
 }
 
-void addrset_invert(struct addrset *set)
+int addrset_invert(struct addrset *set)
 {
+	int err = addrset_add_private(set);
 	struct addrset rest = { 0 };
 
-	for (enum family family = IPV4; family < NR_FAMILIES; family++) {
+	for (enum family family = IPV4; !err && family < NR_FAMILIES; family++) {
 		struct range all = range_from_prefix(family, (struct u128){ 0, 0 }, 0);
 
-		addrset_add(&rest, &all);
+		err = addrset_add(&rest, &all);
 	}
-	addrset_add_private(set);
-	addrset_subtract(&rest, set);
+	err = err ?: addrset_subtract(&rest, set);
 	addrset_free(set);
 	*set = rest;
+	return err;
 }

@@ -69,6 +69,16 @@ void address_to_bytes(enum family family, struct u128 address, void *bytes)
 	}
 }
 
+bool range_from_bytes(const void *bytes, size_t len, struct range *address)
+{
+	if (len != 4 && len != 16)
+		return false;
+	address->family = len == 4 ? IPV4 : IPV6;
+	address->first = address_from_bytes(address->family, bytes);
+	address->last = address->first;
+	return true;
+}
+
 struct range range_from_prefix(enum family family, struct u128 address, unsigned int len)
 {
 	struct u128 host = low_bits(family_bits(family) - len);

@@ -36,6 +36,8 @@ unsigned int family_bits(enum family family);
 struct u128 address_from_bytes(enum family family, const void *bytes);
 void address_to_bytes(enum family family, struct u128 address, void *bytes);
 
+/* The address in @len bytes, unless that is neither 4 nor 16. */
+bool range_from_bytes(const void *bytes, size_t len, struct range *address);
 struct range range_from_prefix(enum family family, struct u128 address, unsigned int len);
 /* Returns -1 unless the range is exactly one prefix. */
 int range_prefix_len(const struct range *range);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
 #include <stdlib.h>
 
 #include "lib/sort.h"
-#include "lib/util.h"
 
 #define BUCKETS 256
 #define INSERTION_MAX 32
@@ -47,7 +47,7 @@ static void sort_slash8(struct range4 *to, struct range4 *from, size_t count)
 }
 
 /* The top byte goes first, so that the other three passes stay in the cache. */
-void sort_ipv4(struct range4 *ranges, size_t count)
+int sort_ipv4(struct range4 *ranges, size_t count)
 {
 	size_t buckets[BUCKETS] = { 0 }, start = 0, sorted = 1;
 	struct range4 *spare;
@@ -55,9 +55,11 @@ void sort_ipv4(struct range4 *ranges, size_t count)
 	while (sorted < count && ranges[sorted - 1].first <= ranges[sorted].first)
 		sorted++;
 	if (sorted >= count)
-		return;
+		return 0;
 
-	spare = xcalloc(count, sizeof(*spare));
+	spare = calloc(count, sizeof(*spare));
+	if (!spare)
+		return -ENOMEM;
 	for (size_t i = 0; i < count; i++)
 		buckets[ranges[i].first >> 24]++;
 	scatter(spare, ranges, count, buckets, 24);
@@ -65,6 +67,7 @@ void sort_ipv4(struct range4 *ranges, size_t count)
 		if (buckets[i] > start)
 			sort_slash8(ranges + start, spare + start, buckets[i] - start);
 	free(spare);
+	return 0;
 }
 
 static unsigned int key_byte(const struct range6 *range, int index)

@@ -1,43 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
-/* add, allow and del */
-#include <errno.h>
-#include <stdlib.h>
-
+/* add and allow */
+#include "bloomnfctl/arguments.h"
 #include "bloomnfctl/cmd/commands.h"
 #include "bloomnfctl/guard/guard.h"
-#include "bloomnfctl/guard/held.h"
-#include "bloomnfctl/output/print.h"
-
-/* What del spends on finding out what is still blocked. A prefix takes a dump of each list. */
-#define CHECK_BUDGET 256
-#define PREFIX_COST 16
-#define MAX_STILL_BLOCKED 10
-
-struct collector {
-	struct entries *entries;
-	uint64_t timeout_ms;
-};
-
-static int collect(const struct range *range, void *arg)
-{
-	struct collector *collector = arg;
-
-	entries_add(collector->entries, range, collector->timeout_ms);
-	return 0;
-}
-
-static int read_entries(const struct options *options, struct entries *entries)
-{
-	return walk_arguments(options, collect,
-			      &(struct collector){ entries, options->timeout_ms });
-}
+#include "bloomnfctl/output/notices.h"
 
 static int add_entries(struct client *client, const struct options *options, const char *list,
 		       const struct entries *entries)
 {
 	struct change change = { .list = list, .policy = &options->policy, .add = entries };
 	struct change_result result = { 0 };
-	struct policy before;
+	struct bloomnf_policy before;
 
 	if (!given(options, OPT_FORCE) && guard_enforce(client, &change))
 		return -1;
@@ -70,140 +43,4 @@ int cmd_add(struct client *client, const struct options *options)
 int cmd_allow(struct client *client, const struct options *options)
 {
 	return add_to(client, options, ALLOW_LIST);
-}
-
-static bool is_address(const struct range *range)
-{
-	return !u128_cmp(range->first, range->last);
-}
-
-static bool drops_something(const struct list_info *list)
-{
-	return list->policy.action == BLOOMNF_ACTION_DROP && (list->loaded || list->added);
-}
-
-/* Returns 1 after saying that @address is still blocked, 0 if it is not, or an error. */
-static int check_address(struct client *client, const struct range *address)
-{
-	char text[RANGE_TEXT_SIZE], holder[RANGE_TEXT_SIZE];
-	struct verdict verdict;
-	int result = client_query(client, address, &verdict);
-
-	for (size_t i = 0; !result && verdict.blocked && i < verdict.nr_matches; i++) {
-		const struct match *match = &verdict.matches[i];
-
-		if (match->policy.action != BLOOMNF_ACTION_DROP)
-			continue;
-		notice("%s is still blocked by %s on list %s; delete that too, or 'allow' it",
-		       range_text(address, text),
-		       range_text(match->added.count ? &match->added.at->prefix : &match->loaded,
-				  holder),
-		       match->list);
-		result = 1;
-	}
-	verdict_free(&verdict);
-	return result;
-}
-
-/* The same for a prefix. */
-static int check_prefix(struct client *client, const struct lists *lists,
-			const struct range *prefix)
-{
-	char text[RANGE_TEXT_SIZE];
-	int result = 0;
-
-	for (const struct list_info *list = lists->at; list < lists->at + lists->count; list++) {
-		if (drops_something(list))
-			result = list_drops_within(client, lists, list, prefix);
-		if (result > 0)
-			notice("some or all of %s is still blocked by list %s; see 'show %s'",
-			       range_text(prefix, text), list->name, list->name);
-		if (result)
-			break;
-	}
-	return result;
-}
-
-static void check_entries(struct client *client, const struct lists *lists,
-			  const struct entries *entries)
-{
-	int budget = CHECK_BUDGET, blocked = 0;
-	size_t i;
-
-	for (i = 0; i < entries->count && budget > 0 && blocked < MAX_STILL_BLOCKED; i++) {
-		const struct range *prefix = &entries->at[i].prefix;
-		int result = is_address(prefix) ? check_address(client, prefix) :
-						  check_prefix(client, lists, prefix);
-
-		if (result < 0)
-			return;
-		blocked += result;
-		budget -= is_address(prefix) ? 1 : PREFIX_COST;
-	}
-	if (i < entries->count)
-		notice("checked only %zu of the %zu entries; 'query -' says which addresses are "
-		       "still blocked",
-		       i, entries->count);
-}
-
-/* The entries are gone by now, so a failure here does not fail the command. */
-static void report_leftovers(struct client *client, const struct entries *entries)
-{
-	bool any_drops = false;
-	struct lists lists;
-
-	if (!client_get_lists(client, &lists))
-		for (size_t i = 0; i < lists.count; i++)
-			any_drops |= drops_something(&lists.at[i]);
-	if (any_drops)
-		check_entries(client, &lists, entries);
-	free(lists.at);
-}
-
-/* Whoever deletes one address to no effect may have meant to undo an 'allow'. */
-static void point_to_allow_lists(struct client *client, const struct range *address)
-{
-	char text[RANGE_TEXT_SIZE];
-	struct verdict verdict;
-	int err = client_query(client, address, &verdict);
-
-	for (size_t i = 0; !err && i < verdict.nr_matches; i++)
-		if (verdict.matches[i].policy.action == BLOOMNF_ACTION_ALLOW)
-			notice("%s stays allowed; 'del --list %s' changes that allow list",
-			       range_text(address, text), verdict.matches[i].list);
-	verdict_free(&verdict);
-}
-
-static int delete_from(struct client *client, const char *list, const struct entries *entries)
-{
-	struct del_result result;
-	int err = client_del(client, list, entries, &result);
-
-	if (err == -ENOENT && list)
-		notice("there is no list named %s, so there is nothing to delete", list);
-	else if (err)
-		return err;
-	for (unsigned int i = 0; i < result.nr_cut; i++)
-		notice("cut out of the loaded part of list %s; its next load will undo this",
-		       result.cut[i]);
-	if (!list && !result.removed && !result.nr_cut && entries->count == 1 &&
-	    is_address(&entries->at->prefix))
-		point_to_allow_lists(client, &entries->at->prefix);
-	report_leftovers(client, entries);
-	return 0;
-}
-
-int cmd_del(struct client *client, const struct options *options)
-{
-	struct entries entries = { 0 };
-	struct change change = { .list = options->list, .del = &entries };
-	int err = read_entries(options, &entries);
-
-	/* Without --list, allow lists are left alone, and so nobody can be locked out. */
-	if (!err && options->list && !given(options, OPT_FORCE))
-		err = guard_enforce(client, &change);
-	if (!err)
-		err = delete_from(client, options->list, &entries);
-	entries_free(&entries);
-	return err;
 }

@@ -4,13 +4,12 @@
 #define BLOOMNF_COMMANDS_H
 
 #include "bloomnfctl/options.h"
+#include "common/program.h"
 #include "lib/client/client.h"
-#include "lib/util.h"
-
-#define __always_unused __attribute__((unused))
 
 /* @options->words are the arguments after the command's name, as many as it takes.
- * Returns 0, STATUS_NO, or less than 0 after saying what went wrong.
+ * Returns 0, STATUS_NO, or less than 0 after saying what went wrong or
+ * leaving that in library_error.
  */
 typedef int command_fn(struct client *client, const struct options *options);
 
@@ -21,10 +20,5 @@ command_fn cmd_set, cmd_flush, cmd_destroy;
 command_fn cmd_stats, cmd_rebuild;
 command_fn cmd_save, cmd_restore;
 command_fn cmd_watch;
-
-/* Walks the addresses, prefixes and ranges that the arguments name, and those on
- * standard input for a "-". Returns 0, or -1 after saying which one is wrong.
- */
-int walk_arguments(const struct options *options, range_fn fn, void *arg);
 
 #endif

@@ -1,24 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
-/* load --dry-run */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "bloomnfctl/cmd/load.h"
-#include "bloomnfctl/guard/held.h"
+#include "bloomnfctl/cmd/dry_run.h"
+#include "bloomnfctl/fetch.h"
 #include "bloomnfctl/output/json_writer.h"
 #include "bloomnfctl/output/print.h"
+#include "common/program.h"
 
 struct forecast {
+	const char *list;
 	bool created, refused;
-	struct policy policy;
+	struct bloomnf_policy policy;
 	struct addrset added, removed;
 	struct objections objections;
 };
 
-static int make_forecast(struct client *client, const struct load *load, struct forecast *forecast)
+static int make_forecast(struct client *client, const struct change *change,
+			 struct forecast *forecast)
 {
-	const struct change *change = &load->change;
 	struct contents old = { 0 };
 	struct list_info list;
 	int err = describe_list(client, change->list, &list, &forecast->created);
@@ -32,14 +33,14 @@ static int make_forecast(struct client *client, const struct load *load, struct 
 
 	forecast->policy = list.policy;
 	policy_apply(&forecast->policy, change->policy);
-	addrset_unite(&forecast->added, &load->set);
-	addrset_subtract(&forecast->added, &forecast->removed);
-	addrset_subtract(&forecast->removed, &load->set);
+	or_exit(addrset_unite(&forecast->added, change->loaded));
+	or_exit(addrset_subtract(&forecast->added, &forecast->removed));
+	or_exit(addrset_subtract(&forecast->removed, change->loaded));
 	return guard_check(client, change, &forecast->objections);
 }
 
 /* The rules that the module would apply to the policy, if it were asked. */
-static int check_policy(const char *list, const struct policy *policy)
+static int check_policy(const char *list, const struct bloomnf_policy *policy)
 {
 	if (!strcmp(list, ALLOW_LIST) && policy->action != BLOOMNF_ACTION_ALLOW)
 		return fail("the list named allow always has the action allow; use another name");
@@ -51,7 +52,7 @@ static int check_policy(const char *list, const struct policy *policy)
 static void json_forecast(const struct load *load, const struct forecast *forecast)
 {
 	json_begin();
-	json_string("list", load->change.list);
+	json_string("list", forecast->list);
 	json_bool("created", forecast->created);
 	json_policy(&forecast->policy);
 	json_totals(load);
@@ -75,24 +76,25 @@ static void print_forecast(const struct load *load, const struct forecast *forec
 	uint64_t added = print_set("+ ", &forecast->added);
 
 	if (forecast->created) {
-		printf("would create list %s with action ", load->change.list);
+		printf("would create list %s with action ", forecast->list);
 		print_policy(&forecast->policy);
 		putchar('\n');
 	}
 	for (unsigned int i = 0; i < forecast->objections.count; i++)
 		printf("the %s guard would object: %s\n", forecast->objections.at[i].guard,
 		       forecast->objections.at[i].message);
-	printf("%s (dry run): ", load->change.list);
+	printf("%s (dry run): ", forecast->list);
 	print_totals(load);
 	printf("; would add %" PRIu64 " %s and remove %" PRIu64 "\n", added,
 	       plural(added, "prefix", "prefixes"), removed);
 }
 
-int dry_run(struct client *client, const struct options *options, const struct load *load)
+int dry_run(struct client *client, const struct options *options, const struct load *load,
+	    const struct change *change)
 {
-	struct forecast forecast = { 0 };
-	int err = make_forecast(client, load, &forecast) ?:
-			  check_policy(load->change.list, &forecast.policy);
+	struct forecast forecast = { .list = change->list };
+	int err = make_forecast(client, change, &forecast) ?:
+			  check_policy(change->list, &forecast.policy);
 
 	forecast.refused = forecast.objections.count && !given(options, OPT_FORCE);
 	if (!err && given(options, OPT_JSON))

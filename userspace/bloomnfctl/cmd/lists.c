@@ -8,6 +8,7 @@
 
 #include "bloomnfctl/cmd/commands.h"
 #include "bloomnfctl/output/json_writer.h"
+#include "bloomnfctl/output/notices.h"
 #include "bloomnfctl/output/print.h"
 
 enum { NAME, ACTION, INTERFACES, ENTRIES, LOADED, ADDED, PACKETS, BYTES, MEMORY, AGE, NR_COLUMNS };
@@ -103,12 +104,13 @@ int cmd_lists(struct client *client, const struct options *options)
 	return err;
 }
 
-static void print_loaded(const struct range *range, void *arg __always_unused)
+static int print_loaded(const struct range *range, void *arg __always_unused)
 {
 	print_cover("", range);
+	return 0;
 }
 
-static void print_added(const struct entry *entry, void *arg __always_unused)
+static int print_added(const struct entry *entry, void *arg __always_unused)
 {
 	char text[RANGE_TEXT_SIZE];
 
@@ -116,6 +118,7 @@ static void print_added(const struct entry *entry, void *arg __always_unused)
 	if (entry->timeout_ms != FOREVER)
 		printf(" # %s left", duration_format(seconds_left(entry->timeout_ms), text));
 	putchar('\n');
+	return 0;
 }
 
 static int json_prefix(const struct range *prefix, void *arg __always_unused)
@@ -124,14 +127,15 @@ static int json_prefix(const struct range *prefix, void *arg __always_unused)
 	return 0;
 }
 
-static void json_cover(const struct range *range, void *arg)
+static int json_cover(const struct range *range, void *arg)
 {
-	range_cover(range, json_prefix, arg);
+	return range_cover(range, json_prefix, arg);
 }
 
-static void json_entry(const struct entry *entry, void *arg __always_unused)
+static int json_entry(const struct entry *entry, void *arg __always_unused)
 {
 	json_added(entry);
+	return 0;
 }
 
 static int show_as_json(struct client *client, const char *name)

@@ -2,6 +2,7 @@
 /* query */
 #include <stdio.h>
 
+#include "bloomnfctl/arguments.h"
 #include "bloomnfctl/cmd/commands.h"
 #include "bloomnfctl/output/json_writer.h"
 #include "bloomnfctl/output/print.h"
@@ -142,7 +143,7 @@ static int collect_address(const struct range *range, void *arg)
 	if (u128_cmp(range->first, range->last))
 		return fail("%s is more than one address; query single ones, or 'show' a list",
 			    range_text(range, text));
-	entries_append(arg, &(struct entry){ *range, FOREVER });
+	or_exit(entries_append(arg, &(struct entry){ *range, FOREVER }));
 	return 0;
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* save and restore */
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,32 +12,23 @@
 #define ATTEMPTS 8
 #define FIRST_PAUSE_MS 10U
 
-static void keep_loaded(const struct range *range, void *arg)
-{
-	addrset_add(&((struct saved_list *)arg)->loaded, range);
-}
-
-static void keep_added(const struct entry *entry, void *arg)
-{
-	entries_append(&((struct saved_list *)arg)->added, entry);
-}
-
 /* Bans that come and go must not prevent a save. They interrupt the dump, but it ascends, so it
  * still has every entry that was there throughout. Any other change moves the generation.
  */
 static int fetch_list(struct client *client, const struct list_info *info, struct state *state)
 {
 	struct saved_list *list = state_add_list(state, info->name);
-	const struct list_visitor keeper = { keep_loaded, keep_added, list };
 	int err;
 
+	if (!list)
+		return fail(OUT_OF_MEMORY);
 	/* No restore would take the file. */
 	if (info->policy.action > BLOOMNF_ACTION_COUNT)
 		return fail("list %s has an action newer than this tool; upgrade bloomnfctl",
 			    info->name);
 	list->policy = info->policy;
 	list->age_ms = info->age_ms;
-	err = client_show(client, list->name, NULL, &keeper);
+	err = client_get_contents(client, list->name, NULL, &list->contents);
 	return err == -EAGAIN || err == -ENOENT ? 0 : err;
 }
 
@@ -85,6 +77,16 @@ static const char *file_argument(const struct options *options, const char *stan
 	return !strcmp(path, "-") || !strcmp(path, standard) ? NULL : path;
 }
 
+static int save_to(const char *path, const struct state *state)
+{
+	int err;
+
+	/* Past a file size limit, fail and clean up instead of dying. */
+	signal(SIGXFSZ, SIG_IGN);
+	err = state_write_file(path, state);
+	return err ? fail("cannot save to %s: %s", path, strerror(-err)) : 0;
+}
+
 int cmd_save(struct client *client, const struct options *options)
 {
 	const char *path = file_argument(options, "/dev/stdout");
@@ -92,7 +94,7 @@ int cmd_save(struct client *client, const struct options *options)
 	int err = fetch_state(client, &state);
 
 	if (!err && path)
-		err = state_write_file(path, &state);
+		err = save_to(path, &state);
 	else if (!err)
 		state_write(stdout, &state);
 	state_free(&state);
@@ -102,9 +104,10 @@ int cmd_save(struct client *client, const struct options *options)
 static int stage_list(struct client *client, const struct saved_list *list, uint32_t *load_id)
 {
 	const struct policy_change policy = { list->policy, true, true, true };
-	int err = client_stage(client, list->name, &policy, &list->loaded, list->age_ms, load_id);
+	int err = client_stage(client, list->name, &policy, &list->contents.loaded, list->age_ms,
+			       load_id);
 
-	return err ?: client_stage_entries(client, *load_id, &list->added);
+	return err ?: client_stage_entries(client, *load_id, &list->contents.added);
 }
 
 static int send_state(struct client *client, struct state *state)
@@ -117,9 +120,11 @@ static int send_state(struct client *client, struct state *state)
 		struct moment now = moment_now();
 
 		expired += saved_list_age(list, ms_between(&state->saved, &now));
-		entries += list->loaded.count[IPV4] + list->loaded.count[IPV6] + list->added.count;
-		if (stage_list(client, list, &load_ids[i]))
+		entries += addrset_count(&list->contents.loaded) + list->contents.added.count;
+		if (stage_list(client, list, &load_ids[i])) {
+			report_error();
 			return fail("cannot restore list %s, so nothing changed", list->name);
+		}
 	}
 	if (client_restore(client, load_ids, state->nr_lists, state->fp_target_ppm))
 		return -1;
@@ -141,7 +146,8 @@ int cmd_restore(struct client *client, const struct options *options)
 
 	if (!in)
 		return fail("cannot open %s: %s", path, strerror(errno));
-	err = state_read(in, path ?: "standard input", &state) ?: send_state(client, &state);
+	err = state_read(in, path ?: "standard input", &state, &library_error) ?:
+		      send_state(client, &state);
 	if (path)
 		fclose(in);
 	state_free(&state);

@@ -2,7 +2,7 @@
 /* set, flush and destroy */
 #include "bloomnfctl/cmd/commands.h"
 #include "bloomnfctl/guard/guard.h"
-#include "bloomnfctl/output/print.h"
+#include "bloomnfctl/output/notices.h"
 
 int cmd_set(struct client *client, const struct options *options)
 {

@@ -1,23 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <stdarg.h>
-#include <stdio.h>
-
+#include "bloomnfctl/fetch.h"
 #include "bloomnfctl/guard/guard.h"
-#include "bloomnfctl/guard/held.h"
-
-void object(struct objections *objections, const char *guard, const char *format, ...)
-{
-	unsigned int i = objections->count;
-	va_list args;
-
-	if (i == MAX_OBJECTIONS)
-		return;
-	objections->count++;
-	objections->at[i].guard = guard;
-	va_start(args, format);
-	vsnprintf(objections->at[i].message, sizeof(objections->at[i].message), format, args);
-	va_end(args);
-}
+#include "bloomnfctl/guard/lockout.h"
+#include "bloomnfctl/guard/size.h"
+#include "common/program.h"
 
 int guard_check(struct client *client, const struct change *change, struct objections *objections)
 {
@@ -35,8 +21,10 @@ int guard_enforce(struct client *client, const struct change *change)
 {
 	struct objections objections;
 
-	if (guard_check(client, change, &objections))
+	if (guard_check(client, change, &objections)) {
+		report_error();
 		return fail("the guards could not check this change; --force goes ahead unchecked");
+	}
 	for (unsigned int i = 0; i < objections.count; i++)
 		notice("%s", objections.at[i].message);
 	return objections.count ? fail("refused, and nothing changed; --force overrides this") : 0;

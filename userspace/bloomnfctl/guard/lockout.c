@@ -1,24 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The lock-out guard. For each lifeline that the change may touch, it fetches what the lists
- * hold there, plays the change through, and objects if the lifeline is cut only afterwards.
+/* For each protected source that the change may touch, fetch what the lists hold there,
+ * simulate the change, and object if the source is dropped only afterwards.
  */
 #include <stdlib.h>
 
-#include "bloomnfctl/guard/guard.h"
-#include "bloomnfctl/guard/held.h"
+#include "bloomnfctl/fetch.h"
+#include "bloomnfctl/guard/lockout.h"
 #include "bloomnfctl/guard/protected.h"
+#include "common/program.h"
 
 struct trial {
 	struct client *client;
 	const struct change *change;
-	struct policy before, after;
+	struct bloomnf_policy before, after;
 	struct addrset named; /* the addresses that are added or deleted */
 	struct lists lists; /* fetched on first need */
 };
 
-/* What the lists that apply to one interface hold of one lifeline. */
-struct view {
-	struct addrset dropped, allowed;
+/* A list's policy, and what it holds of one protected source. */
+struct holder {
+	const struct bloomnf_policy *policy;
+	struct addrset set;
 };
 
 /* Only a list that drops more, or one that allows less, can lock anyone out. */
@@ -63,7 +65,7 @@ static void remove_entries(struct entries *entries, const struct entries *del)
 	if (!del->count)
 		return;
 	for (size_t i = 0; i < del->count; i++)
-		entries_append(&sorted, &del->at[i]);
+		or_exit(entries_append(&sorted, &del->at[i]));
 	qsort(sorted.at, sorted.count, sizeof(*sorted.at), compare_prefixes);
 	for (size_t i = 0; i < entries->count; i++)
 		if (!bsearch(&entries->at[i], sorted.at, sorted.count, sizeof(*sorted.at),
@@ -74,8 +76,8 @@ static void remove_entries(struct entries *entries, const struct entries *del)
 }
 
 /* Does to @contents, within @window, what the module will do to the list. */
-static void play_change(const struct trial *trial, const struct range *window,
-			struct contents *contents)
+static void simulate(const struct trial *trial, const struct range *window,
+		     struct contents *contents)
 {
 	const struct change *change = trial->change;
 
@@ -83,14 +85,16 @@ static void play_change(const struct trial *trial, const struct range *window,
 		contents_free(contents);
 	if (change->loaded) {
 		addrset_free(&contents->loaded);
-		addrset_walk_within(change->loaded, window, collect_range, &contents->loaded);
+		or_exit(addrset_walk_within(change->loaded, window, addrset_collect,
+					    &contents->loaded));
 	}
 	/* From here on it does not matter which part holds an address. */
 	if (change->add)
-		addrset_walk_within(&trial->named, window, collect_range, &contents->loaded);
-	addrset_normalise(&contents->loaded);
+		or_exit(addrset_walk_within(&trial->named, window, addrset_collect,
+					    &contents->loaded));
+	or_exit(addrset_normalise(&contents->loaded));
 	if (change->del) {
-		addrset_subtract(&contents->loaded, &trial->named);
+		or_exit(addrset_subtract(&contents->loaded, &trial->named));
 		remove_entries(&contents->added, change->del);
 	}
 }
@@ -107,61 +111,80 @@ static struct range senders(const struct range *prefix)
 	return range;
 }
 
-static void view_free(struct view *view)
+/* Evaluates the first address of @rest, and shortens @rest to where that verdict holds. */
+static bool drops_start(struct range *rest, const struct bloomnf_meta *meta,
+			const struct holder *holders, size_t count)
 {
-	addrset_free(&view->dropped);
-	addrset_free(&view->allowed);
+	struct bloomnf_verdict verdict = { 0 };
+	struct range part;
+
+	for (const struct holder *holder = holders; holder < holders + count; holder++) {
+		if (!addrset_first_within(&holder->set, rest, &part))
+			continue;
+		if (u128_cmp(part.first, rest->first)) {
+			rest->last = u128_sub(part.first, U128_ONE);
+		} else {
+			rest->last = part.last;
+			bloomnf_verdict_update(&verdict, holder->policy, meta);
+		}
+	}
+	return verdict.drop;
 }
 
-/* Whether all of @prefix is dropped, given the @others and the changing list's state. */
-static bool is_cut(const struct range *prefix, const struct ingress *ingress,
-		   const struct view *others, const struct policy *policy,
-		   const struct contents *contents)
+static bool drops_all(const struct range *prefix, const struct bloomnf_meta *meta,
+		      const struct holder *holders, size_t count)
 {
-	struct range range = senders(prefix);
-	struct view view = { 0 };
-	bool cut;
+	const struct range all = senders(prefix);
+	struct range rest = all;
 
-	addrset_unite(&view.dropped, &others->dropped);
-	addrset_unite(&view.allowed, &others->allowed);
-	if (applies_at(policy, ingress) && policy->action == BLOOMNF_ACTION_DROP)
-		contents_unite(&view.dropped, contents);
-	if (applies_at(policy, ingress) && policy->action == BLOOMNF_ACTION_ALLOW)
-		contents_unite(&view.allowed, contents);
-	cut = addrset_covers(&view.dropped, &range) && !addrset_overlaps(&view.allowed, &range);
-	view_free(&view);
-	return cut;
+	while (drops_start(&rest, meta, holders, count)) {
+		if (!u128_cmp(rest.last, all.last))
+			return true;
+		rest = (struct range){ all.family, u128_add(rest.last, U128_ONE), all.last };
+	}
+	return false;
 }
 
-static int fetch_others(struct trial *trial, const struct range *prefix,
-			const struct ingress *ingress, struct view *others)
+static bool can_decide(const struct bloomnf_policy *policy, const struct bloomnf_meta *meta)
 {
-	const char *list = trial->change->list;
-	int err = trial->lists.at ? 0 : client_get_lists(trial->client, &trial->lists);
+	struct bloomnf_verdict verdict = { 0 };
 
-	if (!err)
-		err = fetch_by_action(trial->client, &trial->lists, list, BLOOMNF_ACTION_DROP,
-				      ingress, prefix, &others->dropped);
-	return err   ?:
-		       fetch_by_action(trial->client, &trial->lists, list, BLOOMNF_ACTION_ALLOW,
-				       ingress, prefix, &others->allowed);
+	bloomnf_verdict_update(&verdict, policy, meta);
+	return verdict.drop || verdict.allow;
 }
 
 /* Returns 1 if the change cuts off @prefix, 0 if not, or an error. */
-static int cuts(struct trial *trial, const struct range *prefix, const struct ingress *ingress)
+static int cuts(struct trial *trial, const struct range *prefix, const struct bloomnf_meta *meta)
 {
+	int result = trial->lists.at ? 0 : client_get_lists(trial->client, &trial->lists);
+	/* The first is the list that changes. */
+	struct holder *holders = xcalloc(trial->lists.count + 1, sizeof(*holders));
 	struct contents contents = { 0 };
-	struct view others = { 0 };
-	int result = fetch_others(trial, prefix, ingress, &others);
+	size_t count = 1;
 
-	if (!result)
-		result = fetch_contents(trial->client, trial->change->list, prefix, &contents);
-	if (!result && !is_cut(prefix, ingress, &others, &trial->before, &contents)) {
-		play_change(trial, prefix, &contents);
-		result = is_cut(prefix, ingress, &others, &trial->after, &contents);
+	for (size_t i = 0; !result && i < trial->lists.count; i++) {
+		const struct list_info *list = &trial->lists.at[i];
+
+		if (!strcmp(list->name, trial->change->list) || !can_decide(&list->policy, meta))
+			continue;
+		holders[count].policy = &list->policy;
+		result = fetch_set(trial->client, list->name, prefix, &holders[count++].set);
+	}
+	result = result ?: fetch_contents(trial->client, trial->change->list, prefix, &contents);
+
+	holders->policy = &trial->before;
+	contents_unite(&holders->set, &contents);
+	if (!result && !drops_all(prefix, meta, holders, count)) {
+		simulate(trial, prefix, &contents);
+		addrset_free(&holders->set);
+		contents_unite(&holders->set, &contents);
+		holders->policy = &trial->after;
+		result = drops_all(prefix, meta, holders, count);
 	}
 	contents_free(&contents);
-	view_free(&others);
+	while (count--)
+		addrset_free(&holders[count].set);
+	free(holders);
 	return result;
 }
 
@@ -170,13 +193,13 @@ static bool is_private(const struct range *range)
 	struct addrset private = { 0 };
 	bool covered;
 
-	addrset_add_private(&private);
+	or_exit(addrset_add_private(&private));
 	covered = addrset_covers(&private, range);
 	addrset_free(&private);
 	return covered;
 }
 
-static void object_to_cut(const struct trial *trial, const struct lifeline *lifeline,
+static void object_to_cut(const struct trial *trial, const struct protected_source *source,
 			  const char *interface, struct objections *objections)
 {
 	static const char *const kinds[] = {
@@ -184,11 +207,11 @@ static void object_to_cut(const struct trial *trial, const struct lifeline *life
 		[GATEWAY] = "the default gateway",
 		[SUBNET] = "the whole connected subnet",
 	};
-	const char *on = *interface ? " on " : "", *kind = kinds[lifeline->kind];
-	bool may_skip = trial->change->loaded && is_private(&lifeline->prefix);
+	const char *on = *interface ? " on " : "", *kind = kinds[source->kind];
+	bool may_skip = trial->change->loaded && is_private(&source->prefix);
 	char text[RANGE_TEXT_SIZE];
 
-	range_format(&lifeline->prefix, text);
+	range_format(&source->prefix, text);
 	if (trial->before.action == BLOOMNF_ACTION_ALLOW)
 		object(objections, "lock-out",
 		       "this would drop %s %s%s%s, which list %s lets through now; "
@@ -200,33 +223,33 @@ static void object_to_cut(const struct trial *trial, const struct lifeline *life
 		       on, interface, may_skip ? "use --skip-private, or " : "", text);
 }
 
-static bool same_source(const struct lifeline *a, const struct lifeline *b)
+static bool same_source(const struct protected_source *a, const struct protected_source *b)
 {
 	return a->kind == b->kind && range_overlaps(&a->prefix, &b->prefix);
 }
 
-static int try_lifelines(struct trial *trial, const struct lifelines *lifelines,
-			 struct objections *objections)
+static int try_sources(struct trial *trial, const struct protected_sources *sources,
+		       struct objections *objections)
 {
-	const struct lifeline *last_cut = NULL;
+	const struct protected_source *last_cut = NULL;
 
-	for (size_t i = 0; i < lifelines->count && objections->count < MAX_OBJECTIONS; i++) {
-		const struct lifeline *lifeline = &lifelines->at[i];
-		struct ingress ingress = { 0 };
+	for (size_t i = 0; i < sources->count && objections->count < MAX_OBJECTIONS; i++) {
+		const struct protected_source *source = &sources->at[i];
+		char interface[IF_NAMESIZE] = "", master[IF_NAMESIZE] = "";
 		int result;
 
-		if (!may_touch(trial, &lifeline->prefix) ||
-		    (last_cut && same_source(last_cut, lifeline)))
+		if (!may_touch(trial, &source->prefix) ||
+		    (last_cut && same_source(last_cut, source)))
 			continue;
 		/* A name that is not found stays empty. */
-		if_indextoname(lifeline->ifindex, ingress.interface);
-		if_indextoname(master_of(lifeline->ifindex), ingress.master);
-		result = cuts(trial, &lifeline->prefix, &ingress);
+		if_indextoname(source->ifindex, interface);
+		if_indextoname(master_of(source->ifindex), master);
+		result = cuts(trial, &source->prefix, &(struct bloomnf_meta){ interface, master });
 		if (result < 0)
 			return result;
 		if (result) {
-			object_to_cut(trial, lifeline, ingress.interface, objections);
-			last_cut = lifeline;
+			object_to_cut(trial, source, interface, objections);
+			last_cut = source;
 		}
 	}
 	return 0;
@@ -237,18 +260,18 @@ int guard_lockout(struct client *client, const struct change *change, const stru
 {
 	struct trial trial = { client, change, .before = old->policy, .after = old->policy };
 	const struct entries *named = change->add ?: change->del;
-	struct lifelines lifelines;
+	struct protected_sources sources;
 	int err;
 
 	policy_apply(&trial.after, change->policy);
 	if (!may_drop_more(&trial))
 		return 0;
 	for (size_t i = 0; named && i < named->count; i++)
-		addrset_add(&trial.named, &named->at[i].prefix);
-	addrset_normalise(&trial.named);
+		or_exit(addrset_add(&trial.named, &named->at[i].prefix));
+	or_exit(addrset_normalise(&trial.named));
 
-	err = find_lifelines(&lifelines) ?: try_lifelines(&trial, &lifelines, objections);
-	free(lifelines.at);
+	err = find_protected_sources(&sources) ?: try_sources(&trial, &sources, objections);
+	free(sources.at);
 	free(trial.lists.at);
 	addrset_free(&trial.named);
 	return err;

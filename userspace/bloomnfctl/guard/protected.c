@@ -6,7 +6,8 @@
 #include <string.h>
 
 #include "bloomnfctl/guard/protected.h"
-#include "lib/util.h"
+#include "bloomnfctl/guard/ssh.h"
+#include "common/program.h"
 
 #define LOOPBACK_IFINDEX 1
 #define BUFFER_SIZE 32768
@@ -17,24 +18,14 @@ union request {
 	char bytes[128];
 };
 
-static void add_lifeline(struct lifelines *lifelines, enum lifeline_kind kind,
-			 const struct range *prefix, unsigned int ifindex)
+static void add_source(struct protected_sources *sources, enum source_kind kind,
+		       const struct range *prefix, unsigned int ifindex)
 {
 	/* The module never drops what is looped back. */
 	if (ifindex == LOOPBACK_IFINDEX)
 		return;
-	lifelines->at = xreallocarray(lifelines->at, lifelines->count + 1, sizeof(*lifelines->at));
-	lifelines->at[lifelines->count++] = (struct lifeline){ kind, *prefix, ifindex };
-}
-
-static bool get_address(const void *bytes, size_t len, struct range *address)
-{
-	if (len != 4 && len != 16)
-		return false;
-	address->family = len == 4 ? IPV4 : IPV6;
-	address->first = address_from_bytes(address->family, bytes);
-	address->last = address->first;
-	return true;
+	sources->at = xreallocarray(sources->at, sources->count + 1, sizeof(*sources->at));
+	sources->at[sources->count++] = (struct protected_source){ kind, *prefix, ifindex };
 }
 
 static bool is_ip(unsigned char family)
@@ -43,7 +34,7 @@ static bool is_ip(unsigned char family)
 }
 
 /* RTA_VIA is a gateway of the other family, after that family's number. */
-static void take_gateway(struct lifelines *lifelines, const struct nlattr *attr,
+static void take_gateway(struct protected_sources *sources, const struct nlattr *attr,
 			 unsigned int ifindex)
 {
 	uint16_t type = mnl_attr_get_type(attr);
@@ -51,12 +42,12 @@ static void take_gateway(struct lifelines *lifelines, const struct nlattr *attr,
 	struct range gateway;
 
 	if ((type == RTA_GATEWAY || type == RTA_VIA) &&
-	    get_address((const char *)mnl_attr_get_payload(attr) + skip,
-			mnl_attr_get_payload_len(attr) - skip, &gateway))
-		add_lifeline(lifelines, GATEWAY, &gateway, ifindex);
+	    range_from_bytes((const char *)mnl_attr_get_payload(attr) + skip,
+			     mnl_attr_get_payload_len(attr) - skip, &gateway))
+		add_source(sources, GATEWAY, &gateway, ifindex);
 }
 
-static void take_multipath(struct lifelines *lifelines, const struct nlattr *multipath)
+static void take_multipath(struct protected_sources *sources, const struct nlattr *multipath)
 {
 	const struct rtnexthop *hop = mnl_attr_get_payload(multipath);
 	int left = mnl_attr_get_payload_len(multipath);
@@ -64,7 +55,7 @@ static void take_multipath(struct lifelines *lifelines, const struct nlattr *mul
 
 	while (left >= (int)sizeof(*hop) && RTNH_OK(hop, left)) {
 		mnl_attr_for_each_payload((void *)(hop + 1), hop->rtnh_len - sizeof(*hop))
-			take_gateway(lifelines, attr, hop->rtnh_ifindex);
+			take_gateway(sources, attr, hop->rtnh_ifindex);
 		left -= RTNH_ALIGN(hop->rtnh_len);
 		hop = RTNH_NEXT(hop);
 	}
@@ -80,7 +71,7 @@ static unsigned int route_interface(const struct nlmsghdr *message)
 	return 0;
 }
 
-static int take_route(const struct nlmsghdr *message, void *lifelines)
+static int take_route(const struct nlmsghdr *message, void *sources)
 {
 	const struct rtmsg *route = mnl_nlmsg_get_payload(message);
 	const struct nlattr *attr;
@@ -91,9 +82,9 @@ static int take_route(const struct nlmsghdr *message, void *lifelines)
 	ifindex = route_interface(message);
 	mnl_attr_for_each(attr, message, sizeof(*route)) {
 		if (mnl_attr_get_type(attr) == RTA_MULTIPATH)
-			take_multipath(lifelines, attr);
+			take_multipath(sources, attr);
 		else
-			take_gateway(lifelines, attr, ifindex);
+			take_gateway(sources, attr, ifindex);
 	}
 	return MNL_CB_OK;
 }
@@ -101,7 +92,7 @@ static int take_route(const struct nlmsghdr *message, void *lifelines)
 /* With a peer, IFA_ADDRESS is the peer's address and IFA_LOCAL ours. Without one,
  * IFA_LOCAL is the same, or absent.
  */
-static int take_subnet(const struct nlmsghdr *message, void *lifelines)
+static int take_subnet(const struct nlmsghdr *message, void *sources)
 {
 	const struct ifaddrmsg *info = mnl_nlmsg_get_payload(message);
 	bool has_address = false, has_local = false, has_peer;
@@ -116,16 +107,17 @@ static int take_subnet(const struct nlmsghdr *message, void *lifelines)
 		const void *bytes = mnl_attr_get_payload(attr);
 
 		if (mnl_attr_get_type(attr) == IFA_ADDRESS)
-			has_address = get_address(bytes, mnl_attr_get_payload_len(attr), &address);
+			has_address = range_from_bytes(bytes, mnl_attr_get_payload_len(attr),
+						       &address);
 		else if (mnl_attr_get_type(attr) == IFA_LOCAL)
-			has_local = get_address(bytes, mnl_attr_get_payload_len(attr), &local);
+			has_local = range_from_bytes(bytes, mnl_attr_get_payload_len(attr), &local);
 	}
 	if (!has_address)
 		return MNL_CB_OK;
 	has_peer = has_local && !range_overlaps(&address, &local);
 	if (has_peer || info->ifa_prefixlen < family_bits(address.family)) {
 		address = range_from_prefix(address.family, address.first, info->ifa_prefixlen);
-		add_lifeline(lifelines, SUBNET, &address, info->ifa_index);
+		add_source(sources, SUBNET, &address, info->ifa_index);
 	}
 	return MNL_CB_OK;
 }
@@ -160,16 +152,16 @@ static void *start_request(union request *request, uint16_t type, uint16_t flags
 }
 
 /* Of all families and tables. libmnl gives EINTR for a dump that a change interrupted. */
-static int dump(uint16_t type, size_t header_size, mnl_cb_t fn, struct lifelines *lifelines)
+static int dump(uint16_t type, size_t header_size, mnl_cb_t fn, struct protected_sources *sources)
 {
-	size_t count = lifelines->count;
+	size_t count = sources->count;
 	union request request;
 	int err = -EINTR;
 
 	start_request(&request, type, NLM_F_DUMP, header_size);
 	for (int attempt = 0; err == -EINTR && attempt < DUMP_ATTEMPTS; attempt++) {
-		lifelines->count = count;
-		err = ask(&request.header, fn, lifelines);
+		sources->count = count;
+		err = ask(&request.header, fn, sources);
 	}
 	return err;
 }
@@ -228,7 +220,7 @@ static unsigned int interface_towards(const struct range *to, const struct range
 }
 
 /* Its packets are taken to arrive where ours leave. With two uplinks, the source decides that. */
-static void add_ssh_client(struct lifelines *lifelines)
+static void add_ssh_client(struct protected_sources *sources)
 {
 	struct if_nameindex *interfaces;
 	struct ssh_session ssh;
@@ -239,7 +231,7 @@ static void add_ssh_client(struct lifelines *lifelines)
 		ssh.ifindex = interface_towards(&ssh.client, &ssh.server);
 	if (!ssh.ifindex)
 		ssh.ifindex = interface_towards(&ssh.client, NULL);
-	add_lifeline(lifelines, SSH_CLIENT, &ssh.client, ssh.ifindex);
+	add_source(sources, SSH_CLIENT, &ssh.client, ssh.ifindex);
 	if (ssh.ifindex)
 		return;
 
@@ -248,18 +240,18 @@ static void add_ssh_client(struct lifelines *lifelines)
 	if (!interfaces)
 		return;
 	for (const struct if_nameindex *interface = interfaces; interface->if_index; interface++)
-		add_lifeline(lifelines, SSH_CLIENT, &ssh.client, interface->if_index);
+		add_source(sources, SSH_CLIENT, &ssh.client, interface->if_index);
 	if_freenameindex(interfaces);
 }
 
-int find_lifelines(struct lifelines *lifelines)
+int find_protected_sources(struct protected_sources *sources)
 {
 	int err;
 
-	*lifelines = (struct lifelines){ 0 };
-	add_ssh_client(lifelines);
-	err = dump(RTM_GETROUTE, sizeof(struct rtmsg), take_route, lifelines);
+	*sources = (struct protected_sources){ 0 };
+	add_ssh_client(sources);
+	err = dump(RTM_GETROUTE, sizeof(struct rtmsg), take_route, sources);
 	if (!err)
-		err = dump(RTM_GETADDR, sizeof(struct ifaddrmsg), take_subnet, lifelines);
+		err = dump(RTM_GETADDR, sizeof(struct ifaddrmsg), take_subnet, sources);
 	return err ? fail("cannot read the routes and addresses: %s", strerror(-err)) : 0;
 }

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The shrink and growth guards: a replacement that is very unlike the list it replaces. */
 #include <errno.h>
 #include <inttypes.h>
 
-#include "bloomnfctl/guard/guard.h"
-#include "bloomnfctl/guard/held.h"
+#include "bloomnfctl/guard/size.h"
 #include "bloomnfctl/output/print.h"
 
 #define SHRINK_MIN_ENTRIES 100
@@ -36,12 +34,12 @@ static int discount(const struct range *shared, void *arg)
 	return 0;
 }
 
-static void compare_range(const struct range *old, void *arg)
+static int compare_range(const struct range *old, void *arg)
 {
 	struct comparison *comparison = arg;
 
 	comparison->covered += addrset_covers(comparison->set, old);
-	addrset_walk_within(comparison->set, old, discount, &comparison->fresh[old->family]);
+	return addrset_walk_within(comparison->set, old, discount, &comparison->fresh[old->family]);
 }
 
 static struct comparison start_comparison(const struct addrset *set)
@@ -69,7 +67,7 @@ static int compare(struct client *client, const char *list, struct comparison *c
 static bool shrinks(const struct comparison *comparison, const struct list_info *old)
 {
 	return old->loaded >= SHRINK_MIN_ENTRIES &&
-	       2 * count_ranges(comparison->set) < old->loaded &&
+	       2 * addrset_count(comparison->set) < old->loaded &&
 	       2 * comparison->covered < old->loaded;
 }
 
@@ -97,7 +95,7 @@ int guard_size(struct client *client, const struct change *change, const struct 
 		       "list %s would shrink from %" PRIu64
 		       " entries to %zu, losing more than half; "
 		       "check that the file is complete",
-		       change->list, old->loaded, count_ranges(change->loaded));
+		       change->list, old->loaded, addrset_count(change->loaded));
 	for (enum family family = IPV4; family < NR_FAMILIES; family++)
 		if (grows(&comparison, family))
 			object(objections, "growth",

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finding the SSH client. sudo and su clear the environment, but their parents keep theirs. */
+#include <net/if.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "bloomnfctl/guard/protected.h"
+#include "bloomnfctl/guard/ssh.h"
 
 #define MAX_ANCESTORS 64
 

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <yajl/yajl_gen.h>
 
 #include "bloomnfctl/output/json_writer.h"
 #include "bloomnfctl/output/print.h"
-#include "lib/util.h"
+#include "common/program.h"
 
 static yajl_gen generator;
 
@@ -25,10 +25,7 @@ static void put_string(const char *text)
 void json_begin(void)
 {
 	generator = yajl_gen_alloc(NULL);
-	if (!generator) {
-		notice("out of memory");
-		exit(STATUS_ERROR);
-	}
+	or_exit(generator ? 0 : -ENOMEM);
 	yajl_gen_config(generator, yajl_gen_print_callback, write_out, stdout);
 	json_object();
 }
@@ -112,7 +109,7 @@ void json_prefixes(const char *key, const struct addrset *set)
 	json_array_end();
 }
 
-void json_policy(const struct policy *policy)
+void json_policy(const struct bloomnf_policy *policy)
 {
 	json_string("action", action_name(policy->action));
 	json_number("mark", policy->mark);

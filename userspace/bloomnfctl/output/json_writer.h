@@ -2,8 +2,8 @@
 /* JSON on standard output: one object on one line, written as it grows.
  * A key is NULL inside an array.
  */
-#ifndef BLOOMNF_JSON_H
-#define BLOOMNF_JSON_H
+#ifndef BLOOMNF_JSON_WRITER_H
+#define BLOOMNF_JSON_WRITER_H
 
 #include "lib/addrset.h"
 #include "lib/list.h"
@@ -26,7 +26,7 @@ void json_range(const char *key, const struct range *range);
 /* An array with the CIDR cover of @set. */
 void json_prefixes(const char *key, const struct addrset *set);
 /* The keys action, mark and interfaces. */
-void json_policy(const struct policy *policy);
+void json_policy(const struct bloomnf_policy *policy);
 /* Each an object in an array of entries. */
 void json_loaded(const struct range *range);
 void json_added(const struct entry *entry);

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "bloomnfctl/output/print.h"
-#include "lib/util.h"
 
 const char *range_text(const struct range *range, char text[RANGE_TEXT_SIZE])
 {
@@ -25,7 +23,7 @@ const char *size_text(uint64_t bytes, char text[SIZE_TEXT_SIZE])
 	return text;
 }
 
-const char *action_text(const struct policy *policy, char text[ACTION_TEXT_SIZE])
+const char *action_text(const struct bloomnf_policy *policy, char text[ACTION_TEXT_SIZE])
 {
 	if (policy->action == BLOOMNF_ACTION_MARK)
 		snprintf(text, ACTION_TEXT_SIZE, "mark 0x%" PRIx32, policy->mark);
@@ -34,7 +32,7 @@ const char *action_text(const struct policy *policy, char text[ACTION_TEXT_SIZE]
 	return text;
 }
 
-const char *scope_text(const struct policy *policy, char text[SCOPE_TEXT_SIZE])
+const char *scope_text(const struct bloomnf_policy *policy, char text[SCOPE_TEXT_SIZE])
 {
 	char *end = stpcpy(text, policy->nr_interfaces ? "" : "any");
 
@@ -52,7 +50,7 @@ const char *amount_text(enum family family, struct u128 amount, char text[RANGE_
 	return text;
 }
 
-void print_policy(const struct policy *policy)
+void print_policy(const struct bloomnf_policy *policy)
 {
 	char text[SCOPE_TEXT_SIZE];
 
@@ -99,57 +97,4 @@ uint64_t print_set(const char *mark, const struct addrset *set)
 
 	addrset_walk(set, print_range, &printer);
 	return printer.lines;
-}
-
-void warn_of_idle_policy(const char *list, const struct policy_change *asked,
-			 const struct policy *policy)
-{
-	if (asked->mark && asked->to.mark && policy->action != BLOOMNF_ACTION_MARK)
-		notice("list %s has the action %s, so its mark is unused until '--action mark'",
-		       list, action_name(policy->action));
-	for (unsigned int i = 0; i < asked->to.nr_interfaces; i++)
-		if (!if_nametoindex(asked->to.interfaces[i]))
-			notice("there is no interface %s now; list %s applies to it once there is",
-			       asked->to.interfaces[i], list);
-}
-
-void report_policy(const char *list, const struct policy_change *asked,
-		   const struct change_result *result)
-{
-	warn_of_idle_policy(list, asked, &result->policy);
-	if (result->created) {
-		printf("created list %s with action ", list);
-		print_policy(&result->policy);
-		putchar('\n');
-	}
-}
-
-int recall_policy(struct client *client, const char *list, const struct policy_change *asked,
-		  struct policy *before)
-{
-	struct list_info info = { 0 };
-	int err = policy_change_is_empty(asked) ? 0 : client_get_list(client, list, &info);
-
-	*before = info.policy;
-	return err == -ENOENT ? 0 : err;
-}
-
-void warn_of_new_policy(const char *list, const struct policy_change *asked,
-			const struct policy *before, const struct change_result *result)
-{
-	char action[2][ACTION_TEXT_SIZE], scope[2][SCOPE_TEXT_SIZE];
-	const struct policy *after = &result->policy;
-
-	if (policy_change_is_empty(asked) || result->created || policy_acts_alike(before, after))
-		return;
-	notice("all of list %s changed from '%s on %s' to '%s on %s'; 'set' changes it back", list,
-	       action_text(before, action[0]), scope_text(before, scope[0]),
-	       action_text(after, action[1]), scope_text(after, scope[1]));
-}
-
-int explain_missing(int err, const char *list)
-{
-	if (err == -ENOENT)
-		notice("there is no list named %s; 'bloomnfctl lists' shows those there are", list);
-	return err;
 }

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Text that several commands print. A function that is given a buffer returns it. */
-#ifndef BLOOMNF_TEXT_H
-#define BLOOMNF_TEXT_H
+#ifndef BLOOMNF_PRINT_H
+#define BLOOMNF_PRINT_H
 
-#include "lib/client/client.h"
+#include "lib/list.h"
 
 #define SIZE_TEXT_SIZE 24
 #define ACTION_TEXT_SIZE 24
@@ -24,32 +24,16 @@ const char *range_text(const struct range *range, char text[RANGE_TEXT_SIZE]);
 /* "12.3 MiB" */
 const char *size_text(uint64_t bytes, char text[SIZE_TEXT_SIZE]);
 /* "drop", "mark 0x10" */
-const char *action_text(const struct policy *policy, char text[ACTION_TEXT_SIZE]);
+const char *action_text(const struct bloomnf_policy *policy, char text[ACTION_TEXT_SIZE]);
 /* "wan0,wan1", "any" */
-const char *scope_text(const struct policy *policy, char text[SCOPE_TEXT_SIZE]);
+const char *scope_text(const struct bloomnf_policy *policy, char text[SCOPE_TEXT_SIZE]);
 /* How many addresses these are: "256 IPv4 addresses", "5.2e+33 IPv6 addresses". */
 const char *amount_text(enum family family, struct u128 amount, char text[RANGE_TEXT_SIZE]);
 
 /* "drop on wan0" */
-void print_policy(const struct policy *policy);
+void print_policy(const struct bloomnf_policy *policy);
 /* The CIDR cover, a prefix a line, each after @mark. They return the number of lines. */
 uint64_t print_cover(const char *mark, const struct range *range);
 uint64_t print_set(const char *mark, const struct addrset *set);
-
-/* Warns of what was @asked for but does nothing under the @policy that resulted. */
-void warn_of_idle_policy(const char *list, const struct policy_change *asked,
-			 const struct policy *policy);
-/* After a change: the same, and names a new list's action. */
-void report_policy(const char *list, const struct policy_change *asked,
-		   const struct change_result *result);
-/* add and load change a policy in passing, which can lift a list's bans. The first function
- * fetches the policy @before, but only if a change is @asked; the second says what changed.
- */
-int recall_policy(struct client *client, const char *list, const struct policy_change *asked,
-		  struct policy *before);
-void warn_of_new_policy(const char *list, const struct policy_change *asked,
-			const struct policy *before, const struct change_result *result);
-/* Gives -ENOENT from the client its message, and returns @err. */
-int explain_missing(int err, const char *list);
 
 #endif

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Policies, entries and ranges, to and from netlink attributes. */
 #include <string.h>
 
-#include "lib/client/transport.h"
+#include "lib/client/attributes.h"
 
 /* A name that is too long stays so, for the module to refuse, but cannot overflow. */
 void put_list(struct nlmsghdr *request, const char *list)
@@ -11,14 +10,6 @@ void put_list(struct nlmsghdr *request, const char *list)
 
 	memcpy(name, list, strnlen(list, LIST_NAME_SIZE));
 	mnl_attr_put_strz(request, BLOOMNF_A_LIST, name);
-}
-
-struct nlmsghdr *request_start_list(struct client *client, uint8_t command, const char *list)
-{
-	struct nlmsghdr *request = request_start(client, command, 0);
-
-	put_list(request, list);
-	return request;
 }
 
 void put_policy(struct nlmsghdr *request, const struct policy_change *change)
@@ -58,20 +49,6 @@ void put_entry(struct nlmsghdr *request, uint16_t type, const struct entry *entr
 	mnl_attr_nest_end(request, nest);
 }
 
-struct nlmsghdr *request_start_batch(struct client *client, uint8_t command,
-				     const struct entries *entries, size_t *next)
-{
-	size_t count = entries->count - *next;
-	struct nlmsghdr *request;
-
-	if (count > BLOOMNF_MAX_BATCH)
-		count = BLOOMNF_MAX_BATCH;
-	request = request_start(client, command, count * ENTRY_SPACE);
-	while (count--)
-		put_entry(request, BLOOMNF_A_ENTRY, &entries->at[(*next)++]);
-	return request;
-}
-
 uint64_t get_number(const struct nlattr *attr)
 {
 	switch (mnl_attr_get_payload_len(attr)) {
@@ -96,14 +73,8 @@ void get_string(const struct nlattr *attr, char *text, size_t size)
 
 bool get_address(const struct nlattr *attr, struct range *address)
 {
-	size_t len = mnl_attr_get_payload_len(attr);
-
-	if (len != 4 && len != 16)
-		return false;
-	address->family = len == 4 ? IPV4 : IPV6;
-	address->first = address_from_bytes(address->family, mnl_attr_get_payload(attr));
-	address->last = address->first;
-	return true;
+	return range_from_bytes(mnl_attr_get_payload(attr), mnl_attr_get_payload_len(attr),
+				address);
 }
 
 bool get_entry(const struct nlattr *nest, struct entry *entry)
@@ -127,7 +98,7 @@ bool get_entry(const struct nlattr *nest, struct entry *entry)
 	return found;
 }
 
-void get_policy(const struct nlattr *attr, struct policy *policy)
+void get_policy(const struct nlattr *attr, struct bloomnf_policy *policy)
 {
 	switch (mnl_attr_get_type(attr)) {
 	case BLOOMNF_A_ACTION:
@@ -143,30 +114,31 @@ void get_policy(const struct nlattr *attr, struct policy *policy)
 	}
 }
 
-static void get_ranges(const struct nlattr *attr, enum family family,
-		       const struct list_visitor *visitor)
+static int get_ranges(const struct nlattr *attr, enum family family,
+		      const struct list_visitor *visitor)
 {
 	const uint8_t *bytes = mnl_attr_get_payload(attr);
 	size_t len = mnl_attr_get_payload_len(attr);
 	size_t width = family_bits(family) / 8;
 	struct range range = { .family = family };
+	int err = 0;
 
-	for (size_t at = 0; at + 2 * width <= len; at += 2 * width) {
+	for (size_t at = 0; !err && at + 2 * width <= len; at += 2 * width) {
 		range.first = address_from_bytes(family, bytes + at);
 		range.last = address_from_bytes(family, bytes + at + width);
-		visitor->loaded(&range, visitor->arg);
+		err = visitor->loaded(&range, visitor->arg);
 	}
+	return err;
 }
 
-void get_contents(const struct nlattr *attr, const struct list_visitor *visitor)
+int get_contents(const struct nlattr *attr, const struct list_visitor *visitor)
 {
 	uint16_t type = mnl_attr_get_type(attr);
 	struct entry entry;
 
-	if (type == BLOOMNF_A_RANGES4 && visitor->loaded)
-		get_ranges(attr, IPV4, visitor);
-	else if (type == BLOOMNF_A_RANGES6 && visitor->loaded)
-		get_ranges(attr, IPV6, visitor);
-	else if (type == BLOOMNF_A_ENTRY && visitor->added && get_entry(attr, &entry))
-		visitor->added(&entry, visitor->arg);
+	if ((type == BLOOMNF_A_RANGES4 || type == BLOOMNF_A_RANGES6) && visitor->loaded)
+		return get_ranges(attr, type == BLOOMNF_A_RANGES4 ? IPV4 : IPV6, visitor);
+	if (type == BLOOMNF_A_ENTRY && visitor->added && get_entry(attr, &entry))
+		return visitor->added(&entry, visitor->arg);
+	return 0;
 }

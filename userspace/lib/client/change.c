@@ -1,21 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Requests that take effect at once. */
+#include <errno.h>
 #include <string.h>
 
 #include "lib/client/transport.h"
 
-void take_change_result(const struct nlmsghdr *reply, void *arg)
+static int take_change_result(const struct nlmsghdr *reply, void *arg)
 {
 	struct change_result *result = arg;
 	const struct nlattr *attr;
 
 	if (!result)
-		return;
+		return 0;
 	*result = (struct change_result){ 0 };
 	mnl_attr_for_each(attr, reply, GENL_HDRLEN) {
 		result->created |= mnl_attr_get_type(attr) == BLOOMNF_A_CREATED;
 		get_policy(attr, &result->policy);
 	}
+	return 0;
 }
 
 int client_add(struct client *client, const char *list, const struct policy_change *policy,
@@ -27,6 +29,8 @@ int client_add(struct client *client, const char *list, const struct policy_chan
 
 	do {
 		request = request_start_batch(client, BLOOMNF_CMD_ADD, entries, &next);
+		if (!request)
+			return -ENOMEM;
 		put_list(request, list);
 		put_policy(request, policy);
 		err = request_do(client, take_change_result, result);
@@ -49,7 +53,7 @@ static void note_cut(struct del_result *result, const struct nlattr *attr)
 		memcpy(result->cut[result->nr_cut++], name, sizeof(name));
 }
 
-static void take_del_result(const struct nlmsghdr *reply, void *arg)
+static int take_del_result(const struct nlmsghdr *reply, void *arg)
 {
 	struct del_result *result = arg;
 	const struct nlattr *attr;
@@ -60,6 +64,7 @@ static void take_del_result(const struct nlmsghdr *reply, void *arg)
 		else if (mnl_attr_get_type(attr) == BLOOMNF_A_CUT)
 			note_cut(result, attr);
 	}
+	return 0;
 }
 
 int client_del(struct client *client, const char *list, const struct entries *entries,
@@ -75,6 +80,8 @@ int client_del(struct client *client, const char *list, const struct entries *en
 	}
 	while (!err && next < entries->count) {
 		request = request_start_batch(client, BLOOMNF_CMD_DEL, entries, &next);
+		if (!request)
+			return -ENOMEM;
 		if (list)
 			put_list(request, list);
 		err = request_do(client, result ? take_del_result : NULL, result);
@@ -88,6 +95,14 @@ int client_set(struct client *client, const char *list, const struct policy_chan
 	struct nlmsghdr *request = request_start_list(client, BLOOMNF_CMD_LIST_SET, list);
 
 	put_policy(request, policy);
+	return request_do(client, take_change_result, result);
+}
+
+int client_commit(struct client *client, uint32_t load_id, struct change_result *result)
+{
+	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_LOAD_COMMIT);
+
+	mnl_attr_put_u32(request, BLOOMNF_A_LOAD_ID, load_id);
 	return request_do(client, take_change_result, result);
 }
 
@@ -105,7 +120,7 @@ int client_destroy(struct client *client, const char *list)
 
 int client_rebuild(struct client *client, uint32_t fp_target_ppm)
 {
-	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_REBUILD, 0);
+	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_REBUILD);
 
 	if (fp_target_ppm)
 		mnl_attr_put_u32(request, BLOOMNF_A_FP_TARGET_PPM, fp_target_ppm);

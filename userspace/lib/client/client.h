@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The module's operations, over generic netlink.
  *
- * A call returns 0, or a negative errno after saying what went wrong. Two results
- * are often no error, and so come without a message: -ENOENT, there is no such
+ * A call returns 0, or a negative errno with a message in the client's error. Two
+ * results are often no error, and so come without one: -ENOENT, there is no such
  * list; and -EAGAIN, a dump was interrupted by a change. After -ENODEV the module
  * has gone, and only a new client can reach its successor.
  *
@@ -12,20 +12,20 @@
 #ifndef BLOOMNF_CLIENT_H
 #define BLOOMNF_CLIENT_H
 
-#include "lib/addrset.h"
+#include "lib/error.h"
 #include "lib/list.h"
 
 struct client;
 
-/* Returns NULL after saying that the module or the privilege is lacking. */
-struct client *client_open(void);
+/* Returns NULL if the module or the privilege is lacking. @error must outlive the client. */
+struct client *client_open(struct error *error);
 void client_close(struct client *client);
 
 /* Changes. Up to BLOOMNF_MAX_BATCH entries take effect in one step. */
 
 struct change_result {
 	bool created;
-	struct policy policy;
+	struct bloomnf_policy policy;
 };
 
 struct del_result {
@@ -59,7 +59,7 @@ int client_restore(struct client *client, const uint32_t *load_ids, size_t count
 
 struct list_info {
 	char name[LIST_NAME_SIZE];
-	struct policy policy;
+	struct bloomnf_policy policy;
 	uint64_t age_ms; /* or NEVER_LOADED */
 	uint64_t loaded, added, packets, bytes, memory_bytes;
 };
@@ -73,21 +73,24 @@ int client_get_list(struct client *client, const char *list, struct list_info *i
 /* Allow lists come first. The caller frees @lists->at, after a failure too. */
 int client_get_lists(struct client *client, struct lists *lists);
 
-/* Either function may be NULL. */
+/* Either function may be NULL. They return 0 or -ENOMEM. */
 struct list_visitor {
-	void (*loaded)(const struct range *range, void *arg);
-	void (*added)(const struct entry *entry, void *arg);
+	range_fn loaded;
+	int (*added)(const struct entry *entry, void *arg);
 	void *arg;
 };
 
 /* Visits a list; only what overlaps the prefix @within, unless that is NULL. */
 int client_show(struct client *client, const char *list, const struct range *within,
 		const struct list_visitor *visitor);
+/* Appends all that to @contents. */
+int client_get_contents(struct client *client, const char *list, const struct range *within,
+			struct contents *contents);
 
 /* A list that holds an address, and what in it does. */
 struct match {
 	char list[LIST_NAME_SIZE];
-	struct policy policy;
+	struct bloomnf_policy policy;
 	bool is_loaded;
 	struct range loaded;
 	struct entries added;

@@ -5,11 +5,10 @@
 #include <string.h>
 
 #include "lib/client/transport.h"
-#include "lib/util.h"
 
 #define LISTS_ATTEMPTS 10
 
-static void take_list_info(const struct nlmsghdr *reply, void *arg)
+static int take_list_info(const struct nlmsghdr *reply, void *arg)
 {
 	struct list_info *info = arg;
 	const struct nlattr *attr;
@@ -42,6 +41,7 @@ static void take_list_info(const struct nlmsghdr *reply, void *arg)
 			get_policy(attr, &info->policy);
 		}
 	}
+	return 0;
 }
 
 int client_get_list(struct client *client, const char *list, struct list_info *info)
@@ -50,12 +50,15 @@ int client_get_list(struct client *client, const char *list, struct list_info *i
 	return request_do(client, take_list_info, info);
 }
 
-static void take_next_list(const struct nlmsghdr *reply, void *arg)
+static int take_next_list(const struct nlmsghdr *reply, void *arg)
 {
 	struct lists *lists = arg;
+	struct list_info *at = reallocarray(lists->at, lists->count + 1, sizeof(*at));
 
-	lists->at = xreallocarray(lists->at, lists->count + 1, sizeof(*lists->at));
-	take_list_info(reply, &lists->at[lists->count++]);
+	if (!at)
+		return -ENOMEM;
+	lists->at = at;
+	return take_list_info(reply, &at[lists->count++]);
 }
 
 int client_get_lists(struct client *client, struct lists *lists)
@@ -65,21 +68,23 @@ int client_get_lists(struct client *client, struct lists *lists)
 		int err;
 
 		lists->count = 0;
-		request_start(client, BLOOMNF_CMD_LIST_GET, 0);
+		request_start(client, BLOOMNF_CMD_LIST_GET);
 		err = request_dump(client, take_next_list, lists);
 		if (err != -EAGAIN)
 			return err;
 	}
-	notice("the lists keep changing while they are read; try again");
-	return -EBUSY;
+	return error_set(client_error(client), -EBUSY,
+			 "the lists keep changing while they are read; try again");
 }
 
-static void take_contents(const struct nlmsghdr *reply, void *arg)
+static int take_contents(const struct nlmsghdr *reply, void *arg)
 {
 	const struct nlattr *attr;
+	int err = 0;
 
 	mnl_attr_for_each(attr, reply, GENL_HDRLEN)
-		get_contents(attr, arg);
+		err = err ?: get_contents(attr, arg);
+	return err;
 }
 
 int client_show(struct client *client, const char *list, const struct range *within,
@@ -92,38 +97,61 @@ int client_show(struct client *client, const char *list, const struct range *wit
 	return request_dump(client, take_contents, (void *)visitor);
 }
 
-static void match_loaded(const struct range *range, void *arg)
+static int keep_loaded(const struct range *range, void *contents)
+{
+	return addrset_add(&((struct contents *)contents)->loaded, range);
+}
+
+static int keep_added(const struct entry *entry, void *contents)
+{
+	return entries_append(&((struct contents *)contents)->added, entry);
+}
+
+int client_get_contents(struct client *client, const char *list, const struct range *within,
+			struct contents *contents)
+{
+	return client_show(client, list, within,
+			   &(struct list_visitor){ keep_loaded, keep_added, contents });
+}
+
+static int match_loaded(const struct range *range, void *arg)
 {
 	struct match *match = arg;
 
 	match->is_loaded = true;
 	match->loaded = *range;
+	return 0;
 }
 
-static void match_added(const struct entry *entry, void *arg)
+static int match_added(const struct entry *entry, void *match)
 {
-	struct match *match = arg;
-
-	entries_append(&match->added, entry);
+	return entries_append(&((struct match *)match)->added, entry);
 }
 
-static void add_match(struct verdict *verdict, const struct nlattr *nest)
+static int add_match(struct verdict *verdict, const struct nlattr *nest)
 {
+	struct match *match = reallocarray(verdict->matches, verdict->nr_matches + 1,
+					   sizeof(*match));
 	const struct nlattr *attr;
-	struct match *match;
+	int err = 0;
 
-	verdict->matches = xreallocarray(verdict->matches, verdict->nr_matches + 1, sizeof(*match));
-	match = &verdict->matches[verdict->nr_matches++];
+	if (!match)
+		return -ENOMEM;
+	verdict->matches = match;
+	match += verdict->nr_matches++;
 	*match = (struct match){ 0 };
 	mnl_attr_for_each_nested(attr, nest) {
 		if (mnl_attr_get_type(attr) == BLOOMNF_A_LIST)
 			get_string(attr, match->list, sizeof(match->list));
 		get_policy(attr, &match->policy);
-		get_contents(attr, &(struct list_visitor){ match_loaded, match_added, match });
+		err = err   ?:
+			      get_contents(attr, &(struct list_visitor){ match_loaded, match_added,
+									 match });
 	}
+	return err;
 }
 
-static void take_verdict(const struct nlmsghdr *reply, void *arg)
+static int take_verdict(const struct nlmsghdr *reply, void *arg)
 {
 	struct verdict *verdict = arg;
 	const struct nlattr *attr;
@@ -133,15 +161,16 @@ static void take_verdict(const struct nlmsghdr *reply, void *arg)
 			verdict->blocked = true;
 		else if (mnl_attr_get_type(attr) == BLOOMNF_A_ANSWER)
 			verdict->answer = get_number(attr);
-		else if (mnl_attr_get_type(attr) == BLOOMNF_A_MATCH)
-			add_match(verdict, attr);
+		else if (mnl_attr_get_type(attr) == BLOOMNF_A_MATCH && add_match(verdict, attr))
+			return -ENOMEM;
 	}
+	return 0;
 }
 
 int client_query(struct client *client, const struct range *address, struct verdict *verdict)
 {
 	*verdict = (struct verdict){ 0 };
-	put_address(request_start(client, BLOOMNF_CMD_QUERY, 0), BLOOMNF_A_ADDRESS, address);
+	put_address(request_start(client, BLOOMNF_CMD_QUERY), BLOOMNF_A_ADDRESS, address);
 	return request_do(client, take_verdict, verdict);
 }
 
@@ -152,7 +181,7 @@ void verdict_free(struct verdict *verdict)
 	free(verdict->matches);
 }
 
-static void take_stats(const struct nlmsghdr *reply, void *arg)
+static int take_stats(const struct nlmsghdr *reply, void *arg)
 {
 	struct stats *stats = arg;
 	const struct nlattr *attr;
@@ -165,12 +194,13 @@ static void take_stats(const struct nlmsghdr *reply, void *arg)
 			stats->known[type] = true;
 		}
 	}
+	return 0;
 }
 
 int client_get_stats(struct client *client, struct stats *stats)
 {
 	*stats = (struct stats){ 0 };
-	request_start(client, BLOOMNF_CMD_STATS, 0);
+	request_start(client, BLOOMNF_CMD_STATS);
 	return request_do(client, take_stats, stats);
 }
 
@@ -191,7 +221,7 @@ static void get_sample(const struct nlattr *nest, struct sample *sample)
 	}
 }
 
-static void take_samples(const struct nlmsghdr *reply, void *arg)
+static int take_samples(const struct nlmsghdr *reply, void *arg)
 {
 	struct watch *watch = arg;
 	const struct nlattr *attr;
@@ -206,11 +236,12 @@ static void take_samples(const struct nlmsghdr *reply, void *arg)
 		else if (type == BLOOMNF_A_SAMPLE && watch->nr_samples < MAX_SAMPLES)
 			get_sample(attr, &watch->samples[watch->nr_samples++]);
 	}
+	return 0;
 }
 
 int client_watch(struct client *client, struct watch *watch)
 {
-	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_WATCH, 0);
+	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_WATCH);
 
 	if (watch->started)
 		mnl_attr_put_u64(request, BLOOMNF_A_CURSOR, watch->cursor);

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Staging a list in the module, and putting it in force. */
-#include "lib/client/transport.h"
+/* Staging lists in the module, and restoring them. */
+#include <errno.h>
 
-/* An attribute's length has 16 bits. This is a multiple of both sizes of range. */
-#define CHUNK_BYTES (65536 - 32)
+#include "lib/client/transport.h"
 
 static size_t count_hosts(const struct addrset *set, enum family family)
 {
@@ -56,7 +55,7 @@ static int send_ranges(struct client *client, uint32_t load_id, const struct add
 	int err = 0;
 
 	while (!err && next < set->count[family]) {
-		request = request_start(client, BLOOMNF_CMD_LOAD_DATA, CHUNK_BYTES);
+		request = request_start(client, BLOOMNF_CMD_LOAD_DATA);
 		mnl_attr_put_u32(request, BLOOMNF_A_LOAD_ID, load_id);
 		put_chunk(request, set, family, &next);
 		err = request_do(client, NULL, NULL);
@@ -64,13 +63,14 @@ static int send_ranges(struct client *client, uint32_t load_id, const struct add
 	return err;
 }
 
-static void take_load_id(const struct nlmsghdr *reply, void *arg)
+static int take_load_id(const struct nlmsghdr *reply, void *arg)
 {
 	const struct nlattr *attr;
 
 	mnl_attr_for_each(attr, reply, GENL_HDRLEN)
 		if (mnl_attr_get_type(attr) == BLOOMNF_A_LOAD_ID)
 			*(uint32_t *)arg = get_number(attr);
+	return 0;
 }
 
 int client_stage(struct client *client, const char *list, const struct policy_change *policy,
@@ -98,25 +98,18 @@ int client_stage_entries(struct client *client, uint32_t load_id, const struct e
 
 	while (!err && next < entries->count) {
 		request = request_start_batch(client, BLOOMNF_CMD_LOAD_DATA, entries, &next);
+		if (!request)
+			return -ENOMEM;
 		mnl_attr_put_u32(request, BLOOMNF_A_LOAD_ID, load_id);
 		err = request_do(client, NULL, NULL);
 	}
 	return err;
 }
 
-int client_commit(struct client *client, uint32_t load_id, struct change_result *result)
-{
-	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_LOAD_COMMIT, 0);
-
-	mnl_attr_put_u32(request, BLOOMNF_A_LOAD_ID, load_id);
-	return request_do(client, take_change_result, result);
-}
-
 int client_restore(struct client *client, const uint32_t *load_ids, size_t count,
 		   uint32_t fp_target_ppm)
 {
-	size_t space = count * (MNL_ATTR_HDRLEN + sizeof(*load_ids));
-	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_RESTORE, space);
+	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_RESTORE);
 
 	for (size_t i = 0; i < count; i++)
 		mnl_attr_put_u32(request, BLOOMNF_A_STAGED, load_ids[i]);

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "lib/client/transport.h"
-#include "lib/util.h"
 
 #define BASE_SPACE 1024
 #define MAX_REQUEST (BASE_SPACE + BLOOMNF_MAX_BATCH * ENTRY_SPACE)
@@ -21,18 +20,19 @@ struct client {
 	struct nlmsghdr *request;
 	size_t request_size;
 	void *reply;
+	struct error *error;
 	char reason[256]; /* the last extended ACK */
 };
 
-static struct nlmsghdr *start(struct client *client, uint16_t family, uint8_t command, size_t space)
+struct error *client_error(struct client *client)
+{
+	return client->error;
+}
+
+static struct nlmsghdr *start(struct client *client, uint16_t family, uint8_t command)
 {
 	struct genlmsghdr *header;
 
-	if (client->request_size < BASE_SPACE + space) {
-		free(client->request);
-		client->request_size = BASE_SPACE + space;
-		client->request = xcalloc(1, client->request_size);
-	}
 	mnl_nlmsg_put_header(client->request);
 	client->request->nlmsg_type = family;
 	client->request->nlmsg_seq = ++client->seq;
@@ -42,9 +42,47 @@ static struct nlmsghdr *start(struct client *client, uint16_t family, uint8_t co
 	return client->request;
 }
 
-struct nlmsghdr *request_start(struct client *client, uint8_t command, size_t space)
+struct nlmsghdr *request_start(struct client *client, uint8_t command)
 {
-	return start(client, client->family, command, space);
+	return start(client, client->family, command);
+}
+
+struct nlmsghdr *request_start_list(struct client *client, uint8_t command, const char *list)
+{
+	struct nlmsghdr *request = request_start(client, command);
+
+	put_list(request, list);
+	return request;
+}
+
+static int make_room(struct client *client, size_t space)
+{
+	void *request;
+
+	if (client->request_size >= BASE_SPACE + space)
+		return 0;
+	request = calloc(1, BASE_SPACE + space);
+	if (!request)
+		return error_set(client->error, -ENOMEM, OUT_OF_MEMORY);
+	free(client->request);
+	client->request = request;
+	client->request_size = BASE_SPACE + space;
+	return 0;
+}
+
+struct nlmsghdr *request_start_batch(struct client *client, uint8_t command,
+				     const struct entries *entries, size_t *next)
+{
+	size_t count = entries->count - *next;
+
+	if (count > BLOOMNF_MAX_BATCH)
+		count = BLOOMNF_MAX_BATCH;
+	if (make_room(client, count * ENTRY_SPACE))
+		return NULL;
+	request_start(client, command);
+	while (count--)
+		put_entry(client->request, BLOOMNF_A_ENTRY, &entries->at[(*next)++]);
+	return client->request;
 }
 
 /* Both NLMSG_ERROR and NLMSG_DONE start with an errno, and may end with a text. */
@@ -67,6 +105,7 @@ static int take_status(struct client *client, const struct nlmsghdr *last)
 static int receive(struct client *client, reply_fn fn, void *arg)
 {
 	bool interrupted = false;
+	int fn_err = 0;
 
 	for (;;) {
 		int len = (int)mnl_socket_recvfrom(client->socket, client->reply, MAX_REPLY);
@@ -81,11 +120,11 @@ static int receive(struct client *client, reply_fn fn, void *arg)
 			interrupted |= !!(message->nlmsg_flags & NLM_F_DUMP_INTR);
 			if (message->nlmsg_type == NLMSG_ERROR ||
 			    message->nlmsg_type == NLMSG_DONE) {
-				err = take_status(client, message);
+				err = take_status(client, message) ?: fn_err;
 				return !err && interrupted ? -EAGAIN : err;
 			}
-			if (fn && message->nlmsg_type >= NLMSG_MIN_TYPE)
-				fn(message, arg);
+			if (fn && !fn_err && message->nlmsg_type >= NLMSG_MIN_TYPE)
+				fn_err = fn(message, arg);
 		}
 	}
 }
@@ -99,18 +138,19 @@ static int exchange(struct client *client, uint16_t flags, reply_fn fn, void *ar
 	return receive(client, fn, arg);
 }
 
-static void take_family(const struct nlmsghdr *reply, void *arg)
+static int take_family(const struct nlmsghdr *reply, void *arg)
 {
 	const struct nlattr *attr;
 
 	mnl_attr_for_each(attr, reply, GENL_HDRLEN)
 		if (mnl_attr_get_type(attr) == CTRL_ATTR_FAMILY_ID)
 			*(uint16_t *)arg = mnl_attr_get_u16(attr);
+	return 0;
 }
 
 static int find_family(struct client *client, uint16_t *family)
 {
-	struct nlmsghdr *request = start(client, GENL_ID_CTRL, CTRL_CMD_GETFAMILY, 0);
+	struct nlmsghdr *request = start(client, GENL_ID_CTRL, CTRL_CMD_GETFAMILY);
 	int err;
 
 	mnl_attr_put_strz(request, CTRL_ATTR_FAMILY_NAME, BLOOMNF_FAMILY_NAME);
@@ -127,25 +167,32 @@ static bool module_has_gone(struct client *client)
 
 static int explain(struct client *client, int err)
 {
+	struct error *error = client->error;
+
 	if (err == -ENOENT && !client->reason[0] && module_has_gone(client))
 		err = -ENODEV;
 	if (!err || err == -ENOENT || err == -EAGAIN)
 		return err;
 
 	if (client->reason[0])
-		notice("the module refused: %s", client->reason);
-	else if (err == -ENODEV)
-		notice("the bloomnf module is not loaded; run 'systemctl start bloomnf' "
-		       "(with only 'modprobe bloomnf', or 'insmod bloomnf.ko' in a build tree, "
-		       "lists are neither restored nor saved)");
-	else if (err == -EPERM)
-		notice("permission denied: this needs root (CAP_NET_ADMIN, and not in a "
-		       "user namespace); try sudo");
-	else if (err == -EOPNOTSUPP)
-		notice("the loaded module is too old for this; run 'systemctl restart bloomnf'");
-	else
-		notice("cannot talk to the module: %s", strerror(-err));
-	return err;
+		return error_set(error, err, "the module refused: %s", client->reason);
+	if (err == -ENODEV)
+		return error_set(
+			error, err,
+			"the bloomnf module is not loaded; run 'systemctl start bloomnf' "
+			"(with only 'modprobe bloomnf', or 'insmod bloomnf.ko' in a build tree, "
+			"lists are neither restored nor saved)");
+	if (err == -EPERM)
+		return error_set(error, err,
+				 "permission denied: this needs root (CAP_NET_ADMIN, and not in a "
+				 "user namespace); try sudo");
+	if (err == -EOPNOTSUPP)
+		return error_set(
+			error, err,
+			"the loaded module is too old for this; run 'systemctl restart bloomnf'");
+	if (err == -ENOMEM)
+		return error_set(error, err, OUT_OF_MEMORY);
+	return error_set(error, err, "cannot talk to the module: %s", strerror(-err));
 }
 
 int request_do(struct client *client, reply_fn fn, void *arg)
@@ -156,11 +203,9 @@ int request_do(struct client *client, reply_fn fn, void *arg)
 			  command == BLOOMNF_CMD_LIST_FLUSH || command == BLOOMNF_CMD_LIST_DESTROY;
 
 	/* Only where the caller expects it may an error pass in silence. */
-	if (err == -EAGAIN || (err == -ENOENT && !names_list)) {
-		notice("the module refused: %s",
-		       client->reason[0] ? client->reason : strerror(-err));
-		return -EIO;
-	}
+	if (err == -EAGAIN || (err == -ENOENT && !names_list))
+		return error_set(client->error, -EIO, "the module refused: %s",
+				 client->reason[0] ? client->reason : strerror(-err));
 	return err;
 }
 
@@ -181,6 +226,9 @@ static int connect_to_module(struct client *client)
 {
 	int on = 1, err;
 
+	client->reply = malloc(MAX_REPLY);
+	if (!client->reply)
+		return -ENOMEM;
 	client->socket = mnl_socket_open2(NETLINK_GENERIC, SOCK_CLOEXEC);
 	if (!client->socket || mnl_socket_bind(client->socket, 0, MNL_SOCKET_AUTOPID))
 		return -errno;
@@ -194,16 +242,15 @@ static int connect_to_module(struct client *client)
 	return err ? err : force_buffer(client, SO_RCVBUFFORCE, 2 * MAX_REPLY);
 }
 
-struct client *client_open(void)
+struct client *client_open(struct error *error)
 {
-	struct client *client = xcalloc(1, sizeof(*client));
-	int err;
+	struct client *client = calloc(1, sizeof(*client));
 
-	client->reply = xreallocarray(NULL, 1, MAX_REPLY);
-	err = connect_to_module(client);
-	if (!err)
+	if (!client)
+		return error_set(error, NULL, OUT_OF_MEMORY);
+	client->error = error;
+	if (!explain(client, make_room(client, CHUNK_BYTES) ?: connect_to_module(client)))
 		return client;
-	explain(client, err);
 	client_close(client);
 	return NULL;
 }

@@ -4,18 +4,14 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/state/state.h"
-#include "lib/util.h"
 
 #define MAX_SYMLINKS 40
-
-/* These return 0 or a negative errno. */
 
 /* Finds the name to rename onto. realpath() would refuse a link whose target is yet to be made. */
 static int follow_links(const char *path, char target[PATH_MAX])
@@ -109,15 +105,10 @@ static bool names_descriptor(const char *path)
 int state_write_file(const char *path, const struct state *state)
 {
 	struct stat old;
-	int err;
 
-	/* Past a file size limit, fail and clean up instead of dying. */
-	signal(SIGXFSZ, SIG_IGN);
 	if (stat(path, &old))
-		err = replace(path, NULL, state);
-	else if (S_ISREG(old.st_mode) && !names_descriptor(path))
-		err = replace(path, &old, state);
-	else
-		err = write_in_place(path, state);
-	return err ? fail("cannot save to %s: %s", path, strerror(-err)) : 0;
+		return replace(path, NULL, state);
+	if (S_ISREG(old.st_mode) && !names_descriptor(path))
+		return replace(path, &old, state);
+	return write_in_place(path, state);
 }

@@ -4,14 +4,15 @@
 #include <string.h>
 
 #include "lib/state/state.h"
-#include "lib/util.h"
 
 struct saved_list *state_add_list(struct state *state, const char *name)
 {
-	struct saved_list *list;
+	struct saved_list *list = reallocarray(state->lists, state->nr_lists + 1, sizeof(*list));
 
-	state->lists = xreallocarray(state->lists, state->nr_lists + 1, sizeof(*list));
-	list = &state->lists[state->nr_lists++];
+	if (!list)
+		return NULL;
+	state->lists = list;
+	list += state->nr_lists++;
 	*list = (struct saved_list){ .age_ms = NEVER_LOADED };
 	snprintf(list->name, sizeof(list->name), "%s", name);
 	return list;
@@ -19,10 +20,8 @@ struct saved_list *state_add_list(struct state *state, const char *name)
 
 void state_free(struct state *state)
 {
-	for (size_t i = 0; i < state->nr_lists; i++) {
-		addrset_free(&state->lists[i].loaded);
-		entries_free(&state->lists[i].added);
-	}
+	for (size_t i = 0; i < state->nr_lists; i++)
+		contents_free(&state->lists[i].contents);
 	free(state->lists);
 	*state = (struct state){ 0 };
 }
@@ -57,7 +56,7 @@ uint64_t ms_between(const struct moment *then, const struct moment *now)
 
 size_t saved_list_age(struct saved_list *list, uint64_t ms)
 {
-	struct entries *added = &list->added;
+	struct entries *added = &list->contents.added;
 	size_t before = added->count;
 
 	if (list->age_ms != NEVER_LOADED)

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-#include "lib/addrset.h"
+#include "lib/error.h"
 #include "lib/list.h"
 
 #define STATE_MAGIC "bloomnf-state"
@@ -21,10 +21,9 @@ struct moment {
 
 struct saved_list {
 	char name[LIST_NAME_SIZE];
-	struct policy policy;
+	struct bloomnf_policy policy;
 	uint64_t age_ms; /* or NEVER_LOADED */
-	struct addrset loaded;
-	struct entries added;
+	struct contents contents;
 };
 
 /* A zeroed one is empty. Ages and timeouts are as they were when it was @saved. */
@@ -35,21 +34,19 @@ struct state {
 	size_t nr_lists;
 };
 
-/* Appends an empty drop list. The pointer is good until the next one is appended. */
+/* Appends an empty drop list. Returns NULL, or a pointer that is good until the next one is. */
 struct saved_list *state_add_list(struct state *state, const char *name);
 void state_free(struct state *state);
 
-/* Returns 0, or -1 after saying what is wrong with the file, which messages call @name.
- * The caller frees @state either way.
- */
-int state_read(FILE *in, const char *name, struct state *state);
+/* Messages call the file @name. The caller frees @state, after a failure too. */
+int state_read(FILE *in, const char *name, struct state *state, struct error *error);
 /* The caller looks for errors on @out. */
 void state_write(FILE *out, const struct state *state);
-/* Replaces the file at @path whole, or leaves it alone. Returns 0, or -1 after saying why. */
+/* Replaces the file at @path whole, or leaves it alone. */
 int state_write_file(const char *path, const struct state *state);
 
 struct moment moment_now(void);
-/* The longest time that the clocks can vouch for, so that none of them lengthens a timeout. */
+/* The longer of what the two clocks show, so that one that went back lengthens no timeout. */
 uint64_t ms_between(const struct moment *then, const struct moment *now);
 /* Ages @list by @ms, dropping the entries that expire. Returns their number. */
 size_t saved_list_age(struct saved_list *list, uint64_t ms);

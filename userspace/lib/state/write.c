@@ -4,19 +4,13 @@
 
 #include "lib/state/state.h"
 
-/* An IPv6 range inside ::ffff:0:0/96, which a del can leave over, would read back as IPv4. */
-static bool is_mapped(const struct range *range)
-{
-	return range->family == IPV6 && !range->last.hi && range->first.lo >> 32 == 0xffff &&
-	       range->last.lo >> 32 == 0xffff;
-}
-
 static int write_loaded(const struct range *range, void *out)
 {
 	char text[RANGE_TEXT_SIZE];
 	size_t len = range_format(range, text);
 
-	if (!is_mapped(range)) {
+	/* A del can leave over IPv6 inside ::ffff:0:0/96, which would read back as IPv4. */
+	if (!range_is_mapped(range)) {
 		text[len++] = '\n';
 		fputs_unlocked("loaded ", out);
 		fwrite_unlocked(text, 1, len, out);
@@ -37,7 +31,7 @@ static void write_added(FILE *out, const struct entry *entry)
 
 static void write_list(FILE *out, const struct saved_list *list)
 {
-	const struct policy *policy = &list->policy;
+	const struct bloomnf_policy *policy = &list->policy;
 
 	fprintf(out, "list %s %s\n", list->name, action_name(policy->action));
 	if (policy->mark)
@@ -46,9 +40,9 @@ static void write_list(FILE *out, const struct saved_list *list)
 		fprintf(out, "interface %s\n", policy->interfaces[i]);
 	if (list->age_ms != NEVER_LOADED)
 		fprintf(out, "age-ms %" PRIu64 "\n", list->age_ms);
-	addrset_walk(&list->loaded, write_loaded, out);
-	for (size_t i = 0; i < list->added.count; i++)
-		write_added(out, &list->added.at[i]);
+	addrset_walk(&list->contents.loaded, write_loaded, out);
+	for (size_t i = 0; i < list->contents.added.count; i++)
+		write_added(out, &list->contents.added.at[i]);
 }
 
 void state_write(FILE *out, const struct state *state)

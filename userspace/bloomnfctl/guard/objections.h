@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a guard is asked, and what it answers. */
+#ifndef BLOOMNF_OBJECTIONS_H
+#define BLOOMNF_OBJECTIONS_H
+
+#include "lib/client/client.h"
+
+/* What is about to happen to one list. What is NULL does not. */
+struct change {
+	const char *list;
+	const struct policy_change *policy;
+	const struct addrset *loaded; /* replaces the loaded part */
+	const struct entries *add, *del;
+	bool clear; /* flush or destroy */
+};
+
+/* More would only repeat the point. */
+#define MAX_OBJECTIONS 8
+
+struct objections {
+	unsigned int count;
+	struct {
+		const char *guard; /* "shrink", "growth" or "lock-out" */
+		char message[384];
+	} at[MAX_OBJECTIONS];
+};
+
+__printf(3, 4) void object(struct objections *objections, const char *guard, const char *format,
+			   ...);
+
+#endif

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/program.h"
+#include "common/utf8.h"
+
+struct error library_error;
+
+void notice(const char *format, ...)
+{
+	char raw[ERROR_SIZE] = "", escaped[4 * ERROR_SIZE], *out = escaped;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(raw, sizeof(raw), format, args);
+	va_end(args);
+
+	for (const char *in = raw; *in;) {
+		wchar_t code;
+		size_t len = utf8_decode(in, strnlen(in, 4), &code);
+
+		if (!len || code < ' ' || (code >= 0x7f && code < 0xa0)) {
+			out += snprintf(out, sizeof("\\x00"), "\\x%02x", (unsigned char)*in++);
+		} else {
+			out = mempcpy(out, in, len);
+			in += len;
+		}
+	}
+	*out = '\0';
+	fprintf(stderr, "%s: %s\n", program_invocation_short_name, escaped);
+}
+
+void report_error(void)
+{
+	if (library_error.message[0])
+		notice("%s", library_error.message);
+	library_error.message[0] = '\0';
+}
+
+void or_exit(int err)
+{
+	if (!err)
+		return;
+	fprintf(stderr, "%s: %s\n", program_invocation_short_name, OUT_OF_MEMORY);
+	exit(STATUS_ERROR);
+}
+
+static void *must_have(void *memory)
+{
+	or_exit(memory ? 0 : -ENOMEM);
+	return memory;
+}
+
+void *xcalloc(size_t count, size_t size)
+{
+	return must_have(calloc(count ? count : 1, size));
+}
+
+void *xreallocarray(void *old, size_t count, size_t size)
+{
+	return must_have(reallocarray(old, count ? count : 1, size));
+}

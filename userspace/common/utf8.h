@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Decoding UTF-8, whatever the locale. */
+#ifndef BLOOMNF_UTF8_H
+#define BLOOMNF_UTF8_H
+
+#include <stddef.h>
+
+/* Returns the length of the character that @text begins with, or 0 if it is not UTF-8. */
+size_t utf8_decode(const char *text, size_t len, wchar_t *code);
+
+#endif
