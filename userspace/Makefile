@@ -7,7 +7,7 @@ VERSION := $(shell cat ../VERSION)
 CFLAGS ?= -O2 -g
 ALL_CPPFLAGS = -I. -I../kmod -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 -Wall -Wextra $(if $(filter 1,$(WERROR)),-Werror) $(CFLAGS)
-LIBS = -lmnl -lyajl -ldl
+LIBS = -lmnl -lyajl -larchive -lz
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LIBS) $(LDLIBS)
 
 objects = $(patsubst %.c,%.o,$(sort $(wildcard $(addsuffix /*.c,$(1)))))
@@ -42,7 +42,7 @@ integrations/input.o: ../VERSION
 
 bloomnfctl/main.o: ../VERSION
 
-# HEADER:DEBIAN-PACKAGE. libarchive and zlib are opened at run time, when a file needs them.
+# HEADER:DEBIAN-PACKAGE.
 HEADERS := libmnl/libmnl.h:libmnl-dev yajl/yajl_gen.h:libyajl-dev archive.h:libarchive-dev \
 	zlib.h:zlib1g-dev
 

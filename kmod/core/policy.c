@@ -33,18 +33,6 @@ int bloomnf_policy_add_interface(struct bloomnf_policy *policy, const char *inte
 	return 0;
 }
 
-void bloomnf_policy_apply(struct bloomnf_policy *policy, const struct bloomnf_policy_change *change)
-{
-	if (change->set_action)
-		policy->action = change->to.action;
-	if (change->set_mark)
-		policy->mark = change->to.mark;
-	if (change->set_interfaces) {
-		policy->nr_interfaces = change->to.nr_interfaces;
-		memcpy(policy->interfaces, change->to.interfaces, sizeof(policy->interfaces));
-	}
-}
-
 bool bloomnf_policy_would_change(const struct bloomnf_policy *policy,
 				 const struct bloomnf_policy_change *change)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* How the policies of the lists that hold an address make a verdict. bloomnfctl's
+/* Policies, and how those of the lists that hold an address make a verdict. bloomnfctl's
  * lock-out guard compiles this too, to try a change that the module has not seen.
  */
 #ifndef _BLOOMNF_VERDICT_H
@@ -25,6 +25,14 @@ struct bloomnf_policy {
 	char interfaces[BLOOMNF_MAX_INTERFACES][IFNAMSIZ];
 };
 
+/* Zeroed, it changes nothing. */
+struct bloomnf_policy_change {
+	bool set_action;
+	bool set_mark;
+	bool set_interfaces;
+	struct bloomnf_policy to;
+};
+
 /**
  * struct bloomnf_meta - what a policy can tell about a packet, besides its address
  * @interface: the input interface; "" for one that no list names
@@ -43,6 +51,19 @@ struct bloomnf_verdict {
 	bool drop;
 	__u32 mark;
 };
+
+static inline void bloomnf_policy_apply(struct bloomnf_policy *policy,
+					const struct bloomnf_policy_change *change)
+{
+	if (change->set_action)
+		policy->action = change->to.action;
+	if (change->set_mark)
+		policy->mark = change->to.mark;
+	if (change->set_interfaces) {
+		policy->nr_interfaces = change->to.nr_interfaces;
+		memcpy(policy->interfaces, change->to.interfaces, sizeof(policy->interfaces));
+	}
+}
 
 static inline bool bloomnf_policy_names(const struct bloomnf_policy *policy, const char *interface)
 {

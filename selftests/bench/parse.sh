@@ -1,13 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: scaling.sh [ipv4] [ipv6] [csv] [json]
+# Usage: parse.sh [ipv4] [ipv6] [csv] [json]
 #
 # Measures "bloomnfctl parse" on one and ten million random addresses in these
 # forms, or in all: the least processor time of three runs, and the peak memory.
 # It is no test, because times depend on the machine and its load.
 set -euo pipefail
-# shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/../harness/host.sh"
 
 declare -A LINE=(

@@ -11,8 +11,6 @@
 # hosts-10m, which takes the peers minutes to load; "all" has that too.
 # FEEDS names the directory of real lists.
 set -euo pipefail
-shopt -s inherit_errexit
-# shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/../harness/host.sh"
 
 HERE=$TOP/selftests/bench

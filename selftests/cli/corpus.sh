@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # What "load" reads is what "show" gives back, for real feeds too if they are at hand.
-# shellcheck source=selftests/harness/guest.sh
 . "$(dirname "$0")/../harness/guest.sh"
 
 load_and_show()

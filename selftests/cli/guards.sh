@@ -3,7 +3,6 @@
 #
 # The guards refuse what would harm, leave the old state in force, and let all else through.
 # Also load's --dry-run, --skip-private and --invert.
-# shellcheck source=selftests/harness/guest.sh
 . "$(dirname "$0")/../harness/guest.sh"
 
 CLIENT=203.0.113.9

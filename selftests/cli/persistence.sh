@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # save and restore. Some cases move the clock, which is the guest's own.
-# shellcheck source=selftests/harness/guest.sh
 . "$(dirname "$0")/../harness/guest.sh"
 
 # Every later release must read this file. Never change it; add another beside it.

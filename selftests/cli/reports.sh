@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # stats, show and watch: bounded in cost, and honest about what they leave out.
-# shellcheck source=selftests/harness/guest.sh
 . "$(dirname "$0")/../harness/guest.sh"
 
 # Prints what "stats" asks of the kernel and how much it gets.

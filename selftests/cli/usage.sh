@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # bloomnfctl as a user meets it: its messages, its completion and the examples in its manuals.
-# shellcheck source=selftests/harness/guest.sh
 . "$(dirname "$0")/../harness/guest.sh"
 
 setup()

@@ -3,7 +3,6 @@
 #
 # Holds this version to each release: that release's client must see all that it saw then.
 # $BUILDS has a directory for this version ("current"), and one for each release that git has.
-# shellcheck source=selftests/harness/guest.sh
 . "$TOP/selftests/harness/guest.sh"
 
 COMPAT=$TOP/selftests/compat

@@ -6,8 +6,6 @@
 # Builds this version and each release that git's history has, and runs releases.sh in a
 # guest. The options go to vm/boot.sh; with "-s DIR", what each client saw is left in DIR.
 set -euo pipefail
-shopt -s inherit_errexit
-# shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/../harness/host.sh"
 
 BUILDS=$TOP/build/compat

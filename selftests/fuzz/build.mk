@@ -6,8 +6,9 @@
 vpath %.c $(TOP)/userspace $(TOP)/selftests/fuzz
 
 CC := clang
-# A small buffer brings its refills and its end within reach of small inputs.
-CPPFLAGS := -I$(TOP)/userspace -I$(TOP)/kmod -D_GNU_SOURCE -DSTREAM_BUFFER_SIZE=512 -MMD -MP
+# A small buffer brings its refills and its end within reach of small inputs. It still
+# holds the 512 bytes by which libarchive knows tar.
+CPPFLAGS := -I$(TOP)/userspace -I$(TOP)/kmod -D_GNU_SOURCE -DSTREAM_BUFFER_SIZE=520 -MMD -MP
 CFLAGS := -std=gnu11 -O1 -g -Wall -Wextra -fsanitize=fuzzer,address,undefined \
 	-fno-sanitize-recover=all
 # Tracing every byte that the readers compare costs more than the dictionary leaves to find.
@@ -18,7 +19,7 @@ objects = $(patsubst $(TOP)/userspace/%.c,%.o,$(sort $(wildcard $(TOP)/userspace
 .DELETE_ON_ERROR:
 
 fuzz-%: %.o $(call objects,common) $(call objects,lib)
-	$(CC) $(CFLAGS) -o $@ $^ -lyajl -ldl
+	$(CC) $(CFLAGS) -o $@ $^ -lyajl -larchive -lz
 
 fuzz-readers: $(call objects,import) $(call objects,import/*)
 fuzz-restore: $(call objects,lib/state)

@@ -34,11 +34,6 @@ static int print_prefix(const struct range *prefix, void *out)
 	return !is_unreadable(text) && fprintf(out, "%s\n", text) < 0;
 }
 
-static int print_cover(const struct range *range, void *out)
-{
-	return range_cover(range, print_prefix, out);
-}
-
 /* Returns the CIDR cover, which is empty after a refusal. The caller frees it. */
 static struct text parse(const void *data, size_t size, const struct read_options *options)
 {
@@ -58,7 +53,7 @@ static struct text parse(const void *data, size_t size, const struct read_option
 		assert(totals.entries > 0 && totals.entries <= MAX_ENTRIES_MILLIONS * 1000000);
 		assert(!options->strict || !totals.skipped);
 		or_exit(addrset_normalise(&set));
-		addrset_walk(&set, print_cover, out);
+		addrset_walk_prefixes(&set, print_prefix, out);
 	}
 	fclose(out);
 	addrset_free(&set);

@@ -8,11 +8,8 @@
 # To repeat a finding, give the file that it names to build/fuzz/fuzz-TARGET.
 set -u -o pipefail
 HERE=$(cd "$(dirname "$0")" && pwd)
-# shellcheck source=selftests/harness/host.sh
 . "$HERE/../harness/host.sh"
-# shellcheck source=selftests/harness/lib.sh
 . "$HERE/../harness/lib.sh"
-# shellcheck source=selftests/fuzz/seeds.sh
 . "$HERE/seeds.sh"
 
 OUT=$TOP/build/fuzz

@@ -6,9 +6,8 @@
 # The samples of import/, and one in each encoding and compression.
 seed_readers()
 (
-	local count=0 group packer
+	local count=0 group filter
 
-	# shellcheck source=selftests/import/expect.sh
 	. "$TOP/selftests/import/expect.sh"
 	# shellcheck disable=SC2317
 	check()
@@ -22,8 +21,8 @@ seed_readers()
 
 	printf '192.0.2.1\n2001:db8::/32\n' >list
 	TZ=UTC touch -t 202001010000 list
-	for packer in gzip bzip2 xz zstd 'iconv -t UTF-16' 'iconv -t UTF-16BE' 'iconv -t UTF-32'; do
-		{ $packer <list && printf '\x8f'; } >"${packer##* }"
+	for filter in gzip bzip2 xz zstd 'iconv -t UTF-16' 'iconv -t UTF-16BE' 'iconv -t UTF-32'; do
+		{ $filter <list && printf '\x8f'; } >"${filter##* }"
 	done
 	TZ=UTC zip -qX list.zip list
 	tar -b 1 -cf list.tar list

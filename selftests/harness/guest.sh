@@ -8,7 +8,6 @@
 #   198.18.0.2                198.18.0.1        198.19.0.1     198.19.0.2
 #   2001:2::2                 2001:2::1       2001:2:0:1::1    2001:2:0:1::2
 
-# shellcheck source=selftests/harness/lib.sh
 . "${BASH_SOURCE[0]%/*}/lib.sh"
 
 SYSFS=/sys/kernel/bloomnf

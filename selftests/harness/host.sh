@@ -11,6 +11,7 @@ CACHE=${BLOOMNF_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/bloomnf}
 PATH=$PATH:/usr/sbin:/sbin
 export TOP CACHE
 unset MAKEFLAGS
+shopt -s inherit_errexit
 
 # A test case sets SAY_FD, because its standard error shows only if it fails.
 say()

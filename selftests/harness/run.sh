@@ -11,7 +11,6 @@
 #   builds       lint/builds.sh
 #   DIRECTORY    run.sh of that directory of selftests/
 set -uo pipefail
-# shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/host.sh"
 
 # run_suite LOG WORD...

@@ -3,12 +3,9 @@
 #
 # Shows that each kind of trouble fails a run: first on made-up output, then in guests.
 set -uo pipefail
-# shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/host.sh"
-# shellcheck source=selftests/harness/lib.sh
 . "$TOP/selftests/harness/lib.sh"
-# shellcheck source=selftests/harness/vm/console.sh
-. "$VM/console.sh"
+. "$TOP/selftests/harness/vm/console.sh"
 
 # expect STATUS DESCRIPTION COMMAND...
 expect()

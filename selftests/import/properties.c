@@ -177,11 +177,6 @@ static void check_query(void)
 	addrset_free(&set);
 }
 
-static int collect_cover(const struct range *range, void *set)
-{
-	return range_cover(range, addrset_collect, set);
-}
-
 /* The minimal cover is every aligned block that is full while its parent is not. */
 static void assert_cover(const struct addrset *cover, enum family family, const bool *has)
 {
@@ -209,7 +204,7 @@ static void check_cover(void)
 	struct addrset set, cover = { 0 };
 	struct model model = random_set(&set);
 
-	addrset_walk(&set, collect_cover, &cover);
+	addrset_walk_prefixes(&set, addrset_collect, &cover);
 	assert_cover(&cover, IPV4, model.has[IPV4]);
 	assert_cover(&cover, IPV6, model.has[IPV6]);
 	addrset_free(&cover);

@@ -5,11 +5,8 @@
 # instead of building one.
 set -u -o pipefail
 HERE=$(cd "$(dirname "$0")" && pwd)
-# shellcheck source=selftests/harness/host.sh
 . "$HERE/../harness/host.sh"
-# shellcheck source=selftests/harness/lib.sh
 . "$TOP/selftests/harness/lib.sh"
-# shellcheck source=selftests/import/expect.sh
 . "$HERE/expect.sh"
 
 OUT=$TOP/build/import

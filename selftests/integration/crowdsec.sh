@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # The CrowdSec backend, alone and under Debian's crowdsec and custom bouncer.
-# shellcheck source=selftests/integration/setup.sh
 . "$TOP/selftests/integration/setup.sh"
 
 BACKEND=$BACKENDS/bloomnf-crowdsec

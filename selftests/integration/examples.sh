@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # The manual's examples. They need an nftables set, which the debug kernel cannot bear.
-# shellcheck source=selftests/integration/setup.sh
 . "$TOP/selftests/integration/setup.sh"
 
 # the_examples_work PAGE

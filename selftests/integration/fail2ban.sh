@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # The fail2ban action, under Debian's fail2ban.
-# shellcheck source=selftests/integration/setup.sh
 . "$TOP/selftests/integration/setup.sh"
 
 export PYTHONPATH=$DAEMONS/usr/lib/python3/dist-packages

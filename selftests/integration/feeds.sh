@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # bloomnf-feeds against a server on the guest's loopback.
-# shellcheck source=selftests/integration/setup.sh
 . "$TOP/selftests/integration/setup.sh"
 
 FEEDS=/etc/bloomnf/feeds

@@ -7,8 +7,6 @@
 # examples, fail2ban, sshguard or crowdsec. The daemons are only unpacked here:
 # installing them would start them.
 set -euo pipefail
-shopt -s inherit_errexit
-# shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/../harness/host.sh"
 
 PACKAGES=(fail2ban sshguard crowdsec crowdsec-custom-bouncer)

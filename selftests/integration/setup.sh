@@ -4,7 +4,6 @@
 # What the tests of this directory share. $DAEMONS holds Debian's packages,
 # unpacked; the product is copied into the guest's root as "make install" left it.
 
-# shellcheck source=selftests/harness/guest.sh
 . "$TOP/selftests/harness/guest.sh"
 
 BACKENDS=/usr/libexec/bloomnf

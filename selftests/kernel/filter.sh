@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # False positives, and a filter that sizes itself. KUnit checks the targets below 1%.
-# shellcheck source=selftests/harness/guest.sh
 . "$(dirname "$0")/../harness/guest.sh"
 
 HOSTS=$DATA/hosts

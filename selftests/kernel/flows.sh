@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # A ban cuts real connections, whatever the rest of the firewall does.
-# shellcheck source=selftests/harness/guest.sh
 . "$(dirname "$0")/../harness/guest.sh"
 
 setup()

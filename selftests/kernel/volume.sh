@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Large lists, against the oracle in data/generate.py: no packet gets the wrong verdict.
-# shellcheck source=selftests/harness/guest.sh
 . "$(dirname "$0")/../harness/guest.sh"
 
 verdicts_are_exact_for()

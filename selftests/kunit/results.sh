@@ -3,7 +3,6 @@
 #
 # Runs the KUnit tests. The plan comes from their sources, so a case that gave no
 # result, or was skipped, fails.
-# shellcheck source=selftests/harness/lib.sh
 . "$(dirname "$0")/../harness/lib.sh"
 
 setup()

@@ -5,10 +5,7 @@
 #
 # Compiles the module with W=1 for kernels that no guest boots. Any warning fails.
 set -euo pipefail
-shopt -s inherit_errexit
-# shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/../harness/host.sh"
-# shellcheck source=selftests/harness/lib.sh
 . "$TOP/selftests/harness/lib.sh"
 
 COMMON=(EXPERT MODULES MULTIUSER PRINTK BUG SYSFS NET INET NETFILTER)

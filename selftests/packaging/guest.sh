@@ -2,9 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # What run.sh's guests do, a $PHASE for each boot. Each case builds on the one before.
-# shellcheck source=selftests/harness/guest.sh
 . "$(dirname "$0")/../harness/guest.sh"
-# shellcheck source=selftests/packaging/readme.sh
 . "$(dirname "$0")/readme.sh"
 
 STATE=/var/lib/bloomnf/state

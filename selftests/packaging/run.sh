@@ -12,18 +12,11 @@
 #   readme     the README's two commands in a systemd guest, then Secure Boot and a purge
 #   packages   the packages under systemd: reboots, a kernel upgrade, failures, a purge
 set -uo pipefail
-shopt -s inherit_errexit
-# shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/../harness/host.sh"
-# shellcheck source=selftests/harness/lib.sh
 . "$TOP/selftests/harness/lib.sh"
-# shellcheck source=selftests/harness/vm/console.sh
 . "$TOP/selftests/harness/vm/console.sh"
-# shellcheck source=selftests/packaging/root.sh
 . "$TOP/selftests/packaging/root.sh"
-# shellcheck source=selftests/packaging/machine.sh
 . "$TOP/selftests/packaging/machine.sh"
-# shellcheck source=selftests/packaging/secure_boot.sh
 . "$TOP/selftests/packaging/secure_boot.sh"
 
 test_destdir()

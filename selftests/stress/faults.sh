@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Fault injection, which only the debug kernel has.
-# shellcheck source=selftests/stress/setup.sh
 . "$(dirname "$0")/setup.sh"
 
 run_cases 'stress every_allocation_may_fail'

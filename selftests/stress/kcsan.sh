@@ -3,7 +3,6 @@
 #
 # The races under KCSAN. The kernel has data races of its own, so reports are kept from
 # the console, and count if either access is in the module or in its hash tables.
-# shellcheck source=selftests/stress/setup.sh
 . "$(dirname "$0")/setup.sh"
 
 KCSAN=/sys/kernel/debug/kcsan

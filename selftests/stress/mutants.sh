@@ -7,9 +7,7 @@
 # module; it counts as caught only if its test fails with the expected complaint.
 # CASES, a regular expression, selects mutants.
 set -uo pipefail
-# shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/../harness/host.sh"
-# shellcheck source=selftests/harness/lib.sh
 . "$TOP/selftests/harness/lib.sh"
 
 HERE=$TOP/selftests/stress

@@ -12,8 +12,6 @@
 # CASES, a regular expression, selects cases. SEED changes their random input, and
 # PERCENT the number of their rounds.
 set -euo pipefail
-shopt -s inherit_errexit
-# shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/../harness/host.sh"
 
 HERE=$TOP/selftests/stress

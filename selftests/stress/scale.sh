@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # The largest lists. Only a kernel without preemption shows a loop that never yields.
-# shellcheck source=selftests/stress/setup.sh
 . "$(dirname "$0")/setup.sh"
 
 # A soft lockup is then six seconds, not twenty.

@@ -2,7 +2,6 @@
 # shellcheck shell=bash
 #
 # What the suites of this directory share, in the guest.
-# shellcheck source=selftests/harness/guest.sh
 . "$TOP/selftests/harness/guest.sh"
 
 # shellcheck disable=SC2034 # the suites use it

@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Races, interrupted work, bad input, privilege and limits. These run on any kernel.
-# shellcheck source=selftests/stress/setup.sh
 . "$(dirname "$0")/setup.sh"
 
 cases=(

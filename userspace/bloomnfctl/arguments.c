@@ -91,21 +91,17 @@ int walk_arguments(const struct options *options, range_fn fn, void *arg)
 	return 0;
 }
 
-struct collector {
-	struct entries *entries;
-	uint64_t timeout_ms;
-};
-
-static int collect(const struct range *range, void *arg)
+static int collect(const struct range *range, void *entries)
 {
-	struct collector *collector = arg;
-
-	or_exit(entries_add(collector->entries, range, collector->timeout_ms));
+	or_exit(entries_add(entries, range, FOREVER));
 	return 0;
 }
 
 int read_entries(const struct options *options, struct entries *entries)
 {
-	return walk_arguments(options, collect,
-			      &(struct collector){ entries, options->timeout_ms });
+	int err = walk_arguments(options, collect, entries);
+
+	for (size_t i = 0; i < entries->count; i++)
+		entries->at[i].timeout_ms = options->timeout_ms;
+	return err;
 }

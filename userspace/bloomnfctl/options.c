@@ -73,9 +73,9 @@ static const char *take_mark(const char *text, uint32_t *mark)
 	return NULL;
 }
 
-static const char *take_interface(const char *name, struct policy_change *policy)
+static const char *take_interface(const char *name, struct bloomnf_policy_change *policy)
 {
-	bool had_any = policy->interfaces && !policy->to.nr_interfaces;
+	bool had_any = policy->set_interfaces && !policy->to.nr_interfaces;
 	bool any = !strcmp(name, "any");
 
 	if (any ? policy->to.nr_interfaces > 0 : had_any)
@@ -83,7 +83,7 @@ static const char *take_interface(const char *name, struct policy_change *policy
 	/* The kernel allows these in a name, but other tools make lists and patterns with them. */
 	if (strpbrk(name, ",*+") && !if_nametoindex(name))
 		return "there is no such interface, and lists and patterns are not read; repeat --interface for each name";
-	policy->interfaces = true;
+	policy->set_interfaces = true;
 	return any ? NULL : policy_add_interface(&policy->to, name);
 }
 
@@ -114,10 +114,10 @@ static const char *take_value(struct options *options, enum option_id id, const 
 	case OPT_TIMEOUT:
 		return timeout_parse(value, &options->timeout_ms);
 	case OPT_ACTION:
-		options->policy.action = true;
+		options->policy.set_action = true;
 		return action_parse(value, &options->policy.to.action);
 	case OPT_MARK:
-		options->policy.mark = true;
+		options->policy.set_mark = true;
 		return take_mark(value, &options->policy.to.mark);
 	case OPT_INTERFACE:
 		return take_interface(value, &options->policy);

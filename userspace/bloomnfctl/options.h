@@ -37,7 +37,7 @@ struct options {
 	unsigned int given; /* OPTION() bits; all there is to an option without a value */
 	const char *list;
 	uint64_t timeout_ms;
-	struct policy_change policy;
+	struct bloomnf_policy_change policy;
 	struct read_options read;
 	uint32_t fp_target_ppm;
 	uint64_t count;

@@ -5,7 +5,9 @@
 
 #include <stddef.h>
 
-/* Returns the length of the character that @text begins with, or 0 if it is not UTF-8. */
+/* Returns the length of the character that @text begins with. If that is not UTF-8 it
+ * returns 0, and @code is the first byte.
+ */
 size_t utf8_decode(const char *text, size_t len, wchar_t *code);
 
 #endif

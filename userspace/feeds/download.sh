@@ -83,7 +83,7 @@ hold_seconds()
 	echo $((seconds < 0 ? 0 : seconds > MAX_HOLD ? MAX_HOLD : seconds))
 }
 
-judge_status()
+check_status()
 {
 	case $http_status in
 	200) return ;;
@@ -114,7 +114,7 @@ download()
 		: >"$work/body"
 		request "$url"
 		if [[ ! $http_status =~ ^30[12378]$ ]]; then
-			judge_status
+			check_status
 			return
 		fi
 		[[ $location =~ $URL_PATTERN ]] || die "refusing a redirect to other than http or https"

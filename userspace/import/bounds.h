@@ -9,7 +9,7 @@
 #define MAX_LINE_MIB 32
 #define MAX_JSON_TOKEN_MIB 8
 #define MAX_JSON_DEPTH 64
-#define MAX_PACKING_DEPTH 4
+#define MAX_LAYERS 4
 #define MAX_MEMBERS 10000
 #define MAX_TITLES 10
 /* How far skipped lines may outnumber entries before the end of the file. */

@@ -1,18 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Unpacks a file down to its documents, and hands each to the format that it is in. */
+/* Unpacks a file down to its documents, and reads each. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "import/format.h"
 #include "import/io/unpack.h"
-#include "lib/state/state.h"
-
-/* The first to recognise a sample reads the document. */
-static const struct format *const formats[] = {
-	&json_format,  &rir_format, &dshield_format, &emule_format, &p2p_format,
-	&ipset_format, &nft_format, &table_format,   &text_format,
-};
 
 struct job {
 	struct origin origin;
@@ -24,120 +16,24 @@ struct job {
 	bool in_archive;
 };
 
-const char *read_format_name(size_t index)
-{
-	return index < ARRAY_SIZE(formats) ? formats[index]->name : NULL;
-}
-
-static int find_format(struct job *job, const char *name)
-{
-	char known[128];
-	size_t len = 0;
-
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
-		if (!strcmp(name, formats[i]->name)) {
-			job->format = formats[i];
-			return 0;
-		}
-		len += snprintf(known + len, sizeof(known) - len, " %s", formats[i]->name);
-	}
-	return fail("unknown format \"%s\"; --format takes one of:%s", name, known);
-}
-
-static const struct format *detect_format(struct parser *parser, const struct sample *sample)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
-		const struct format *format = formats[i];
-
-		if (parser->options->column && !format->takes_column)
-			continue;
-		if (format->detect ? format->detect(parser, sample) :
-				     sample_mostly(sample, format->is_record))
-			return format;
-	}
-	return &text_format;
-}
-
-static void read_records(struct parser *parser, const struct sample *sample,
-			 const struct format *format)
-{
-	uint64_t titles = sample_titles(sample, format->is_record);
-	struct span line;
-
-	while (parser_line(parser, &line)) {
-		line = span_trim(line);
-		if (parser->line > titles && !is_comment(line))
-			format->read_record(parser, line);
-	}
-}
-
-static int check_format(struct parser *parser, const struct sample *sample,
-			const struct format *format)
-{
-	if (sample->nr_lines && span_starts(sample->lines[0].text, STATE_MAGIC))
-		return refuse(
-			parser->origin,
-			"it is a saved state, which holds every list, allow lists too; use 'bloomnfctl restore'");
-	/* A page begins where the list should; further down it may be a note or a name. */
-	for (size_t i = 0; format != &json_format && i < sample->nr_lines && i <= MAX_TITLES; i++) {
-		struct span line = sample->lines[i].text;
-		bool has_entry = count_entries(line);
-
-		if ((!has_entry || *line.p == '<') && refuse_markup(parser, line))
-			return -1;
-		if (has_entry)
-			break;
-	}
-	if (!parser->options->format && format == &text_format)
-		refuse_complaint(parser, sample);
-	if (!parser->options->format && (format == &text_format || format == &table_format))
-		refuse_stray_json(parser, sample);
-	if (parser->options->set && !format->takes_set)
-		return refuse(parser->origin,
-			      "--set is for ipset and nftables dumps, and this is %s; leave it out",
-			      format->name);
-	if (parser->options->column && !format->takes_column)
-		return refuse(parser->origin,
-			      "--column is for tables and JSON, and this is %s; leave it out",
-			      format->name);
-	return parser->origin->refused ? -1 : 0;
-}
-
-static void parse_document(struct parser *parser, const struct format *format)
-{
-	struct sample *sample = sample_take(parser);
-
-	if (!format)
-		format = detect_format(parser, sample);
-	if (!check_format(parser, sample, format)) {
-		if (format->read)
-			format->read(parser, sample);
-		else
-			read_records(parser, sample, format);
-	}
-	free(sample);
-	if (parser->progress_shown)
-		fputs("\033[K", stderr);
-}
-
 static int read_document(struct job *job, struct stream *stream)
 {
-	struct stream *wide = stream_open_wide(stream);
+	struct stream *decoded = stream_open_decoder(stream);
 	struct parser parser = {
 		.options = job->options,
 		.origin = &job->origin,
-		.stream = wide ? wide : stream,
+		.stream = decoded ?: stream,
 		.set = job->set,
 		.earlier_entries = job->totals->entries,
 	};
 
 	parse_document(&parser, job->format);
-	stream_close(wide);
+	stream_close(decoded);
 	if (job->in_archive && !job->origin.refused && !parser.tally.entries) {
 		notice("%s: passed over, as it holds no address", job->origin.name);
 		return 0;
 	}
-	if (parser_conclude(&parser))
+	if (parser_finish(&parser))
 		return -1;
 	job->totals->entries += parser.tally.entries;
 	job->totals->skipped += parser.tally.skipped;
@@ -146,7 +42,7 @@ static int read_document(struct job *job, struct stream *stream)
 }
 
 /* Prose may mention an address, so here alone a name decides. */
-static bool is_paperwork(const char *path)
+static bool is_documentation(const char *path)
 {
 	const char *slash = strrchr(path, '/'), *base = slash ? slash + 1 : path;
 	const char *dot = strrchr(base, '.');
@@ -158,7 +54,7 @@ static bool is_paperwork(const char *path)
 
 static int read_stream(struct job *job, struct stream *stream, int depth);
 
-/* These three call each other; MAX_PACKING_DEPTH bounds it. */
+/* These three call each other; MAX_LAYERS bounds it. */
 static int read_member(struct job *job, struct stream *stream, const char *path, int depth)
 {
 	const char *archive = job->origin.name;
@@ -169,7 +65,7 @@ static int read_member(struct job *job, struct stream *stream, const char *path,
 	    span_starts(span_of(path), "xl/"))
 		return refuse(&job->origin,
 			      "it is a spreadsheet or a document; save it as CSV or plain text");
-	if (is_paperwork(path))
+	if (is_documentation(path))
 		return 0;
 	if (span_contains_any(span_of(path), "whitelist allowlist"))
 		return refuse(
@@ -198,24 +94,25 @@ static int read_members(struct job *job, struct stream *stream, int depth)
 
 static int read_stream(struct job *job, struct stream *stream, int depth)
 {
-	const struct packing *packing;
 	struct stream *inner;
 	int result;
+	bool gzip;
 
 	if (stream_fill(stream))
 		return -1;
-	packing = packing_of(stream);
-	if (!packing && !stream_has_magic(stream, 0, "\x1f\x8b", 2))
-		return read_document(job, stream);
-	if (depth == MAX_PACKING_DEPTH)
-		return refuse(&job->origin,
-			      "it is packed more than the limit of %d times over; unpack it first",
-			      MAX_PACKING_DEPTH);
-
-	inner = packing ? unpack_open(stream, packing) : stream_open_gzip(stream);
+	gzip = stream_has_magic(stream, "\x1f\x8b", 2);
+	inner = gzip ? stream_open_gzip(stream) : unpack_open(stream);
 	if (!inner)
-		return -1;
-	result = packing ? read_members(job, inner, depth + 1) : read_stream(job, inner, depth + 1);
+		return job->origin.refused ? -1 : read_document(job, stream);
+
+	depth += gzip ? 1 : unpack_layers(inner);
+	if (depth > MAX_LAYERS)
+		result = refuse(
+			&job->origin,
+			"it is compressed or archived more than the limit of %d times over; unpack it first",
+			MAX_LAYERS);
+	else
+		result = gzip ? read_stream(job, inner, depth) : read_members(job, inner, depth);
 	stream_close(inner);
 	return result;
 }
@@ -226,13 +123,14 @@ int read_list(const char *path, const struct read_options *options, struct addrs
 	struct job job = {
 		.origin.name = strcmp(path, "-") ? path : "standard input",
 		.options = options,
+		.format = options->format ? find_format(options->format) : NULL,
 		.set = set,
 		.totals = totals,
 	};
 	struct stream *file;
 	int result;
 
-	if (options->format && find_format(&job, options->format))
+	if (options->format && !job.format)
 		return -1;
 	file = stream_open_file(&job.origin, path);
 	if (!file)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Reads an address list as it was downloaded or saved. */
-#ifndef BLOOMNF_READER_H
-#define BLOOMNF_READER_H
+#ifndef BLOOMNF_IMPORT_H
+#define BLOOMNF_IMPORT_H
 
 #include "lib/addrset.h"
 

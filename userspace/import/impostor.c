@@ -37,13 +37,13 @@ int refuse_markup(struct parser *parser, struct span line)
 }
 
 /* A server's complaint may name the address that asked, which is the user's own. */
-static bool is_complaint(const struct sample *sample)
+static bool is_complaint(const struct preview *preview)
 {
 	unsigned int entries = 0;
 	bool complains = false;
 
-	for (size_t i = 0; i < sample->nr_lines && entries <= 2; i++) {
-		struct span line = sample->lines[i].text;
+	for (size_t i = 0; i < preview->nr_lines && entries <= 2; i++) {
+		struct span line = preview->lines[i].text;
 
 		if (begins_with_entry(line))
 			return false;
@@ -77,25 +77,26 @@ static bool is_json_fragment(struct span line)
 	return span_starts(line, "\":");
 }
 
-int refuse_complaint(struct parser *parser, const struct sample *sample)
+int refuse_complaint(struct parser *parser, const struct preview *preview)
 {
-	if (sample->nr_lines && (is_failed_response(sample->lines[0].text) || is_complaint(sample)))
+	if (preview->nr_lines &&
+	    (is_failed_response(preview->lines[0].text) || is_complaint(preview)))
 		return refuse(
 			parser->origin,
 			"it is an error message (\"%.*s\"), not an address list; check the URL and any key or quota",
-			SPAN_ARGS(sample->lines[0].text));
+			SPAN_ARGS(preview->lines[0].text));
 	return 0;
 }
 
-int refuse_stray_json(struct parser *parser, const struct sample *sample)
+int refuse_stray_json(struct parser *parser, const struct preview *preview)
 {
-	for (size_t i = 0; i < sample->nr_lines && !begins_with_entry(sample->lines[i].text); i++)
-		if (is_json_fragment(sample->lines[i].text))
+	for (size_t i = 0; i < preview->nr_lines && !begins_with_entry(preview->lines[i].text); i++)
+		if (is_json_fragment(preview->lines[i].text))
 			return refuse(
 				parser->origin,
 				"line %" PRIu64
 				" is JSON, but the file does not begin as JSON does; remove what stands before the document, or download it again",
-				sample->lines[i].number);
+				preview->lines[i].number);
 	return 0;
 }
 

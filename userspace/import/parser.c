@@ -40,7 +40,7 @@ int parser_refill(struct parser *parser)
 	if (check_counts(parser))
 		return -1;
 	if (parser->tally.skipped_lines > parser->tally.entries + MAX_SKIPPED_LEAD)
-		return parser_conclude(parser);
+		return parser_finish(parser);
 	if (parser->options->progress)
 		show_progress(parser);
 	return stream_fill(parser->stream);
@@ -50,13 +50,13 @@ static int extend_line(struct parser *parser)
 {
 	struct stream *stream = parser->stream;
 
-	if (stream_unread(stream) >= (size_t)MAX_LINE_MIB << 20)
+	if (stream_is_full(stream) && stream->size >= (size_t)MAX_LINE_MIB << 20)
 		return refuse(
 			parser->origin,
 			"line %" PRIu64
 			" is longer than the limit of %d MiB; if this is a list, put its entries on separate lines",
 			parser->line + 1, MAX_LINE_MIB);
-	if (stream_unread(stream) == stream->size)
+	if (stream_is_full(stream))
 		stream_grow(stream);
 	return parser_refill(parser);
 }
@@ -253,7 +253,7 @@ static int refuse_no_entries(struct parser *parser)
 		"it holds no address, so it is empty or not an address list; check the file or the download");
 }
 
-int parser_conclude(struct parser *parser)
+int parser_finish(struct parser *parser)
 {
 	const struct tally *tally = &parser->tally;
 

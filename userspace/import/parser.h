@@ -75,6 +75,6 @@ void parser_retract(struct parser *parser, const struct mark *mark);
 bool parser_wants_set(struct parser *parser, struct span name, enum family family);
 
 /* Reports what was skipped or left out, and refuses what is no list. */
-int parser_conclude(struct parser *parser);
+int parser_finish(struct parser *parser);
 
 #endif

@@ -29,7 +29,7 @@ static bool comment_is_next(struct parser *parser)
 
 	if (stream_unread(stream) < LOOKAHEAD && !stream->ended && parser_refill(parser))
 		return false;
-	while (stream_has_magic(stream, 0, "\xef\xbb\xbf", 3))
+	while (stream_has_magic(stream, "\xef\xbb\xbf", 3))
 		stream->pos += 3;
 	line = first_line(unread(parser), LOOKAHEAD);
 	if (span_len(line) == LOOKAHEAD && !span_len(span_trim(line)))
@@ -41,7 +41,7 @@ static bool comment_is_next(struct parser *parser)
 	return is_comment(line);
 }
 
-static void skip_comments(struct parser *parser, struct sample *sample)
+static void skip_comments(struct parser *parser, struct preview *preview)
 {
 	struct span line;
 
@@ -49,26 +49,26 @@ static void skip_comments(struct parser *parser, struct sample *sample)
 		if (!span_has_alnum(line))
 			continue;
 		line = span_trim(line);
-		snprintf(sample->banner, sizeof(sample->banner), "%.*s", (int)span_len(line) - 1,
+		snprintf(preview->banner, sizeof(preview->banner), "%.*s", (int)span_len(line) - 1,
 			 line.p + 1);
 	}
 }
 
-static void copy_lines(struct sample *sample, uint64_t number)
+static void copy_lines(struct preview *preview, uint64_t number)
 {
-	struct span rest = sample->raw;
-	char *out = sample->text;
+	struct span rest = preview->raw;
+	char *out = preview->text;
 
-	while (span_len(rest) && sample->nr_lines < ARRAY_SIZE(sample->lines) &&
-	       sample->nr_rows < ARRAY_SIZE(sample->rows)) {
+	while (span_len(rest) && preview->nr_lines < ARRAY_SIZE(preview->lines) &&
+	       preview->nr_rows < ARRAY_SIZE(preview->rows)) {
 		struct span line = first_line(rest, SIZE_MAX), copy;
-		size_t len = span_len(line), room = sample->text + sizeof(sample->text) - out;
+		size_t len = span_len(line), room = preview->text + sizeof(preview->text) - out;
 
 		rest.p = line.end;
 		rest.p += span_starts(rest, "\r\n") ? 2 : span_len(rest) > 0;
 		/* Part of a line may mislead, so it serves only where there is nothing else. */
 		if (len > room) {
-			if (sample->nr_lines > MAX_TITLES)
+			if (preview->nr_lines > MAX_TITLES)
 				break;
 			for (len = room; len && !ends_word(line.p[len]);)
 				len--;
@@ -77,30 +77,30 @@ static void copy_lines(struct sample *sample, uint64_t number)
 		memcpy(out, line.p, len);
 		copy = fold(out, len);
 		out += len;
-		sample->rows[sample->nr_rows++] = (struct sample_line){ copy, ++number };
+		preview->rows[preview->nr_rows++] = (struct preview_line){ copy, ++number };
 		copy = span_trim(copy);
 		if (!is_comment(copy))
-			sample->lines[sample->nr_lines++] = (struct sample_line){ copy, number };
+			preview->lines[preview->nr_lines++] = (struct preview_line){ copy, number };
 	}
 }
 
-struct sample *sample_take(struct parser *parser)
+struct preview *preview_take(struct parser *parser)
 {
-	struct sample *sample = xcalloc(1, sizeof(*sample));
+	struct preview *preview = xcalloc(1, sizeof(*preview));
 
-	skip_comments(parser, sample);
+	skip_comments(parser, preview);
 	parser_refill(parser);
-	sample->raw = unread(parser);
-	copy_lines(sample, parser->line);
-	return sample;
+	preview->raw = unread(parser);
+	copy_lines(preview, parser->line);
+	return preview;
 }
 
-bool sample_mostly(const struct sample *sample, bool (*test)(struct span line))
+bool preview_mostly(const struct preview *preview, bool (*test)(struct span line))
 {
 	size_t passed = 0, failed = 0;
 
-	for (size_t i = 0; i < sample->nr_lines; i++) {
-		struct span line = sample->lines[i].text;
+	for (size_t i = 0; i < preview->nr_lines; i++) {
+		struct span line = preview->lines[i].text;
 
 		if (test(line))
 			passed++;
@@ -128,13 +128,13 @@ bool may_be_title(struct span line)
 	return !begins_with_entry(line) && !is_mistyped(line);
 }
 
-uint64_t sample_titles(const struct sample *sample, bool (*test)(struct span line))
+uint64_t preview_titles(const struct preview *preview, bool (*test)(struct span line))
 {
-	for (size_t i = 0; i < sample->nr_lines && i <= MAX_TITLES; i++) {
-		struct span line = sample->lines[i].text;
+	for (size_t i = 0; i < preview->nr_lines && i <= MAX_TITLES; i++) {
+		struct span line = preview->lines[i].text;
 
 		if (test(line) || !may_be_title(line))
-			return sample->lines[i].number - 1;
+			return preview->lines[i].number - 1;
 	}
 	return 0;
 }

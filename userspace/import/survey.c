@@ -64,25 +64,25 @@ static void add_cell(struct row *row, const struct cell *cell, char delimiter, s
 	}
 }
 
-/* Reads the row that begins at or after line @index of the sample. */
-static bool next_row(const struct sample *sample, const struct survey *survey, size_t *index,
+/* Reads the row that begins at or after line @index of the preview. */
+static bool next_row(const struct preview *preview, const struct survey *survey, size_t *index,
 		     struct row *row)
 {
 	struct cells cells = { .delimiter = survey->delimiter };
 	struct cell cell;
 
-	while (*index < sample->nr_rows && survey_ignores(survey, sample->rows[*index].text))
+	while (*index < preview->nr_rows && survey_ignores(survey, preview->rows[*index].text))
 		++*index;
-	if (*index == sample->nr_rows)
+	if (*index == preview->nr_rows)
 		return false;
-	*row = (struct row){ .number = sample->rows[*index].number };
+	*row = (struct row){ .number = preview->rows[*index].number };
 	do {
-		struct span line = sample->rows[(*index)++].text;
+		struct span line = preview->rows[(*index)++].text;
 
 		cells_feed(&cells, line);
 		while (cells_next(&cells, &cell))
 			add_cell(row, &cell, survey->delimiter, line);
-	} while (cells.open && *index < sample->nr_rows);
+	} while (cells.open && *index < preview->nr_rows);
 	return true;
 }
 
@@ -115,10 +115,10 @@ static void set_header(struct survey *survey, const struct row *row)
 		survey->columns[i].heading = i < row->width ? row->cells[i] : span_of("");
 }
 
-static void try_banner(const struct sample *sample, const struct row *data, struct survey *survey)
+static void try_banner(const struct preview *preview, const struct row *data, struct survey *survey)
 {
 	struct cells cells = { .delimiter = survey->delimiter };
-	struct span line = span_of(sample->banner);
+	struct span line = span_of(preview->banner);
 	struct row row = { 0 };
 	struct cell cell;
 
@@ -130,31 +130,32 @@ static void try_banner(const struct sample *sample, const struct row *data, stru
 }
 
 /* @data is the first row with an address. Rows between it and the header are no titles. */
-static void find_header(const struct sample *sample, const struct row *data, struct survey *survey)
+static void find_header(const struct preview *preview, const struct row *data,
+			struct survey *survey)
 {
 	unsigned int best = 0, seen = 0;
 	size_t index = 0;
 	struct row row;
 
-	while (next_row(sample, survey, &index, &row) && row.number < data->number &&
+	while (next_row(preview, survey, &index, &row) && row.number < data->number &&
 	       seen++ <= MAX_TITLES) {
 		unsigned int score = header_score(&row, data);
 
 		if (score && score >= best) {
 			best = score;
 			set_header(survey, &row);
-			survey->titles = sample->rows[index - 1].number;
+			survey->titles = preview->rows[index - 1].number;
 		}
 	}
 	if (best)
 		return;
-	try_banner(sample, data, survey);
+	try_banner(preview, data, survey);
 	if (seen > MAX_TITLES || survey->has_header)
 		return;
-	for (size_t i = 0; i < sample->nr_lines && sample->lines[i].number < data->number &&
-			   may_be_title(sample->lines[i].text);
+	for (size_t i = 0; i < preview->nr_lines && preview->lines[i].number < data->number &&
+			   may_be_title(preview->lines[i].text);
 	     i++)
-		survey->titles = sample->lines[i].number;
+		survey->titles = preview->lines[i].number;
 }
 
 static void count_row(struct survey *survey, const struct row *row)
@@ -171,36 +172,36 @@ static void count_row(struct survey *survey, const struct row *row)
 	}
 }
 
-static void survey_rows(const struct sample *sample, char delimiter, bool semicolon_rows,
+static void survey_rows(const struct preview *preview, char delimiter, bool semicolon_rows,
 			struct survey *survey)
 {
 	size_t index = 0;
 	struct row row;
 
 	*survey = (struct survey){ .delimiter = delimiter, .semicolon_rows = semicolon_rows };
-	while (next_row(sample, survey, &index, &row)) {
+	while (next_row(preview, survey, &index, &row)) {
 		if (!row.addresses) {
 			survey->other_rows += survey->rows || row.loose;
 			continue;
 		}
 		if (!survey->rows) {
 			survey->width = row.width;
-			find_header(sample, &row, survey);
+			find_header(preview, &row, survey);
 		}
 		count_row(survey, &row);
 	}
 }
 
 /* ";192.0.2.1" is a row only in a table that has its addresses after the first column. */
-static void survey_delimiter(const struct sample *sample, char delimiter, struct survey *survey)
+static void survey_delimiter(const struct preview *preview, char delimiter, struct survey *survey)
 {
 	bool proven;
 
-	survey_rows(sample, delimiter, false, survey);
+	survey_rows(preview, delimiter, false, survey);
 	if (delimiter != ';' || survey->columns[0].addresses)
 		return;
 	proven = survey->rows;
-	survey_rows(sample, delimiter, true, survey);
+	survey_rows(preview, delimiter, true, survey);
 	if (!proven && !survey->has_header)
 		survey->rows = 0;
 }
@@ -284,36 +285,36 @@ static bool is_table(const struct survey *survey)
 	       (count == 1 || survey->multiple > 1);
 }
 
-static bool has_block(const struct sample *sample)
+static bool has_block(const struct preview *preview)
 {
-	for (size_t i = 0; i < sample->nr_lines && !begins_with_entry(sample->lines[i].text); i++)
-		if (span_last(sample->lines[i].text) == '{')
+	for (size_t i = 0; i < preview->nr_lines && !begins_with_entry(preview->lines[i].text); i++)
+		if (span_last(preview->lines[i].text) == '{')
 			return true;
 	return false;
 }
 
-static bool uses(const struct sample *sample, char delimiter)
+static bool uses(const struct preview *preview, char delimiter)
 {
-	for (size_t i = 0; i < sample->nr_rows; i++)
-		if (span_has(sample->rows[i].text, delimiter))
+	for (size_t i = 0; i < preview->nr_rows; i++)
+		if (span_has(preview->rows[i].text, delimiter))
 			return true;
 	return false;
 }
 
-bool survey_table(const struct sample *sample, bool forced, struct survey *survey)
+bool survey_table(const struct preview *preview, bool forced, struct survey *survey)
 {
 	static const char delimiters[] = { '\t', ',', ';', '|', BLANKS };
 
-	if (!forced && has_block(sample))
+	if (!forced && has_block(preview))
 		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(delimiters); i++) {
-		if (!uses(sample, delimiters[i]))
+		if (!uses(preview, delimiters[i]))
 			continue;
-		survey_delimiter(sample, delimiters[i], survey);
+		survey_delimiter(preview, delimiters[i], survey);
 		if (survey->rows && (is_table(survey) || (forced && survey->width > 1)))
 			return true;
 	}
 	if (forced)
-		survey_delimiter(sample, BLANKS, survey);
+		survey_delimiter(preview, BLANKS, survey);
 	return forced;
 }

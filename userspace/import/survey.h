@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Whether a sample is a table, and what its columns hold. */
+/* Whether a preview is a table, and what its columns hold. */
 #ifndef BLOOMNF_SURVEY_H
 #define BLOOMNF_SURVEY_H
 
@@ -9,7 +9,7 @@
 #define MAX_COLUMNS 256
 
 struct column {
-	struct span heading; /* in the sample */
+	struct span heading; /* in the preview */
 	unsigned int filled, addresses, masks; /* cells */
 };
 
@@ -28,7 +28,7 @@ struct survey {
 };
 
 /* Returns whether it is a table. With @forced, the best reading is taken anyway. */
-bool survey_table(const struct sample *sample, bool forced, struct survey *survey);
+bool survey_table(const struct preview *preview, bool forced, struct survey *survey);
 
 /* Writes the columns that hold addresses to @found, and returns their number. */
 unsigned int survey_addresses(const struct survey *survey, unsigned int found[MAX_COLUMNS]);

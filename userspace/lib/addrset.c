@@ -103,18 +103,28 @@ struct range addrset_get(const struct addrset *set, enum family family, size_t i
 	return (struct range){ IPV4, { 0, set->v4[index].first }, { 0, set->v4[index].last } };
 }
 
-int addrset_walk(const struct addrset *set, range_fn fn, void *arg)
+static int walk(const struct addrset *set, bool as_prefixes, range_fn fn, void *arg)
 {
-	for (enum family family = IPV4; family < NR_FAMILIES; family++) {
-		for (size_t i = 0; i < set->count[family]; i++) {
-			struct range range = addrset_get(set, family, i);
-			int result = fn(&range, arg);
+	int result = 0;
 
-			if (result)
-				return result;
+	for (enum family family = IPV4; family < NR_FAMILIES; family++) {
+		for (size_t i = 0; !result && i < set->count[family]; i++) {
+			struct range range = addrset_get(set, family, i);
+
+			result = as_prefixes ? range_cover(&range, fn, arg) : fn(&range, arg);
 		}
 	}
-	return 0;
+	return result;
+}
+
+int addrset_walk(const struct addrset *set, range_fn fn, void *arg)
+{
+	return walk(set, false, fn, arg);
+}
+
+int addrset_walk_prefixes(const struct addrset *set, range_fn fn, void *arg)
+{
+	return walk(set, true, fn, arg);
 }
 
 int addrset_unite(struct addrset *set, const struct addrset *other)

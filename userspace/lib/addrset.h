@@ -46,6 +46,8 @@ __must_check int addrset_subtract(struct addrset *set, const struct addrset *oth
 struct range addrset_get(const struct addrset *set, enum family family, size_t index);
 /* Walks the ranges: IPv4 first, ascending. */
 int addrset_walk(const struct addrset *set, range_fn fn, void *arg);
+/* Walks the minimal CIDR cover; see range_cover(). */
+int addrset_walk_prefixes(const struct addrset *set, range_fn fn, void *arg);
 /* Walks the parts of @window that are in the set. */
 int addrset_walk_within(const struct addrset *set, const struct range *window, range_fn fn,
 			void *arg);

@@ -68,23 +68,9 @@ bool policy_acts_alike(const struct bloomnf_policy *a, const struct bloomnf_poli
 	       (a->action != BLOOMNF_ACTION_MARK || a->mark == b->mark);
 }
 
-bool policy_change_is_empty(const struct policy_change *change)
+bool policy_change_is_empty(const struct bloomnf_policy_change *change)
 {
-	return !change || !(change->action || change->mark || change->interfaces);
-}
-
-void policy_apply(struct bloomnf_policy *policy, const struct policy_change *change)
-{
-	if (!change)
-		return;
-	if (change->action)
-		policy->action = change->to.action;
-	if (change->mark)
-		policy->mark = change->to.mark;
-	if (change->interfaces) {
-		policy->nr_interfaces = change->to.nr_interfaces;
-		memcpy(policy->interfaces, change->to.interfaces, sizeof(policy->interfaces));
-	}
+	return !change || !(change->set_action || change->set_mark || change->set_interfaces);
 }
 
 int entries_append(struct entries *entries, const struct entry *entry)

@@ -13,12 +13,6 @@
 /* The age of a list that has no loaded part. */
 #define NEVER_LOADED UINT64_MAX
 
-/* Zeroed, it changes nothing. */
-struct policy_change {
-	struct bloomnf_policy to;
-	bool action, mark, interfaces; /* which parts of @to count */
-};
-
 struct entry {
 	struct range prefix;
 	uint64_t timeout_ms; /* the time left, or FOREVER */
@@ -43,8 +37,7 @@ const char *policy_add_interface(struct bloomnf_policy *policy, const char *name
 const char *action_name(enum bloomnf_action action);
 /* Neither an unused mark nor the order of the interfaces counts. */
 bool policy_acts_alike(const struct bloomnf_policy *a, const struct bloomnf_policy *b);
-bool policy_change_is_empty(const struct policy_change *change);
-void policy_apply(struct bloomnf_policy *policy, const struct policy_change *change);
+bool policy_change_is_empty(const struct bloomnf_policy_change *change);
 
 /* These return 0 or -ENOMEM. */
 __must_check int entries_append(struct entries *entries, const struct entry *entry);

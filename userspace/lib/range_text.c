@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Ranges to and from text. inet_pton() will not do: it refuses padded octets. */
+/* Ranges to and from text. IPv4 does without inet_pton(), which refuses the padded octets
+ * that lists have and cannot say what is wrong.
+ */
+#include <arpa/inet.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "lib/range.h"
-
-#define GROUPS 8
 
 static const char not_an_address[] = "not an IP address";
 
@@ -47,65 +49,25 @@ static const char *parse_ipv4(const char *p, const char *end, uint32_t *address)
 	return *p == '.' ? "an IPv4 address has only four octets" : not_an_address;
 }
 
-static int hex_value(char c)
-{
-	if (c >= '0' && c <= '9')
-		return c - '0';
-	c |= 0x20;
-	return c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
-}
-
-/* Reads groups with single colons between them; returns how many, or -1. */
-static int parse_groups(const char *p, const char *end, bool may_end_dotted, uint16_t *groups)
-{
-	int count = 0;
-
-	while (p < end) {
-		unsigned int value = 0;
-		const char *start = p;
-		uint32_t dotted;
-
-		for (; p < end && p - start < 4 && hex_value(*p) >= 0; p++)
-			value = value << 4 | hex_value(*p);
-		if (p < end && *p == '.') {
-			if (!may_end_dotted || count > GROUPS - 2 ||
-			    parse_ipv4(start, end, &dotted))
-				return -1;
-			groups[count++] = dotted >> 16;
-			groups[count++] = dotted & 0xffff;
-			break;
-		}
-		if (p == start || count == GROUPS || (p < end && (*p++ != ':' || p == end)))
-			return -1;
-		groups[count++] = value;
-	}
-	return count;
-}
-
 static const char *parse_ipv6(const char *p, const char *end, struct u128 *address)
 {
-	uint16_t groups[GROUPS] = { 0 }, tail[GROUPS];
-	const char *gap = p;
-	int before, after;
+	const char *tail = (char *)memrchr(p, ':', end - p) + 1;
+	const char *invalid = memmem(p, end - p, "::", 2) ? "not a valid IPv6 address" :
+							    not_an_address;
+	bool dotted = memchr(tail, '.', end - tail);
+	char text[INET6_ADDRSTRLEN];
+	struct in6_addr bytes;
+	uint32_t ipv4 = 0;
 
-	while (gap + 1 < end && (gap[0] != ':' || gap[1] != ':'))
-		gap++;
-	if (gap + 1 >= end) {
-		if (parse_groups(p, end, true, groups) != GROUPS)
-			return not_an_address;
-	} else {
-		before = parse_groups(p, gap, false, groups);
-		after = parse_groups(gap + 2, end, true, tail);
-		if (before < 0 || after < 0 || before + after >= GROUPS)
-			return "not a valid IPv6 address";
-		memcpy(groups + GROUPS - after, tail, after * sizeof(*tail));
-	}
-
-	*address = (struct u128){ 0, 0 };
-	for (int i = 0; i < GROUPS / 2; i++) {
-		address->hi = address->hi << 16 | groups[i];
-		address->lo = address->lo << 16 | groups[i + GROUPS / 2];
-	}
+	if (end - p >= INET6_ADDRSTRLEN || memchr(p, '\0', end - p) ||
+	    (dotted && parse_ipv4(tail, end, &ipv4)))
+		return invalid;
+	/* An IPv4 tail may be padded too. */
+	stpcpy(mempcpy(text, p, (dotted ? tail : end) - p), dotted ? "0:0" : "");
+	if (inet_pton(AF_INET6, text, &bytes) != 1)
+		return invalid;
+	*address = address_from_bytes(IPV6, &bytes);
+	address->lo |= ipv4;
 	return NULL;
 }
 
@@ -201,39 +163,17 @@ static char *put_ipv4(char *out, uint32_t address)
 	return put_decimal(out, address & 0xff);
 }
 
-static unsigned int group_of(struct u128 address, int index)
-{
-	return (index < 4 ? address.hi : address.lo) >> (48 - 16 * (index % 4)) & 0xffff;
-}
-
 static char *put_ipv6(char *out, struct u128 address)
 {
-	int gap = -GROUPS, gap_len = 1, run = 0;
+	struct in6_addr bytes;
 
-	/* "::" stands for the first of the longest runs of two or more zero groups. */
-	for (int i = 0; i < GROUPS; i++) {
-		run = group_of(address, i) ? 0 : run + 1;
-		if (run > gap_len) {
-			gap_len = run;
-			gap = i + 1 - run;
-		}
-	}
-	for (int i = 0; i < GROUPS; i++) {
-		unsigned int group = group_of(address, i);
-
-		if (i == gap) {
-			*out++ = ':';
-			*out++ = ':';
-			i += gap_len - 1;
-			continue;
-		}
-		if (i && i != gap + gap_len)
-			*out++ = ':';
-		for (int shift = 12; shift >= 0; shift -= 4)
-			if (group >> shift || !shift)
-				*out++ = "0123456789abcdef"[group >> shift & 0xf];
-	}
-	return out;
+	address_to_bytes(IPV6, address, &bytes);
+	inet_ntop(AF_INET6, &bytes, out, INET6_ADDRSTRLEN);
+	/* Scripts rely on hexadecimal throughout: "::102:304", not "::1.2.3.4". */
+	if (strchr(out, '.'))
+		snprintf(strrchr(out, ':'), sizeof(":ffff:ffff"), ":%x:%x",
+			 (uint16_t)(address.lo >> 16), (uint16_t)address.lo);
+	return out + strlen(out);
 }
 
 static char *put_address(char *out, enum family family, struct u128 address)

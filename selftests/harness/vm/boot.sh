@@ -23,10 +23,7 @@
 # Exits with the command's status; with 124 after the time limit; or with 125 if the
 # kernel reported a problem (a leak too, where it has kmemleak) or the guest died.
 set -euo pipefail
-shopt -s inherit_errexit
-# shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/../host.sh"
-# shellcheck source=selftests/harness/vm/console.sh
 . "$TOP/selftests/harness/vm/console.sh"
 
 stage_product()

@@ -5,7 +5,6 @@
 #
 # Shows bloomnf at work in a guest, on LIST or on a million random addresses.
 set -euo pipefail
-# shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/../host.sh"
 
 # Steps of a full-period generator never repeat an address.

@@ -14,8 +14,6 @@
 # A kernel's directory has "vmlinuz", "build" (the KDIR for modules) and, if it
 # has modules of its own, "lib/modules".
 set -eu
-shopt -s inherit_errexit
-# shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/../host.sh"
 
 SOURCE_PACKAGE=linux-source-6.12

@@ -12,8 +12,6 @@
 #            which adds a list of ten million
 #   SAMPLES  the directory that holds feeds/ and cases/, if there is one (../shared)
 set -euo pipefail
-shopt -s inherit_errexit
-# shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/../host.sh"
 
 # Prints the directory of the volume tests' data, which is made once.

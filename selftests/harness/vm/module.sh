@@ -8,8 +8,6 @@
 #   -C DIR     the directory in the checkout whose Kbuild to use; the top by default
 #   -o OUTPUT  copy the modules there, out of reach of the next build
 set -euo pipefail
-shopt -s inherit_errexit
-# shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/../host.sh"
 
 # Kbuild writes beside the sources, so each kernel gets a tree of links to them.

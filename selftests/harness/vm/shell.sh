@@ -5,7 +5,6 @@
 #
 # Opens a prompt in a guest, for eight hours at most.
 set -euo pipefail
-# shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/../host.sh"
 
 [ $# = 1 ] || usage

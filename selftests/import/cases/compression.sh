@@ -32,6 +32,12 @@ for pair in UTF-8:UTF-{16,16LE,16BE,32} UTF-{16,16LE,16BE,32}:UTF-8 UTF-16LE:UTF
 done
 printf '192.0.2.1 # \xe6\x90\xba\xe5\xb8\xa6\xe6\x94\xbb\xe5\x87\xbb\n' | iconv -f UTF-8 -t UTF-16 >list
 check 'Chinese in UTF-16' gives 192.0.2.1 --strict list
+printf '192.0.2.1 # ' | iconv -t UTF-16LE >list
+printf '\0\xd8\n\0:\0:\0002\0' >>list
+check 'half a surrogate pair in a comment' gives '192.0.2.1 ::2' --strict list
+reads 'text that starts like zip' 'PK001,192.0.2.1\nPK002,192.0.2.3\n' '192.0.2.1 192.0.2.3'
+reads 'IPv6 with a dotted tail' '::ffff:192.000.002.010\n::1.2.3.4\n64:ff9b::192.0.2.1\n' \
+	'192.0.2.10 ::102:304 64:ff9b::c000:201'
 reads 'files joined with their marks' '\xef\xbb\xbf192.0.2.1\r\n\xef\xbb\xbf192.0.2.3\r\n\x1a' \
 	'192.0.2.1 192.0.2.3'
 
@@ -87,6 +93,8 @@ for packer in gzip bzip2 xz zstd; do
 done
 { echo 192.0.2.1 | gzip | head -c -8; echo 192.0.2.2 | gzip | tail -c 8; } >list
 check 'gzip with a wrong checksum' refused 'damaged' list
+tar -cJ long | head -c -4 >list
+check 'tar in xz that is cut behind the last file' refused 'truncated' list
 
 mkdir -p feed/__MACOSX
 echo 'Write to us from 203.0.113.1' | tee feed/README.txt >feed/__MACOSX/._a

@@ -38,8 +38,9 @@ repeat '' 'x:1.1.1.1:' | head -c 8000000 >list
 check 'one long word' refused 'no address' list
 
 echo 192.0.2.1 | gzip | xz | gzip | zstd >list
-check 'packed four times' gives 192.0.2.1 list
-check 'packed five times' refused 'limit of 4 times' - < <(gzip <list)
+check 'compressed four times' gives 192.0.2.1 list
+check 'compressed five times' refused 'limit of 4 times' - < <(gzip <list)
+check 'five times in one pass' refused 'limit of 4 times' - < <(echo 192.0.2.1 | xz | xz | zstd | bzip2 | xz)
 reads 'JSON 64 levels deep' "$(printf '[%.0s' {1..64})\"192.0.2.1\"$(printf ']%.0s' {1..64})" 192.0.2.1
 
 touch README

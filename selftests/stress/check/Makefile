@@ -8,7 +8,7 @@ vpath %.c ../../harness/traffic
 OBJECTS := $(patsubst %.c,$(OUTPUT)/%.o,$(wildcard *.c) frame.c counters.c)
 
 $(OUTPUT)/check: $(OBJECTS)
-	$(LINK.c) $^ $(LDLIBS) -o $@
+	$(LINK.c) -rdynamic $^ $(LDLIBS) -ldl -o $@
 
 $(OUTPUT)/%.o: %.c $(wildcard *.h ../../harness/traffic/*.h ../../../kmod/uapi/*.h)
 	mkdir -p $(@D)

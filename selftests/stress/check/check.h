@@ -15,6 +15,9 @@
 
 #define SYSFS "/sys/kernel/bloomnf/"
 
+/* Defines a case, which main() finds by its name. */
+#define CASE(name) void case_##name(void)
+
 #define FAIL(format, ...) errx(1, "%s:%d: " format, __FILE__, __LINE__, ##__VA_ARGS__)
 #define ASSERT(condition) ((condition) ? (void)0 : FAIL("not so: %s (%m)", #condition))
 #define ASSERT_EQ(actual, expected) assert_equal(actual, expected, #actual, __FILE__, __LINE__)
@@ -49,35 +52,5 @@ void reload_module(void);
 pid_t spawn(void (*fn)(unsigned int arg), unsigned int arg);
 /* Returns the status of waitpid(). */
 int reap(pid_t child);
-
-/* races.c */
-void no_verdict_is_wrong_while_lists_change(void);
-void no_verdict_is_wrong_while_sources_move_between_lists(void);
-void add_and_del_take_effect_at_once_during_rebuilds(void);
-/* faults.c */
-void every_allocation_may_fail(void);
-void verdicts_stay_exact_if_the_filter_cannot_grow(void);
-/* interrupted.c */
-void a_killed_loader_leaves_one_whole_list(void);
-void two_loads_of_one_list_never_mix(void);
-void namespaces_may_go_during_loads_dumps_and_watches(void);
-void an_open_dump_pins_the_module(void);
-void the_module_may_go_during_any_work(void);
-/* malformed.c */
-void malformed_messages_are_refused_with_a_reason(void);
-void messages_with_flipped_bits_do_no_harm(void);
-/* sysfs.c */
-void bad_text_in_sysfs_is_refused(void);
-/* privilege.c */
-void only_the_real_administrator_gets_in(void);
-void a_namespace_sees_nothing_of_another(void);
-/* limits.c */
-void each_limit_is_reached_and_then_named(void);
-void the_memory_cap_is_named_and_leaves_a_way_out(void);
-void ten_million_entries_load_rebuild_and_go(void);
-void a_timeout_starts_when_its_entry_takes_effect(void);
-void fifty_million_entries_load_rebuild_and_go(void);
-void five_million_spans_of_each_family_load_rebuild_and_go(void);
-void additions_stop_at_the_default_cap(void);
 
 #endif

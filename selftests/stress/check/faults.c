@@ -249,7 +249,7 @@ static void step_through_first_use(void)
 	note("first use: %u allocations failed in turn", nth - 1);
 }
 
-void every_allocation_may_fail(void)
+CASE(every_allocation_may_fail)
 {
 	struct link *link = link_open();
 	uint64_t room;
@@ -297,7 +297,7 @@ static void assert_blocks_exact(void)
 }
 
 /* The cap leaves 400 kB, of which the entries take 300. The next filter needs over 1000. */
-void verdicts_stay_exact_if_the_filter_cannot_grow(void)
+CASE(verdicts_stay_exact_if_the_filter_cannot_grow)
 {
 	struct feed feed = { "feed", KEEP_ACTION, { HOSTS(LOADED, 200000) }, .ipv4_only = true };
 	struct link *link = link_open(), *hog = link_open();

@@ -73,7 +73,7 @@ static void load_until_killed(unsigned int turn)
 		ACCEPTED(link, load(link, &feeds[turn++ % 2]));
 }
 
-void a_killed_loader_leaves_one_whole_list(void)
+CASE(a_killed_loader_leaves_one_whole_list)
 {
 	struct link *link = link_open();
 	unsigned int messages = 0;
@@ -122,7 +122,7 @@ static void load_again_and_again(unsigned int which)
 	}
 }
 
-void two_loads_of_one_list_never_mix(void)
+CASE(two_loads_of_one_list_never_mix)
 {
 	struct link *links[] = { link_open(), link_open() };
 	uint32_t ids[2];
@@ -156,7 +156,7 @@ static void start_dump(struct link *link)
 /* Only the socket holds the namespace, which so dies in the middle of whatever it left.
  * The short timeouts have the worker due at about that moment.
  */
-void namespaces_may_go_during_loads_dumps_and_watches(void)
+CASE(namespaces_may_go_during_loads_dumps_and_watches)
 {
 	const struct feed feed = {
 		"feed", KEEP_ACTION, { HOSTS(COMMON, 4500) }, .ipv4_only = true
@@ -183,7 +183,7 @@ void namespaces_may_go_during_loads_dumps_and_watches(void)
 	note("%u namespaces", NAMESPACE_ROUNDS);
 }
 
-void an_open_dump_pins_the_module(void)
+CASE(an_open_dump_pins_the_module)
 {
 	struct link *link = link_open();
 
@@ -267,7 +267,7 @@ static void *keep_sending(void *unused)
 	return unused;
 }
 
-void the_module_may_go_during_any_work(void)
+CASE(the_module_may_go_during_any_work)
 {
 	pthread_t worker, sender;
 

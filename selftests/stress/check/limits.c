@@ -73,7 +73,7 @@ static int announce(struct link *link, uint32_t hosts)
 	return load_begin(link, &feed, &id);
 }
 
-void each_limit_is_reached_and_then_named(void)
+CASE(each_limit_is_reached_and_then_named)
 {
 	struct link *link = link_open();
 
@@ -103,7 +103,7 @@ static int add_hosts(struct link *link, uint32_t first, uint32_t count)
 	return exchange(link, NULL, NULL);
 }
 
-void the_memory_cap_is_named_and_leaves_a_way_out(void)
+CASE(the_memory_cap_is_named_and_leaves_a_way_out)
 {
 	const struct feed feed = { "feed", KEEP_ACTION, .runs = { HOSTS(LISTED, 5000) } };
 	struct link *link = link_open(), *hog = link_in_new_namespace();
@@ -158,7 +158,7 @@ static void load_rebuild_and_free(uint32_t count)
 	ASSERT(STAT(link, MEMORY_BYTES) < MILLION);
 }
 
-void ten_million_entries_load_rebuild_and_go(void)
+CASE(ten_million_entries_load_rebuild_and_go)
 {
 	load_rebuild_and_free(10 * MILLION);
 }
@@ -179,7 +179,7 @@ static uint64_t now_ms(void)
 }
 
 /* The addition waits for a rebuild that takes twice as long as its timeout. */
-void a_timeout_starts_when_its_entry_takes_effect(void)
+CASE(a_timeout_starts_when_its_entry_takes_effect)
 {
 	const struct feed feed = { "feed", KEEP_ACTION, { HOSTS(NET(100), 5 * MILLION) }, true };
 	struct link *link = link_open();
@@ -199,13 +199,13 @@ void a_timeout_starts_when_its_entry_takes_effect(void)
 	ASSERT_EQ(reap(rebuilder), 0);
 }
 
-void fifty_million_entries_load_rebuild_and_go(void)
+CASE(fifty_million_entries_load_rebuild_and_go)
 {
 	load_rebuild_and_free(50 * MILLION);
 }
 
 /* Enough for the largest table of regions, in which they are all wide. */
-void five_million_spans_of_each_family_load_rebuild_and_go(void)
+CASE(five_million_spans_of_each_family_load_rebuild_and_go)
 {
 	const uint32_t count = 5 * MILLION, step = NET(220) / count, width = 20;
 	const struct feed feed = { "feed", KEEP_ACTION,
@@ -227,7 +227,7 @@ void five_million_spans_of_each_family_load_rebuild_and_go(void)
 }
 
 /* Added entries are fifteen times the size of loaded ones, and their table comes on top. */
-void additions_stop_at_the_default_cap(void)
+CASE(additions_stop_at_the_default_cap)
 {
 	struct link *link = link_open();
 	uint32_t count = 0;

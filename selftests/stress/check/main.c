@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Runs one case against a freshly loaded module, in the network of harness/guest.sh. */
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
@@ -16,39 +17,6 @@
 
 #define TIME_LIMIT_S 1800
 #define NOTES_FD 3
-
-#define CASE(fn)        \
-	{               \
-#fn, fn \
-	}
-
-static const struct {
-	const char *name;
-	void (*run)(void);
-} cases[] = {
-	CASE(no_verdict_is_wrong_while_lists_change),
-	CASE(no_verdict_is_wrong_while_sources_move_between_lists),
-	CASE(add_and_del_take_effect_at_once_during_rebuilds),
-	CASE(every_allocation_may_fail),
-	CASE(verdicts_stay_exact_if_the_filter_cannot_grow),
-	CASE(a_killed_loader_leaves_one_whole_list),
-	CASE(two_loads_of_one_list_never_mix),
-	CASE(namespaces_may_go_during_loads_dumps_and_watches),
-	CASE(an_open_dump_pins_the_module),
-	CASE(the_module_may_go_during_any_work),
-	CASE(malformed_messages_are_refused_with_a_reason),
-	CASE(messages_with_flipped_bits_do_no_harm),
-	CASE(bad_text_in_sysfs_is_refused),
-	CASE(only_the_real_administrator_gets_in),
-	CASE(a_namespace_sees_nothing_of_another),
-	CASE(each_limit_is_reached_and_then_named),
-	CASE(the_memory_cap_is_named_and_leaves_a_way_out),
-	CASE(ten_million_entries_load_rebuild_and_go),
-	CASE(a_timeout_starts_when_its_entry_takes_effect),
-	CASE(fifty_million_entries_load_rebuild_and_go),
-	CASE(five_million_spans_of_each_family_load_rebuild_and_go),
-	CASE(additions_stop_at_the_default_cap),
-};
 
 static uint32_t seed, percent;
 
@@ -171,17 +139,19 @@ static uint32_t setting(const char *name, uint32_t otherwise)
 
 int main(int argc, char **argv)
 {
+	void (*run)(void);
+	char symbol[128];
+
 	if (!getenv("DISPOSABLE_HOST"))
 		errx(2, "this wipes the host's lists; selftests/stress/run.sh runs it in a guest");
 	seed = setting("SEED", 1);
 	percent = setting("PERCENT", 100);
 	alarm(TIME_LIMIT_S);
 
-	for (size_t i = 0; argc == 2 && i < ARRAY_SIZE(cases); i++) {
-		if (!strcmp(argv[1], cases[i].name)) {
-			cases[i].run();
-			return 0;
-		}
-	}
-	errx(2, "usage: check CASE");
+	snprintf(symbol, sizeof(symbol), "case_%s", argc == 2 ? argv[1] : "");
+	run = dlsym(RTLD_DEFAULT, symbol);
+	if (!run)
+		errx(2, "usage: check CASE");
+	run();
+	return 0;
 }

@@ -45,7 +45,7 @@ static void send_unknown_commands(struct link *link)
 	REFUSED(link, exchange(link, NULL, NULL), EINVAL, "");
 }
 
-void malformed_messages_are_refused_with_a_reason(void)
+CASE(malformed_messages_are_refused_with_a_reason)
 {
 	struct link *link = link_open();
 	uint64_t before, generation, room = 0;
@@ -77,7 +77,7 @@ void malformed_messages_are_refused_with_a_reason(void)
 }
 
 /* These find what the list of defects has not thought of. Some are sound, and take effect. */
-void messages_with_flipped_bits_do_no_harm(void)
+CASE(messages_with_flipped_bits_do_no_harm)
 {
 	struct link *link = link_open();
 	unsigned int refused = 0;

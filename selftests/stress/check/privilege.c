@@ -76,7 +76,7 @@ static void try_everything(unsigned int stranger)
 	}
 }
 
-void only_the_real_administrator_gets_in(void)
+CASE(only_the_real_administrator_gets_in)
 {
 	struct link *link = link_open();
 	uint64_t before, rebuilds;
@@ -104,7 +104,7 @@ static uint32_t port_of(const struct link *link)
 	return name.nl_pid;
 }
 
-void a_namespace_sees_nothing_of_another(void)
+CASE(a_namespace_sees_nothing_of_another)
 {
 	const struct feed feed = { "feed", KEEP_ACTION, .runs = { HOSTS(LISTED, 5) } };
 	struct link *home = link_open(), *away = link_in_new_namespace();

@@ -180,7 +180,7 @@ static void read_something(struct link *link)
 	}
 }
 
-void no_verdict_is_wrong_while_lists_change(void)
+CASE(no_verdict_is_wrong_while_lists_change)
 {
 	struct link *link = link_open();
 	pthread_t writer;
@@ -241,7 +241,7 @@ static void *move_sources(void *unused)
 	return unused;
 }
 
-void no_verdict_is_wrong_while_sources_move_between_lists(void)
+CASE(no_verdict_is_wrong_while_sources_move_between_lists)
 {
 	struct link *link = link_open();
 	pthread_t writer;
@@ -276,7 +276,7 @@ static void *keep_rebuilding(void *unused)
 /* An addition that one filter lost is back in the next, so it is tried until then. At the
  * lowest target, chance does not make up for its bits.
  */
-void add_and_del_take_effect_at_once_during_rebuilds(void)
+CASE(add_and_del_take_effect_at_once_during_rebuilds)
 {
 	struct feed feed = { "feed", KEEP_ACTION, .runs = { HOSTS(BANNED - 400, 500) } };
 	struct link *link = link_open();

@@ -134,7 +134,7 @@ static void write_bad_text(const char *path, bool (*fits)(char *text))
 	close(fd);
 }
 
-void bad_text_in_sysfs_is_refused(void)
+CASE(bad_text_in_sysfs_is_refused)
 {
 	struct link *link = link_open();
 	uint64_t before, rebuilds;

@@ -32,7 +32,7 @@ static int make_forecast(struct client *client, const struct change *change,
 		return err;
 
 	forecast->policy = list.policy;
-	policy_apply(&forecast->policy, change->policy);
+	bloomnf_policy_apply(&forecast->policy, change->policy);
 	or_exit(addrset_unite(&forecast->added, change->loaded));
 	or_exit(addrset_subtract(&forecast->added, &forecast->removed));
 	or_exit(addrset_subtract(&forecast->removed, change->loaded));

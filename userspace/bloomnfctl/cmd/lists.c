@@ -104,12 +104,6 @@ int cmd_lists(struct client *client, const struct options *options)
 	return err;
 }
 
-static int print_loaded(const struct range *range, void *arg __always_unused)
-{
-	print_cover("", range);
-	return 0;
-}
-
 static int print_added(const struct entry *entry, void *arg __always_unused)
 {
 	char text[RANGE_TEXT_SIZE];
@@ -121,21 +115,9 @@ static int print_added(const struct entry *entry, void *arg __always_unused)
 	return 0;
 }
 
-static int json_prefix(const struct range *prefix, void *arg __always_unused)
-{
-	json_loaded(prefix);
-	return 0;
-}
-
 static int json_cover(const struct range *range, void *arg)
 {
-	return range_cover(range, json_prefix, arg);
-}
-
-static int json_entry(const struct entry *entry, void *arg __always_unused)
-{
-	json_added(entry);
-	return 0;
+	return range_cover(range, json_loaded, arg);
 }
 
 static int show_as_json(struct client *client, const char *name)
@@ -150,7 +132,7 @@ static int show_as_json(struct client *client, const char *name)
 	json_policy(&list.policy);
 	json_array("entries");
 	err = client_show(client, name, NULL,
-			  &(struct list_visitor){ json_cover, json_entry, NULL });
+			  &(struct list_visitor){ json_cover, json_added, NULL });
 	json_array_end();
 	json_bool("complete", !err);
 	json_end();
@@ -159,7 +141,7 @@ static int show_as_json(struct client *client, const char *name)
 
 int cmd_show(struct client *client, const struct options *options)
 {
-	const struct list_visitor printer = { print_loaded, print_added, NULL };
+	const struct list_visitor printer = { print_cover, print_added, NULL };
 	const char *name = options->words[0];
 	int err = given(options, OPT_JSON) ? show_as_json(client, name) :
 					     client_show(client, name, NULL, &printer);

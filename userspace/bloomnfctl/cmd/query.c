@@ -83,9 +83,9 @@ static void json_match(const struct match *match)
 	json_policy(&match->policy);
 	json_array("entries");
 	if (match->is_loaded)
-		json_loaded(&match->loaded);
+		json_loaded(&match->loaded, NULL);
 	for (size_t i = 0; i < match->added.count; i++)
-		json_added(&match->added.at[i]);
+		json_added(&match->added.at[i], NULL);
 	json_array_end();
 	json_object_end();
 }

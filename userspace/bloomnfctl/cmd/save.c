@@ -103,7 +103,7 @@ int cmd_save(struct client *client, const struct options *options)
 
 static int stage_list(struct client *client, const struct saved_list *list, uint32_t *load_id)
 {
-	const struct policy_change policy = { list->policy, true, true, true };
+	const struct bloomnf_policy_change policy = { true, true, true, list->policy };
 	int err = client_stage(client, list->name, &policy, &list->contents.loaded, list->age_ms,
 			       load_id);
 

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "bloomnfctl/fetch.h"
 #include "bloomnfctl/guard/guard.h"
-#include "bloomnfctl/guard/lockout.h"
-#include "bloomnfctl/guard/size.h"
 #include "common/program.h"
 
 int guard_check(struct client *client, const struct change *change, struct objections *objections)

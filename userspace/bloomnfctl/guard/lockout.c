@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* For each protected source that the change may touch, fetch what the lists hold there,
- * simulate the change, and object if the source is dropped only afterwards.
+/* The lock-out guard. For each protected source that the change may touch, it fetches what
+ * the lists hold there, simulates the change, and objects if the source is dropped only afterwards.
  */
 #include <stdlib.h>
 
 #include "bloomnfctl/fetch.h"
-#include "bloomnfctl/guard/lockout.h"
+#include "bloomnfctl/guard/objections.h"
 #include "bloomnfctl/guard/protected.h"
 #include "common/program.h"
 
@@ -263,7 +263,8 @@ int guard_lockout(struct client *client, const struct change *change, const stru
 	struct protected_sources sources;
 	int err;
 
-	policy_apply(&trial.after, change->policy);
+	if (change->policy)
+		bloomnf_policy_apply(&trial.after, change->policy);
 	if (!may_drop_more(&trial))
 		return 0;
 	for (size_t i = 0; named && i < named->count; i++)

@@ -8,7 +8,7 @@
 /* What is about to happen to one list. What is NULL does not. */
 struct change {
 	const char *list;
-	const struct policy_change *policy;
+	const struct bloomnf_policy_change *policy;
 	const struct addrset *loaded; /* replaces the loaded part */
 	const struct entries *add, *del;
 	bool clear; /* flush or destroy */
@@ -27,5 +27,10 @@ struct objections {
 
 __printf(3, 4) void object(struct objections *objections, const char *guard, const char *format,
 			   ...);
+
+/* The guards. @old is the list before the change. */
+typedef int guard_fn(struct client *client, const struct change *change,
+		     const struct list_info *old, struct objections *objections);
+guard_fn guard_size, guard_lockout;
 
 #endif

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The shrink and growth guards: a replacement that is very unlike the list it replaces. */
 #include <errno.h>
 #include <inttypes.h>
 
-#include "bloomnfctl/guard/size.h"
+#include "bloomnfctl/guard/objections.h"
 #include "bloomnfctl/output/print.h"
 
 #define SHRINK_MIN_ENTRIES 100

@@ -97,15 +97,10 @@ static int put_prefix(const struct range *prefix, void *arg)
 	return 0;
 }
 
-static int put_cover(const struct range *range, void *arg)
-{
-	return range_cover(range, put_prefix, arg);
-}
-
 void json_prefixes(const char *key, const struct addrset *set)
 {
 	json_array(key);
-	addrset_walk(set, put_cover, NULL);
+	addrset_walk_prefixes(set, put_prefix, NULL);
 	json_array_end();
 }
 
@@ -119,7 +114,7 @@ void json_policy(const struct bloomnf_policy *policy)
 	json_array_end();
 }
 
-static void put_entry(const struct range *range, const char *part, uint64_t timeout_ms)
+static int put_entry(const struct range *range, const char *part, uint64_t timeout_ms)
 {
 	json_object();
 	json_range("address", range);
@@ -129,14 +124,15 @@ static void put_entry(const struct range *range, const char *part, uint64_t time
 	else
 		json_number("timeout_seconds", seconds_left(timeout_ms));
 	json_object_end();
+	return 0;
 }
 
-void json_loaded(const struct range *range)
+int json_loaded(const struct range *range, void *arg __always_unused)
 {
-	put_entry(range, "loaded", FOREVER);
+	return put_entry(range, "loaded", FOREVER);
 }
 
-void json_added(const struct entry *entry)
+int json_added(const struct entry *entry, void *arg __always_unused)
 {
-	put_entry(&entry->prefix, "added", entry->timeout_ms);
+	return put_entry(&entry->prefix, "added", entry->timeout_ms);
 }

@@ -27,8 +27,8 @@ void json_range(const char *key, const struct range *range);
 void json_prefixes(const char *key, const struct addrset *set);
 /* The keys action, mark and interfaces. */
 void json_policy(const struct bloomnf_policy *policy);
-/* Each an object in an array of entries. */
-void json_loaded(const struct range *range);
-void json_added(const struct entry *entry);
+/* Each an object in an array of entries. They fit a struct list_visitor. */
+int json_loaded(const struct range *range, void *arg);
+int json_added(const struct entry *entry, void *arg);
 
 #endif

@@ -6,10 +6,10 @@
 #include "bloomnfctl/output/print.h"
 #include "common/program.h"
 
-void warn_of_idle_policy(const char *list, const struct policy_change *asked,
+void warn_of_idle_policy(const char *list, const struct bloomnf_policy_change *asked,
 			 const struct bloomnf_policy *policy)
 {
-	if (asked->mark && asked->to.mark && policy->action != BLOOMNF_ACTION_MARK)
+	if (asked->set_mark && asked->to.mark && policy->action != BLOOMNF_ACTION_MARK)
 		notice("list %s has the action %s, so its mark is unused until '--action mark'",
 		       list, action_name(policy->action));
 	for (unsigned int i = 0; i < asked->to.nr_interfaces; i++)
@@ -18,7 +18,7 @@ void warn_of_idle_policy(const char *list, const struct policy_change *asked,
 			       asked->to.interfaces[i], list);
 }
 
-void report_policy(const char *list, const struct policy_change *asked,
+void report_policy(const char *list, const struct bloomnf_policy_change *asked,
 		   const struct change_result *result)
 {
 	warn_of_idle_policy(list, asked, &result->policy);
@@ -29,8 +29,8 @@ void report_policy(const char *list, const struct policy_change *asked,
 	}
 }
 
-int recall_policy(struct client *client, const char *list, const struct policy_change *asked,
-		  struct bloomnf_policy *before)
+int recall_policy(struct client *client, const char *list,
+		  const struct bloomnf_policy_change *asked, struct bloomnf_policy *before)
 {
 	struct list_info info = { 0 };
 	int err = policy_change_is_empty(asked) ? 0 : client_get_list(client, list, &info);
@@ -39,7 +39,7 @@ int recall_policy(struct client *client, const char *list, const struct policy_c
 	return err == -ENOENT ? 0 : err;
 }
 
-void warn_of_new_policy(const char *list, const struct policy_change *asked,
+void warn_of_new_policy(const char *list, const struct bloomnf_policy_change *asked,
 			const struct bloomnf_policy *before, const struct change_result *result)
 {
 	char action[2][ACTION_TEXT_SIZE], scope[2][SCOPE_TEXT_SIZE];

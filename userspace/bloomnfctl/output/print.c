@@ -78,23 +78,15 @@ static int print_prefix(const struct range *prefix, void *arg)
 	return 0;
 }
 
-static int print_range(const struct range *range, void *arg)
+int print_cover(const struct range *range, void *arg __always_unused)
 {
-	return range_cover(range, print_prefix, arg);
-}
-
-uint64_t print_cover(const char *mark, const struct range *range)
-{
-	struct printer printer = { .mark = mark };
-
-	print_range(range, &printer);
-	return printer.lines;
+	return range_cover(range, print_prefix, &(struct printer){ .mark = "" });
 }
 
 uint64_t print_set(const char *mark, const struct addrset *set)
 {
 	struct printer printer = { .mark = mark };
 
-	addrset_walk(set, print_range, &printer);
+	addrset_walk_prefixes(set, print_prefix, &printer);
 	return printer.lines;
 }

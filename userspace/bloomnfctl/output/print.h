@@ -32,8 +32,8 @@ const char *amount_text(enum family family, struct u128 amount, char text[RANGE_
 
 /* "drop on wan0" */
 void print_policy(const struct bloomnf_policy *policy);
-/* The CIDR cover, a prefix a line, each after @mark. They return the number of lines. */
-uint64_t print_cover(const char *mark, const struct range *range);
+/* The CIDR cover, a prefix a line. The second starts each with @mark, and counts them. */
+int print_cover(const struct range *range, void *arg);
 uint64_t print_set(const char *mark, const struct addrset *set);
 
 #endif

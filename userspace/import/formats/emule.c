@@ -32,17 +32,17 @@ static void read_record(struct parser *parser, struct span line)
 }
 
 /* Under a heading for something else, such as a count, the number is no level. */
-static bool detect(const struct parser *parser, const struct sample *sample)
+static bool detect(const struct parser *parser __always_unused, const struct preview *preview)
 {
-	(void)parser;
-	for (size_t i = 0; i < sample->nr_lines && !begins_with_entry(sample->lines[i].text); i++) {
-		struct span line = sample->lines[i].text;
+	for (size_t i = 0; i < preview->nr_lines && !begins_with_entry(preview->lines[i].text);
+	     i++) {
+		struct span line = preview->lines[i].text;
 
 		if (span_contains_any(span_cut(&line, ','), "range addr") && span_len(line) &&
 		    !span_contains(line, "level"))
 			return false;
 	}
-	return sample_mostly(sample, is_record);
+	return preview_mostly(preview, is_record);
 }
 
 const struct format emule_format = {

@@ -70,18 +70,17 @@ static bool is_addition(struct span line)
 	       !begins_with_entry(command.set);
 }
 
-static bool detect(const struct parser *parser, const struct sample *sample)
+static bool detect(const struct parser *parser __always_unused, const struct preview *preview)
 {
-	(void)parser;
-	for (size_t i = 0; i < sample->nr_lines; i++) {
-		struct span line = sample->lines[i].text;
+	for (size_t i = 0; i < preview->nr_lines; i++) {
+		struct span line = preview->lines[i].text;
 		struct command command = split(line);
 
 		if (creates(&command) ||
 		    (span_starts(line, "Type: ") && span_contains_any(line, "hash: bitmap:")))
 			return true;
 	}
-	return sample_mostly(sample, is_addition);
+	return preview_mostly(preview, is_addition);
 }
 
 /* An empty set counts: the one beside it may be the allow list. */
@@ -173,12 +172,11 @@ static void read_command(struct ipset *ipset, struct span line)
 		read_statements(ipset->parser, &context, line);
 }
 
-static void read_ipset(struct parser *parser, const struct sample *sample)
+static void read_ipset(struct parser *parser, const struct preview *preview __always_unused)
 {
 	struct ipset ipset = { .parser = parser };
 	struct span line;
 
-	(void)sample;
 	while (parser_line(parser, &line)) {
 		line = span_trim(line);
 		if (!is_comment(line) && !read_listing(&ipset, line))

@@ -61,12 +61,11 @@ static bool is_not_space(char c)
 }
 
 /* "[2001:db8::1]:80", "[section]" and "{ 192.0.2.1 }" are text. */
-static bool detect(const struct parser *parser, const struct sample *sample)
+static bool detect(const struct parser *parser __always_unused, const struct preview *preview)
 {
-	struct span text = span_from(sample->raw, skip_while(sample->raw, is_space)), value;
+	struct span text = span_from(preview->raw, skip_while(preview->raw, is_space)), value;
 	char opening = span_at(text, 0);
 
-	(void)parser;
 	if (opening != '{' && opening != '[')
 		return false;
 	text.p = skip_while(span_from(text, text.p + 1), is_space);
@@ -74,7 +73,7 @@ static bool detect(const struct parser *parser, const struct sample *sample)
 		return true;
 	value = (struct span){ text.p, skip_while(text, is_not_space) };
 	if (opening == '{')
-		return !begins_with_entry(value) && !sample_mostly(sample, p2p_format.is_record);
+		return !begins_with_entry(value) && !preview_mostly(preview, p2p_format.is_record);
 	if (!span_has(value, ','))
 		return false;
 	value = span_cut(&value, ',');
@@ -426,7 +425,7 @@ static int pass_between_documents(struct json *json)
 		return refuse_broken(json);
 	stream->pos += consumed - 1;
 	count_lines(json, stream->pos);
-	if (stream_has_magic(stream, 0, "\xef\xbb\xbf", 3))
+	if (stream_has_magic(stream, "\xef\xbb\xbf", 3))
 		stream->pos += 3;
 	else if (parser_line(parser, &line) && !is_comment(span_trim(line)))
 		return refuse(parser->origin, "the JSON is broken on line %" PRIu64 "; correct it",
@@ -457,11 +456,10 @@ static int read_buffer(struct json *json)
 	return parser_refill(json->parser);
 }
 
-static void read_json(struct parser *parser, const struct sample *sample)
+static void read_json(struct parser *parser, const struct preview *preview __always_unused)
 {
 	struct json json = { .parser = parser };
 
-	(void)sample;
 	if (start_yajl(&json))
 		return;
 	parser->line++;

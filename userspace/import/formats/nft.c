@@ -49,11 +49,10 @@ static bool is_nft(struct span line)
 	       (span_is(first, "elements") && span_is(second, "="));
 }
 
-static bool detect(const struct parser *parser, const struct sample *sample)
+static bool detect(const struct parser *parser __always_unused, const struct preview *preview)
 {
-	(void)parser;
-	for (size_t i = 0; i < sample->nr_lines && !begins_with_entry(sample->lines[i].text); i++)
-		if (is_nft(sample->lines[i].text))
+	for (size_t i = 0; i < preview->nr_lines && !begins_with_entry(preview->lines[i].text); i++)
+		if (is_nft(preview->lines[i].text))
 			return true;
 	return false;
 }
@@ -207,12 +206,11 @@ static void read_line(struct nft *nft, struct span line)
 		end_statement(nft);
 }
 
-static void read_nft(struct parser *parser, const struct sample *sample)
+static void read_nft(struct parser *parser, const struct preview *preview __always_unused)
 {
 	struct nft nft = { .parser = parser, .name = "elements" };
 	struct span line;
 
-	(void)sample;
 	end_statement(&nft);
 	while (parser_line(parser, &line))
 		read_line(&nft, line);

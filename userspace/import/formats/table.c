@@ -24,13 +24,13 @@ struct table {
 	struct word address;
 };
 
-static bool detect(const struct parser *parser, const struct sample *sample)
+static bool detect(const struct parser *parser, const struct preview *preview)
 {
 	struct survey survey;
 
 	/* A hosts file with tabs is left to the general reader, which refuses it. */
 	return parser->options->column ||
-	       (!sample_mostly(sample, is_sink_line) && survey_table(sample, false, &survey));
+	       (!preview_mostly(preview, is_sink_line) && survey_table(preview, false, &survey));
 }
 
 static void list_columns(const struct survey *survey, const unsigned int *columns,
@@ -187,14 +187,14 @@ static void read_line(struct table *table, struct span line)
 		end_row(table, line);
 }
 
-static void read_table(struct parser *parser, const struct sample *sample)
+static void read_table(struct parser *parser, const struct preview *preview)
 {
 	struct table table = { .parser = parser };
 	const struct survey *survey = &table.survey;
 	struct span line;
 
-	if (!survey_table(sample, false, &table.survey))
-		survey_table(sample, true, &table.survey);
+	if (!survey_table(preview, false, &table.survey))
+		survey_table(preview, true, &table.survey);
 	if (choose_columns(&table))
 		return;
 	table.masks = survey_masks(survey);

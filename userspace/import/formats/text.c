@@ -18,24 +18,17 @@ struct text {
 	size_t joined_len, joined_size;
 };
 
-static bool detect(const struct parser *parser, const struct sample *sample)
-{
-	(void)parser;
-	(void)sample;
-	return true;
-}
-
 static bool has_entry(struct span line)
 {
 	return count_entries(line);
 }
 
-static uint64_t find_titles(const struct sample *sample)
+static uint64_t find_titles(const struct preview *preview)
 {
 	unsigned int leading = 0, others = 0;
 
-	for (size_t i = 0; i < sample->nr_lines; i++) {
-		struct span line = sample->lines[i].text;
+	for (size_t i = 0; i < preview->nr_lines; i++) {
+		struct span line = preview->lines[i].text;
 
 		if (begins_with_entry(line))
 			leading += count_entries(line);
@@ -44,8 +37,8 @@ static uint64_t find_titles(const struct sample *sample)
 	}
 	/* One title with a version in it must not outweigh a list of one entry. */
 	if (leading > others || (leading == 1 && others == 1))
-		return sample_titles(sample, begins_with_entry);
-	return others > 1 ? sample_titles(sample, has_entry) : 0;
+		return preview_titles(preview, begins_with_entry);
+	return others > 1 ? preview_titles(preview, has_entry) : 0;
 }
 
 /* "[allow]" or "whitelist:" over the only section is a title: the list is loaded as such. */
@@ -147,7 +140,7 @@ static void read_physical_line(struct text *text, struct span line)
 	read_line(text, line);
 }
 
-static void judge(const struct text *text)
+static void check_whole(const struct text *text)
 {
 	struct origin *origin = text->parser->origin;
 	uint64_t pairs = text->context.pair_lines;
@@ -167,12 +160,12 @@ static void judge(const struct text *text)
 			       "make ranges of them with --column 1-2");
 }
 
-static void read_text(struct parser *parser, const struct sample *sample)
+static void read_text(struct parser *parser, const struct preview *preview)
 {
 	struct text text = { .parser = parser };
 	struct span line;
 
-	parser->titles = find_titles(sample);
+	parser->titles = find_titles(preview);
 	for (;;) {
 		if (!text.comment_closer && !text.joined_len) {
 			size_t entries = read_plain_lines(parser);
@@ -185,11 +178,10 @@ static void read_text(struct parser *parser, const struct sample *sample)
 		read_physical_line(&text, line);
 	}
 	free(text.joined);
-	judge(&text);
+	check_whole(&text);
 }
 
 const struct format text_format = {
 	.name = "text",
-	.detect = detect,
 	.read = read_text,
 };

@@ -1,73 +1,45 @@
 // SPDX-License-Identifier: GPL-2.0
-/* UTF-16 and UTF-32 as UTF-8. Unlike iconv(), it needs no gconv modules and no valid input. */
+/* UTF-16 and UTF-32 as UTF-8. */
+#include <errno.h>
+#include <iconv.h>
+#include <string.h>
+
 #include "import/io/stream.h"
 #include "import/lex/span.h"
 
-#define UTF8_MAX 3
+#define REPLACEMENT "\xef\xbf\xbd"
 
-struct wide_stream {
+struct decoder {
 	struct stream stream;
 	struct stream *from;
-	size_t width;
+	iconv_t iconv;
+	size_t width; /* of a code unit */
 	bool big_endian;
-	/* A character's bytes, last first, that have not been handed out. */
-	char pending[UTF8_MAX];
-	int nr_pending;
 	/* Of what may be an address in another encoding. */
 	int separators;
 	char previous;
 };
 
 /* In 8-bit text or the other byte order, an address would pass for a few Chinese characters. */
-static bool hides_address(struct wide_stream *wide, uint32_t unit)
+static bool hides_address(struct decoder *decoder, const char *unit)
 {
-	const char *bytes = wide->from->pos - wide->width;
-
-	if (unit <= 0xff) {
-		wide->separators = 0;
-		wide->previous = '\0';
+	if (!memcmp(unit + !decoder->big_endian, "\0\0", decoder->width - 1)) {
+		decoder->separators = 0;
+		decoder->previous = '\0';
 		return false;
 	}
-	for (size_t i = 0; i < wide->width; i++) {
-		char c = bytes[i];
-
-		if (!c)
+	for (const char *c = unit; c < unit + decoder->width; c++) {
+		if (!*c)
 			continue;
-		if (c == '.' || c == ':')
-			wide->separators++;
-		else if (!is_hex(c))
-			wide->separators = 0;
-		if (wide->separators == 3 || (c == ':' && wide->previous == ':'))
+		if (*c == '.' || *c == ':')
+			decoder->separators++;
+		else if (!is_hex(*c))
+			decoder->separators = 0;
+		if (decoder->separators == 3 || (*c == ':' && decoder->previous == ':'))
 			return true;
-		wide->previous = c;
+		decoder->previous = *c;
 	}
 	return false;
-}
-
-static uint32_t take_unit(struct wide_stream *wide)
-{
-	const unsigned char *bytes = (unsigned char *)wide->from->pos;
-	uint32_t unit = 0;
-
-	for (size_t i = 0; i < wide->width; i++)
-		unit = unit << 8 | bytes[wide->big_endian ? i : wide->width - 1 - i];
-	wide->from->pos += wide->width;
-	return unit;
-}
-
-static void encode(struct wide_stream *wide, uint32_t unit)
-{
-	static const unsigned char lead[UTF8_MAX] = { 0x00, 0xc0, 0xe0 };
-	int trailing;
-
-	/* Nothing beyond the basic plane has a meaning in a list. */
-	if (unit > 0xffff || (unit >= 0xd800 && unit <= 0xdfff))
-		unit = 0xfffd;
-	trailing = (unit >= 0x80) + (unit >= 0x800);
-	for (int i = 0; i < trailing; i++, unit >>= 6)
-		wide->pending[i] = (char)(0x80 | (unit & 0x3f));
-	wide->pending[trailing] = (char)(lead[trailing] | unit);
-	wide->nr_pending = trailing + 1;
 }
 
 int refuse_mixed_encodings(struct origin *origin)
@@ -77,30 +49,38 @@ int refuse_mixed_encodings(struct origin *origin)
 		"it mixes encodings, such as UTF-8 and the UTF-16 that Windows appends; save all of it in one, or give the parts as separate files");
 }
 
-static ssize_t produce_wide(struct stream *stream, char *to, size_t room)
+static ssize_t produce_decoded(struct stream *stream, char *to, size_t room)
 {
-	struct wide_stream *wide = (struct wide_stream *)stream;
-	struct stream *from = wide->from;
-	size_t len = 0;
+	struct decoder *decoder = (struct decoder *)stream;
+	struct stream *from = decoder->from;
+	char *out = to, *unit;
+	size_t left;
 
-	if (stream_unread(from) < wide->width && stream_fill(from))
+	if (stream_unread(from) < 4 && stream_fill(from))
 		return -1;
-	while (len < room && (wide->nr_pending || stream_unread(from) >= wide->width)) {
-		if (!wide->nr_pending) {
-			uint32_t unit = take_unit(wide);
-
-			if (hides_address(wide, unit))
-				return refuse_mixed_encodings(stream->origin);
-			encode(wide, unit);
-		}
-		to[len++] = wide->pending[--wide->nr_pending];
+	unit = from->pos;
+	left = stream_unread(from);
+	/* A broken character in a comment must not cost the list. */
+	if (iconv(decoder->iconv, &from->pos, &left, &out, &room) == (size_t)-1 &&
+	    errno == EILSEQ && out == to) {
+		out = mempcpy(out, REPLACEMENT, strlen(REPLACEMENT));
+		from->pos += decoder->width;
 	}
+	for (; unit < from->pos; unit += decoder->width)
+		if (hides_address(decoder, unit))
+			return refuse_mixed_encodings(stream->origin);
+
 	/* A lone line feed is what a Unix tool appends; anything else is half a character. */
-	if (!len && stream_unread(from) && *from->pos != '\n')
+	if (out == to && left && *from->pos != '\n')
 		return refuse(stream->origin,
 			      "the UTF-%zu text is truncated; download or save it again",
-			      wide->width * 8);
-	return (ssize_t)len;
+			      decoder->width * 8);
+	return out - to;
+}
+
+static void release_decoder(struct stream *stream)
+{
+	iconv_close(((struct decoder *)stream)->iconv);
 }
 
 /* Without a byte-order mark, UTF-16 shows as a zero in every other byte. */
@@ -113,25 +93,34 @@ static bool zeros_alternate(const struct stream *from, size_t first)
 	return matches * 2 > units;
 }
 
-static struct stream *open_wide(struct stream *from, size_t width, bool big_endian)
+static struct stream *open_decoder(struct stream *from, const char *encoding)
 {
-	struct wide_stream *wide = stream_new(sizeof(*wide), from->origin, produce_wide);
+	struct decoder *decoder;
+	iconv_t to_utf8 = iconv_open("UTF-8", encoding);
 
-	wide->from = from;
-	wide->width = width;
-	wide->big_endian = big_endian;
-	return &wide->stream;
+	if ((intptr_t)to_utf8 == -1) {
+		refuse(from->origin, "this system's iconv cannot read %s; save it as UTF-8",
+		       encoding);
+		return NULL;
+	}
+	decoder = stream_new(sizeof(*decoder), from->origin, produce_decoded);
+	decoder->stream.release = release_decoder;
+	decoder->from = from;
+	decoder->iconv = to_utf8;
+	decoder->width = strstr(encoding, "32") ? 4 : 2;
+	decoder->big_endian = strstr(encoding, "BE");
+	return &decoder->stream;
 }
 
-struct stream *stream_open_wide(struct stream *from)
+struct stream *stream_open_decoder(struct stream *from)
 {
-	if (stream_has_magic(from, 0, "\xff\xfe\0\0", 4))
-		return open_wide(from, 4, false);
-	if (stream_has_magic(from, 0, "\0\0\xfe\xff", 4))
-		return open_wide(from, 4, true);
-	if (stream_has_magic(from, 0, "\xff\xfe", 2) || zeros_alternate(from, 1))
-		return open_wide(from, 2, false);
-	if (stream_has_magic(from, 0, "\xfe\xff", 2) || zeros_alternate(from, 0))
-		return open_wide(from, 2, true);
+	if (stream_has_magic(from, "\xff\xfe\0\0", 4))
+		return open_decoder(from, "UTF-32LE");
+	if (stream_has_magic(from, "\0\0\xfe\xff", 4))
+		return open_decoder(from, "UTF-32BE");
+	if (stream_has_magic(from, "\xff\xfe", 2) || zeros_alternate(from, 1))
+		return open_decoder(from, "UTF-16LE");
+	if (stream_has_magic(from, "\xfe\xff", 2) || zeros_alternate(from, 0))
+		return open_decoder(from, "UTF-16BE");
 	return NULL;
 }

@@ -1,17 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* gzip goes to zlib itself: libarchive ignores the checksum, and would hand out wrong addresses. */
+#include <errno.h>
 #include <zlib.h>
 
-#include "import/io/lazy.h"
+#include "import/io/stream.h"
 
-#define FUNCTIONS(X) X(inflateInit2_) X(inflate) X(inflateReset) X(inflateEnd)
 #define GZIP_ONLY (MAX_WBITS + 16)
-
-static struct {
-	FUNCTIONS(LAZY_POINTER)
-} lib;
-
-static const struct lazy_symbol symbols[] = { FUNCTIONS(LAZY_SYMBOL) };
 
 struct gzip_stream {
 	struct stream stream;
@@ -33,11 +27,11 @@ static int inflate_some(struct gzip_stream *gzip)
 
 	gzip->zlib.next_in = (Bytef *)from->pos;
 	gzip->zlib.avail_in = stream_unread(from);
-	status = lib.inflate(&gzip->zlib, Z_NO_FLUSH);
+	status = inflate(&gzip->zlib, Z_NO_FLUSH);
 	from->pos = (char *)gzip->zlib.next_in;
 	gzip->between_members = status == Z_STREAM_END;
 	if (gzip->between_members)
-		status = lib.inflateReset(&gzip->zlib);
+		status = inflateReset(&gzip->zlib);
 	if (status != Z_OK)
 		return refuse(from->origin, "the gzip data is damaged (%s); download it again",
 			      gzip->zlib.msg ? gzip->zlib.msg : "cannot inflate it");
@@ -66,22 +60,15 @@ static ssize_t produce_gzip(struct stream *stream, char *to, size_t room)
 
 static void release_gzip(struct stream *stream)
 {
-	lib.inflateEnd(&((struct gzip_stream *)stream)->zlib);
+	inflateEnd(&((struct gzip_stream *)stream)->zlib);
 }
 
 struct stream *stream_open_gzip(struct stream *from)
 {
-	struct gzip_stream *gzip;
+	struct gzip_stream *gzip = stream_new(sizeof(*gzip), from->origin, produce_gzip);
 
-	if (lazy_load(from->origin, "libz.so.1", symbols, ARRAY_SIZE(symbols)))
-		return NULL;
-	gzip = stream_new(sizeof(*gzip), from->origin, produce_gzip);
 	gzip->from = from;
-	if (lib.inflateInit2_(&gzip->zlib, GZIP_ONLY, ZLIB_VERSION, sizeof(z_stream)) != Z_OK) {
-		refuse(from->origin, "cannot start zlib; unpack it first");
-		stream_close(&gzip->stream);
-		return NULL;
-	}
+	or_exit(inflateInit2(&gzip->zlib, GZIP_ONLY) == Z_OK ? 0 : -ENOMEM);
 	gzip->stream.release = release_gzip;
 	return &gzip->stream;
 }

@@ -64,7 +64,7 @@ int stream_fill(struct stream *stream)
 	size_t len = stream_unread(stream);
 
 	memmove(stream->buffer, stream->pos, len);
-	while (len < stream->size && !stream->ended) {
+	while (len + STREAM_MIN_ROOM <= stream->size && !stream->ended) {
 		ssize_t got = stream->produce(stream, stream->buffer + len, stream->size - len);
 
 		if (got > 0)
@@ -88,9 +88,9 @@ void stream_grow(struct stream *stream)
 	stream->end = stream->pos + len;
 }
 
-bool stream_has_magic(const struct stream *stream, size_t offset, const char *magic, size_t len)
+bool stream_has_magic(const struct stream *stream, const char *magic, size_t len)
 {
-	return stream_unread(stream) >= offset + len && !memcmp(stream->pos + offset, magic, len);
+	return stream_unread(stream) >= len && !memcmp(stream->pos, magic, len);
 }
 
 ssize_t stream_unpacked(struct stream *stream, size_t len)

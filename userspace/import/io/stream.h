@@ -12,6 +12,9 @@
 /* This many zero bytes follow the data, so that scanners need not watch for its end. */
 #define STREAM_PADDING 8
 
+/* produce() gets at least this much room: a character in UTF-8. */
+#define STREAM_MIN_ROOM 4
+
 /* What all streams of one file share. */
 struct origin {
 	const char *name;
@@ -44,7 +47,7 @@ void stream_close(struct stream *stream);
 int stream_fill(struct stream *stream);
 /* Doubles the buffer. */
 void stream_grow(struct stream *stream);
-bool stream_has_magic(const struct stream *stream, size_t offset, const char *magic, size_t len);
+bool stream_has_magic(const struct stream *stream, const char *magic, size_t len);
 /* Counts towards the limit on unpacked data; returns @len or -1. */
 ssize_t stream_unpacked(struct stream *stream, size_t len);
 
@@ -53,11 +56,17 @@ static inline size_t stream_unread(const struct stream *stream)
 	return stream->end - stream->pos;
 }
 
-/* These two return NULL after refuse(). */
+static inline bool stream_is_full(const struct stream *stream)
+{
+	return stream_unread(stream) + STREAM_MIN_ROOM > stream->size;
+}
+
+/* Returns NULL after refuse(). */
 struct stream *stream_open_file(struct origin *origin, const char *path);
+
 struct stream *stream_open_gzip(struct stream *from);
 /* Returns NULL unless @from, which has been filled, is UTF-16 or UTF-32. */
-struct stream *stream_open_wide(struct stream *from);
+struct stream *stream_open_decoder(struct stream *from);
 int refuse_mixed_encodings(struct origin *origin);
 
 #endif

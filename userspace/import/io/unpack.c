@@ -1,128 +1,75 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <archive.h>
 #include <archive_entry.h>
+#include <errno.h>
+#include <string.h>
 
 #include "import/bounds.h"
-#include "import/io/lazy.h"
 #include "import/io/unpack.h"
-
-/* clang-format off */
-#define FUNCTIONS(X)				\
-	X(archive_entry_filetype)		\
-	X(archive_entry_pathname)		\
-	X(archive_error_string)			\
-	X(archive_read_data)			\
-	X(archive_read_free)			\
-	X(archive_read_new)			\
-	X(archive_read_next_header)		\
-	X(archive_read_open)			\
-	X(archive_read_support_filter_bzip2)	\
-	X(archive_read_support_filter_xz)	\
-	X(archive_read_support_filter_zstd)	\
-	X(archive_read_support_format_empty)	\
-	X(archive_read_support_format_raw)	\
-	X(archive_read_support_format_tar)	\
-	X(archive_read_support_format_zip_streamable)
-/* clang-format on */
 
 #define ZIP_END_SIGNATURE 0x504b0506
 #define ZIP_END_REST 18
 #define TAR_END_ZEROS 1024
 
-static struct {
-	FUNCTIONS(LAZY_POINTER)
-} lib;
-
-static const struct lazy_symbol symbols[] = { FUNCTIONS(LAZY_SYMBOL) };
-
-enum container { BARE, ZIP, TAR };
-
-struct packing {
-	const char *name;
-	size_t offset;
-	const char *magic;
-	size_t len;
-	int (**support)(struct archive *archive);
-	enum container container;
-};
-
-static const struct packing packings[] = {
-	{ "bzip2", 4, "1AY&SY", 6, &lib.archive_read_support_filter_bzip2, BARE },
-	{ "bzip2", 4, "\x17rE8P\x90", 6, &lib.archive_read_support_filter_bzip2, BARE },
-	{ "xz", 0, "\3757zXZ\0", 6, &lib.archive_read_support_filter_xz, BARE },
-	{ "zstd", 0, "\x28\xb5\x2f\xfd", 4, &lib.archive_read_support_filter_zstd, BARE },
-	{ "zstd", 0, "P*M\x18", 4, &lib.archive_read_support_filter_zstd, BARE },
-	{ "zip", 0, "PK\3\4", 4, &lib.archive_read_support_format_zip_streamable, ZIP },
-	{ "tar", 257, "ustar\0", 6, &lib.archive_read_support_format_tar, TAR },
-	{ "tar", 257, "ustar  \0", 8, &lib.archive_read_support_format_tar, TAR },
-};
-
 struct unpack_stream {
 	struct stream stream;
 	struct stream *from;
-	const struct packing *packing;
+	bool is_archive;
 	struct archive *archive;
 	/* libarchive stops short of an archive's end, so these show whether it has one. */
 	uint32_t window;
 	uint64_t offset, zip_end, zeros;
 };
 
-const struct packing *packing_of(const struct stream *stream)
-{
-	for (const struct packing *p = packings; p < packings + ARRAY_SIZE(packings); p++)
-		if (stream_has_magic(stream, p->offset, p->magic, p->len))
-			return p;
-	return NULL;
-}
-
 static int damaged(struct unpack_stream *unpack, const char *detail)
 {
 	return refuse(
 		unpack->stream.origin,
-		"the %s data is truncated, damaged or encrypted (%s); download it again, or unpack it first",
-		unpack->packing->name, detail ? detail : "it ends too soon");
+		"the %s is truncated, damaged or encrypted (%s); download it again, or unpack it first",
+		unpack->is_archive ? "archive" : "compressed data",
+		detail ? detail : "it ends too soon");
 }
 
 static void watch_for_end(struct unpack_stream *unpack, const char *p, const char *end)
 {
-	for (; p < end; p++) {
-		unpack->offset++;
+	for (uint64_t offset = unpack->offset + 1; p < end; p++, offset++) {
 		unpack->zeros = *p ? 0 : unpack->zeros + 1;
 		unpack->window = unpack->window << 8 | (unsigned char)*p;
 		if (unpack->window == ZIP_END_SIGNATURE)
-			unpack->zip_end = unpack->offset + ZIP_END_REST;
+			unpack->zip_end = offset + ZIP_END_REST;
 	}
 }
 
-static la_ssize_t supply(struct archive *archive, void *arg, const void **data)
+static la_ssize_t supply(struct archive *archive __always_unused, void *arg, const void **data)
 {
 	struct unpack_stream *unpack = arg;
 	struct stream *from = unpack->from;
 	size_t len;
 
-	(void)archive;
-	if (stream_fill(from))
+	if (!stream_unread(from) && !from->ended && stream_fill(from))
 		return -1;
-	if (unpack->packing->container != BARE)
+	if (unpack->is_archive)
 		watch_for_end(unpack, from->pos, from->end);
 	*data = from->pos;
 	len = stream_unread(from);
 	from->pos = from->end;
+	unpack->offset += len;
 	return (la_ssize_t)len;
 }
 
 /* Reading on also makes the stream beneath verify its checksum. */
 static int check_end(struct unpack_stream *unpack)
 {
-	enum container container = unpack->packing->container;
+	int format = archive_format(unpack->archive) & ARCHIVE_FORMAT_BASE_MASK;
 	const void *data;
 	la_ssize_t len;
 
 	do {
 		len = supply(unpack->archive, unpack, &data);
 	} while (len > 0);
-	if (len < 0 || (container == TAR && unpack->zeros < TAR_END_ZEROS) ||
-	    (container == ZIP && (!unpack->zip_end || unpack->zip_end > unpack->offset)))
+	if (len < 0 || (format == ARCHIVE_FORMAT_TAR && unpack->zeros < TAR_END_ZEROS) ||
+	    (format == ARCHIVE_FORMAT_ZIP &&
+	     (!unpack->zip_end || unpack->zip_end > unpack->offset)))
 		return damaged(unpack, NULL);
 	return 0;
 }
@@ -130,53 +77,78 @@ static int check_end(struct unpack_stream *unpack)
 static ssize_t produce_unpacked(struct stream *stream, char *to, size_t room)
 {
 	struct unpack_stream *unpack = (struct unpack_stream *)stream;
-	la_ssize_t got = lib.archive_read_data(unpack->archive, to, room);
+	la_ssize_t got = archive_read_data(unpack->archive, to, room);
 
 	if (got < 0)
-		return damaged(unpack, lib.archive_error_string(unpack->archive));
+		return damaged(unpack, archive_error_string(unpack->archive));
 	return stream_unpacked(stream, got);
 }
 
 static void release_unpacked(struct stream *stream)
 {
-	lib.archive_read_free(((struct unpack_stream *)stream)->archive);
+	archive_read_free(((struct unpack_stream *)stream)->archive);
 }
 
-static int start(struct unpack_stream *unpack)
+/* Returns whether libarchive knows the data, as an archive or else as compressed. */
+static bool open_archive(struct unpack_stream *unpack)
 {
-	struct archive *archive = unpack->archive;
+	struct archive *archive = archive_read_new();
 
-	/* A warning means that it would run an external program. */
-	if (!archive || (*unpack->packing->support)(archive) != ARCHIVE_OK)
-		return refuse(unpack->stream.origin,
-			      "this libarchive cannot unpack %s; unpack it first",
-			      unpack->packing->name);
-	if (unpack->packing->container == BARE) {
-		lib.archive_read_support_format_raw(archive);
-		lib.archive_read_support_format_empty(archive);
+	or_exit(archive ? 0 : -ENOMEM);
+	unpack->archive = archive;
+	if (unpack->is_archive) {
+		archive_read_support_format_tar(archive);
+		archive_read_support_format_zip_streamable(archive);
+		return archive_read_open(archive, unpack, NULL, supply, NULL) == ARCHIVE_OK;
 	}
-	if (lib.archive_read_open(archive, unpack, NULL, supply, NULL) != ARCHIVE_OK)
-		return damaged(unpack, lib.archive_error_string(archive));
-	return 0;
+	archive_read_support_filter_bzip2(archive);
+	archive_read_support_filter_xz(archive);
+	archive_read_support_filter_zstd(archive);
+	archive_read_support_format_raw(archive);
+	archive_read_support_format_empty(archive);
+	if (archive_read_open(archive, unpack, NULL, supply, NULL) != ARCHIVE_OK)
+		return !damaged(unpack, archive_error_string(archive));
+	return archive_filter_count(archive) > 1;
 }
 
-struct stream *unpack_open(struct stream *from, const struct packing *packing)
+static struct stream *try_open(struct stream *from, bool is_archive)
 {
-	struct unpack_stream *unpack;
+	struct unpack_stream *unpack = stream_new(sizeof(*unpack), from->origin, produce_unpacked);
+	size_t buffered = stream_unread(from);
+	char *start = from->pos;
 
-	if (lazy_load(from->origin, "libarchive.so.13", symbols, ARRAY_SIZE(symbols)))
-		return NULL;
-	unpack = stream_new(sizeof(*unpack), from->origin, produce_unpacked);
 	unpack->stream.release = release_unpacked;
 	unpack->stream.ended = true;
 	unpack->from = from;
-	unpack->packing = packing;
-	unpack->archive = lib.archive_read_new();
-	if (start(unpack)) {
-		stream_close(&unpack->stream);
-		return NULL;
-	}
-	return &unpack->stream;
+	unpack->is_archive = is_archive;
+	if (open_archive(unpack))
+		return &unpack->stream;
+
+	/* Give back what libarchive looked at, unless the buffer has moved on. */
+	if (unpack->offset > buffered)
+		damaged(unpack, archive_error_string(unpack->archive));
+	else
+		from->pos = start;
+	stream_close(&unpack->stream);
+	return NULL;
+}
+
+/* Compression and archive are two steps. In one, libarchive would stop at the archive's
+ * last file and never verify the checksum behind it. It also takes any text that starts
+ * with "PK00" for zip, though every archive has a zero byte in its header.
+ */
+struct stream *unpack_open(struct stream *from)
+{
+	struct stream *stream = try_open(from, false);
+
+	if (stream || from->origin->refused || !memchr(from->pos, 0, stream_unread(from)))
+		return stream;
+	return try_open(from, true);
+}
+
+int unpack_layers(struct stream *stream)
+{
+	return archive_filter_count(((struct unpack_stream *)stream)->archive) - 1 ?: 1;
 }
 
 /* What is passed over is unpacked too, and has to count towards the limit. */
@@ -201,21 +173,19 @@ int unpack_next(struct stream *stream, const char **name)
 
 		if (discard_rest(stream))
 			return -1;
-		status = lib.archive_read_next_header(unpack->archive, &entry);
+		status = archive_read_next_header(unpack->archive, &entry);
 		if (status == ARCHIVE_EOF)
 			return check_end(unpack);
 		/* The warning is about a name that the locale cannot spell. */
 		if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
-			return damaged(unpack, lib.archive_error_string(unpack->archive));
+			return damaged(unpack, archive_error_string(unpack->archive));
 		if (++stream->origin->members > MAX_MEMBERS)
 			return refuse(stream->origin,
 				      "it holds more than the limit of %d files; unpack it first",
 				      MAX_MEMBERS);
 		stream->ended = false;
-	} while (lib.archive_entry_filetype(entry) != AE_IFREG);
+	} while (archive_entry_filetype(entry) != AE_IFREG);
 
-	*name = NULL;
-	if (unpack->packing->container != BARE)
-		*name = lib.archive_entry_pathname(entry) ?: "?";
+	*name = unpack->is_archive ? archive_entry_pathname(entry) ?: "?" : NULL;
 	return 1;
 }

@@ -5,12 +5,12 @@
 
 #include "import/io/stream.h"
 
-struct packing;
-
-/* Returns NULL if @stream, which has been filled, begins like none of them. */
-const struct packing *packing_of(const struct stream *stream);
-/* Returns NULL after refuse(). The stream is empty until unpack_next(). */
-struct stream *unpack_open(struct stream *from, const struct packing *packing);
+/* Returns NULL if @from, which has been filled, is none of them, and also after refuse().
+ * The stream is empty until unpack_next().
+ */
+struct stream *unpack_open(struct stream *from);
+/* How many layers of compression it takes off; 1 for an archive. */
+int unpack_layers(struct stream *stream);
 /* Moves to the next file; returns 1, 0 at the end, or -1. Compressed data is
  * one file, whose @name is NULL. The name is good until the next call.
  */

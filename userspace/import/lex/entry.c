@@ -73,10 +73,7 @@ static bool resembles_ipv4(struct span text)
 
 static bool has_double_colon(struct span text)
 {
-	for (; span_len(text) >= 2; text.p++)
-		if (text.p[0] == ':' && text.p[1] == ':')
-			return true;
-	return false;
+	return memmem(text.p, span_len(text), "::", 2);
 }
 
 /* A long MAC address is eight pairs, which would be valid IPv6. */

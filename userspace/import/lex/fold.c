@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdint.h>
 
+#include "common/utf8.h"
 #include "import/lex/fold.h"
 #include "lib/util.h"
 
@@ -42,27 +43,10 @@ static const struct {
 	{ "(dot)", '.' }, { "[:]", ':' }, { "[/]", '/' },
 };
 
-/* A byte that begins no UTF-8 sequence stands for itself, as in Windows-1252. */
-static size_t decode(struct span text, uint32_t *code)
-{
-	unsigned char lead = *text.p;
-	size_t len = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : lead >= 0xc2 ? 2 : 1;
-
-	*code = lead;
-	for (size_t i = 1; i < len; i++)
-		if ((span_at(text, i) & 0xc0) != 0x80)
-			return 1;
-	if (len > 1)
-		*code &= 0xff >> (len + 1);
-	for (size_t i = 1; i < len; i++)
-		*code = *code << 6 | (text.p[i] & 0x3f);
-	return len;
-}
-
 /* Returns what replaces the first @len bytes of @text. */
 static int replacement(struct span text, size_t *len)
 {
-	uint32_t code;
+	wchar_t code;
 
 	for (size_t i = 0; i < ARRAY_SIZE(defanged); i++) {
 		if (span_starts(text, defanged[i].spelling)) {
@@ -70,7 +54,8 @@ static int replacement(struct span text, size_t *len)
 			return defanged[i].ascii;
 		}
 	}
-	*len = decode(text, &code);
+	/* A byte that is not UTF-8 stands for itself, as in Windows-1252. */
+	*len = utf8_decode(text.p, span_len(text), &code) ?: 1;
 	/* Full-width '-', '.', '/', digits and ':' */
 	if (code >= 0xff0d && code <= 0xff1a)
 		return (int)code - 0xff0d + '-';

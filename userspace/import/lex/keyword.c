@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/program.h"
 #include "import/lex/keyword.h"
-#include "lib/util.h"
 
 /* In lower case, but for one-letter options, whose case is their meaning. */
 static const char *const vocabulary[] = {
@@ -29,51 +32,43 @@ static const char *const vocabulary[] = {
 	[KEY_DEFAULT] = "default",
 };
 
-/* Every word of a log is looked up, so the vocabulary is hashed on first use. */
-static struct slot {
+/* The vocabulary, sorted on first use. */
+static struct term {
 	struct span word;
 	enum keyword keyword;
-} slots[512];
+} * terms;
+static size_t nr_terms;
 
-static bool is_short_option(struct span word)
+/* Only the case of a one-letter option counts. */
+static int compare_terms(const void *left, const void *right)
 {
-	return span_len(word) == 2 && *word.p == '-';
+	struct span a = ((const struct term *)left)->word, b = ((const struct term *)right)->word;
+
+	if (span_len(a) != span_len(b))
+		return span_len(a) < span_len(b) ? -1 : 1;
+	return strncasecmp(a.p, b.p, span_len(a))      ?:
+		       span_len(a) == 2 && *a.p == '-' ? a.p[1] - b.p[1] :
+							 0;
 }
 
-static struct slot *find_slot(struct span word)
-{
-	unsigned int hash = 0;
-
-	for (const char *p = word.p; p < word.end; p++)
-		hash = hash * 31 + (unsigned char)(*p | 0x20);
-	for (;; hash++) {
-		struct slot *slot = &slots[hash % ARRAY_SIZE(slots)];
-
-		if (!slot->keyword || (span_equal(slot->word, word) &&
-				       (!is_short_option(word) || slot->word.p[1] == word.p[1])))
-			return slot;
-	}
-}
-
-static void fill_slots(void)
+static void sort_terms(void)
 {
 	for (enum keyword keyword = KEY_NONE + 1; keyword < ARRAY_SIZE(vocabulary); keyword++) {
-		struct span rest = span_of(vocabulary[keyword]);
-
-		while (span_len(rest)) {
-			struct span word = span_cut_word(&rest);
-
-			*find_slot(word) = (struct slot){ word, keyword };
+		for (struct span rest = span_of(vocabulary[keyword]); span_len(rest);) {
+			terms = xreallocarray(terms, nr_terms + 1, sizeof(*terms));
+			terms[nr_terms++] = (struct term){ span_cut_word(&rest), keyword };
 		}
 	}
+	qsort(terms, nr_terms, sizeof(*terms), compare_terms);
 }
 
 enum keyword keyword_of(struct span word)
 {
-	static bool filled;
+	const struct term *term;
 
-	if (!filled)
-		fill_slots();
-	filled = true;
-	return find_slot(word)->keyword;
+	if (!terms)
+		sort_terms();
+	term = bsearch(&(struct term){ .word = word }, terms, nr_terms, sizeof(*terms),
+		       compare_terms);
+	return term ? term->keyword : KEY_NONE;
 }

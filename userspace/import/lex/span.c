@@ -18,9 +18,7 @@ struct span span_trim(struct span span)
 
 const char *span_find(struct span span, char c)
 {
-	while (span.p < span.end && *span.p != c)
-		span.p++;
-	return span.p;
+	return (span_len(span) ? memchr(span.p, c, span_len(span)) : NULL) ?: span.end;
 }
 
 bool span_has(struct span span, char c)
@@ -36,41 +34,21 @@ bool span_has_alnum(struct span span)
 	return false;
 }
 
-static bool same_letter(char a, char b)
-{
-	return a == b || (is_letter(a) && (a ^ b) == 0x20);
-}
-
 bool span_equal(struct span a, struct span b)
 {
-	if (span_len(a) != span_len(b))
-		return false;
-	for (; a.p < a.end; a.p++, b.p++)
-		if (!same_letter(*a.p, *b.p))
-			return false;
-	return true;
-}
-
-/* Returns the length of what @span and @string begin with alike. */
-static size_t common_length(struct span span, const char *string)
-{
-	size_t i = 0;
-
-	while (string[i] && same_letter(string[i], span_at(span, i)))
-		i++;
-	return i;
+	return span_len(a) == span_len(b) && (!span_len(a) || !strncasecmp(a.p, b.p, span_len(a)));
 }
 
 bool span_is(struct span span, const char *string)
 {
-	size_t len = common_length(span, string);
-
-	return !string[len] && len == span_len(span);
+	return span_equal(span, span_of(string));
 }
 
 bool span_starts(struct span span, const char *string)
 {
-	return !string[common_length(span, string)];
+	size_t len = strlen(string);
+
+	return span_len(span) >= len && !strncasecmp(span.p, string, len);
 }
 
 static bool contains(struct span span, struct span part)

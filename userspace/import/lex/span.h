@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Borrowed text without a terminator. Comparisons ignore ASCII case, and no locale applies. */
+/* Borrowed text without a terminator. Comparisons ignore ASCII case. */
 #ifndef BLOOMNF_SPAN_H
 #define BLOOMNF_SPAN_H
 

@@ -12,15 +12,15 @@ void put_list(struct nlmsghdr *request, const char *list)
 	mnl_attr_put_strz(request, BLOOMNF_A_LIST, name);
 }
 
-void put_policy(struct nlmsghdr *request, const struct policy_change *change)
+void put_policy(struct nlmsghdr *request, const struct bloomnf_policy_change *change)
 {
 	if (!change)
 		return;
-	if (change->action)
+	if (change->set_action)
 		mnl_attr_put_u32(request, BLOOMNF_A_ACTION, change->to.action);
-	if (change->mark)
+	if (change->set_mark)
 		mnl_attr_put_u32(request, BLOOMNF_A_MARK, change->to.mark);
-	if (!change->interfaces)
+	if (!change->set_interfaces)
 		return;
 	if (!change->to.nr_interfaces)
 		mnl_attr_put(request, BLOOMNF_A_ANY_INTERFACE, 0, "");

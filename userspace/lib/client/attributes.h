@@ -11,7 +11,7 @@
 #define ENTRY_SPACE (4 * MNL_ATTR_HDRLEN + 16 + 4 + 8)
 
 void put_list(struct nlmsghdr *request, const char *list);
-void put_policy(struct nlmsghdr *request, const struct policy_change *change);
+void put_policy(struct nlmsghdr *request, const struct bloomnf_policy_change *change);
 void put_address(struct nlmsghdr *request, uint16_t type, const struct range *range);
 void put_entry(struct nlmsghdr *request, uint16_t type, const struct entry *entry);
 

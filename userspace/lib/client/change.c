@@ -20,7 +20,7 @@ static int take_change_result(const struct nlmsghdr *reply, void *arg)
 	return 0;
 }
 
-int client_add(struct client *client, const char *list, const struct policy_change *policy,
+int client_add(struct client *client, const char *list, const struct bloomnf_policy_change *policy,
 	       const struct entries *entries, struct change_result *result)
 {
 	struct nlmsghdr *request;
@@ -89,7 +89,7 @@ int client_del(struct client *client, const char *list, const struct entries *en
 	return err;
 }
 
-int client_set(struct client *client, const char *list, const struct policy_change *policy,
+int client_set(struct client *client, const char *list, const struct bloomnf_policy_change *policy,
 	       struct change_result *result)
 {
 	struct nlmsghdr *request = request_start_list(client, BLOOMNF_CMD_LIST_SET, list);

@@ -34,12 +34,12 @@ struct del_result {
 	char cut[BLOOMNF_MAX_LISTS][LIST_NAME_SIZE];
 };
 
-int client_add(struct client *client, const char *list, const struct policy_change *policy,
+int client_add(struct client *client, const char *list, const struct bloomnf_policy_change *policy,
 	       const struct entries *entries, struct change_result *result);
 /* Without a @list: on every list but allow lists. */
 int client_del(struct client *client, const char *list, const struct entries *entries,
 	       struct del_result *result);
-int client_set(struct client *client, const char *list, const struct policy_change *policy,
+int client_set(struct client *client, const char *list, const struct bloomnf_policy_change *policy,
 	       struct change_result *result);
 int client_flush(struct client *client, const char *list);
 int client_destroy(struct client *client, const char *list);
@@ -48,8 +48,9 @@ int client_rebuild(struct client *client, uint32_t fp_target_ppm);
 
 /* Loads. What is staged takes effect on a commit or a restore, or goes with the client. */
 
-int client_stage(struct client *client, const char *list, const struct policy_change *policy,
-		 const struct addrset *set, uint64_t age_ms, uint32_t *load_id);
+int client_stage(struct client *client, const char *list,
+		 const struct bloomnf_policy_change *policy, const struct addrset *set,
+		 uint64_t age_ms, uint32_t *load_id);
 int client_stage_entries(struct client *client, uint32_t load_id, const struct entries *entries);
 int client_commit(struct client *client, uint32_t load_id, struct change_result *result);
 int client_restore(struct client *client, const uint32_t *load_ids, size_t count,

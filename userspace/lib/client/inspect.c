@@ -11,35 +11,23 @@
 static int take_list_info(const struct nlmsghdr *reply, void *arg)
 {
 	struct list_info *info = arg;
+	uint64_t *const numbers[] = {
+		[BLOOMNF_A_AGE_MS] = &info->age_ms, [BLOOMNF_A_LOADED] = &info->loaded,
+		[BLOOMNF_A_ADDED] = &info->added,   [BLOOMNF_A_PACKETS] = &info->packets,
+		[BLOOMNF_A_BYTES] = &info->bytes,   [BLOOMNF_A_MEMORY_BYTES] = &info->memory_bytes,
+	};
 	const struct nlattr *attr;
 
 	*info = (struct list_info){ .age_ms = NEVER_LOADED };
 	mnl_attr_for_each(attr, reply, GENL_HDRLEN) {
-		switch (mnl_attr_get_type(attr)) {
-		case BLOOMNF_A_LIST:
+		uint16_t type = mnl_attr_get_type(attr);
+
+		if (type == BLOOMNF_A_LIST)
 			get_string(attr, info->name, sizeof(info->name));
-			break;
-		case BLOOMNF_A_AGE_MS:
-			info->age_ms = get_number(attr);
-			break;
-		case BLOOMNF_A_LOADED:
-			info->loaded = get_number(attr);
-			break;
-		case BLOOMNF_A_ADDED:
-			info->added = get_number(attr);
-			break;
-		case BLOOMNF_A_PACKETS:
-			info->packets = get_number(attr);
-			break;
-		case BLOOMNF_A_BYTES:
-			info->bytes = get_number(attr);
-			break;
-		case BLOOMNF_A_MEMORY_BYTES:
-			info->memory_bytes = get_number(attr);
-			break;
-		default:
+		else if (type < ARRAY_SIZE(numbers) && numbers[type])
+			*numbers[type] = get_number(attr);
+		else
 			get_policy(attr, &info->policy);
-		}
 	}
 	return 0;
 }

@@ -73,8 +73,9 @@ static int take_load_id(const struct nlmsghdr *reply, void *arg)
 	return 0;
 }
 
-int client_stage(struct client *client, const char *list, const struct policy_change *policy,
-		 const struct addrset *set, uint64_t age_ms, uint32_t *load_id)
+int client_stage(struct client *client, const char *list,
+		 const struct bloomnf_policy_change *policy, const struct addrset *set,
+		 uint64_t age_ms, uint32_t *load_id)
 {
 	struct nlmsghdr *request = request_start_list(client, BLOOMNF_CMD_LOAD_BEGIN, list);
 	int err;
