@@ -10,15 +10,13 @@
 #   shell        shellcheck
 #   python       flake8, and mypy on the benchmarks
 #   spec         the netlink spec against the kernel's schema and the uAPI header
+#   layers       what each folder may include or call, and its row in docs/architecture.md
 #   checkpatch   checkpatch.pl --strict, on the module
 #   sparse       sparse and W=1, on the module for Linux 6.1, or for $KERNEL
 #   warnings     W=1 for Linux 6.12 or $KERNEL, and -Wall -Wextra for all user space
 #   tidy         clang-tidy, on all user space
 set -euo pipefail
-shopt -s inherit_errexit
-# shellcheck source=selftests/harness/host.sh
 . "$(dirname "$0")/../harness/host.sh"
-# shellcheck source=selftests/harness/lib.sh
 . "$TOP/selftests/harness/lib.sh"
 
 USER_FLAGS=(-std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 '-DVERSION="0"' -Iuserspace -Ikmod)
@@ -93,6 +91,27 @@ check_spec()
 		kmod/uapi/bloomnf.{yaml,h} | gcc -fsyntax-only -x c -
 }
 
+# forbid REGEX PATH...
+forbid()
+{
+	! grep -rnE --include='*.[ch]' "$@" || fail "this breaks the layers of docs/architecture.md"
+}
+
+check_layers()
+{
+	forbid '#include "datapath/' kmod/{control,core,lookup,util}
+	forbid '#include "control/' kmod/{datapath,core,lookup,util}
+	forbid '#include "core/' kmod/{lookup,util}
+	forbid '#include "lookup/' kmod/util
+	forbid 'sk_buff|nf_hook_state' kmod/{core,lookup,util}
+	forbid '#include "(bloomnfctl|integrations)/' userspace/{import,common,lib}
+	forbid '#include "(import|common)/|\<(stdout|stderr)[,)]|\<(printf|puts|exit|errx?|abort)\(' \
+		userspace/lib
+	# shellcheck disable=SC2016 # Markdown's backquotes
+	diff <(files {kmod,userspace,selftests}'/*/*' | cut -d/ -f1,2 | sort -u) \
+		<(sed -En 's/^\| `([a-z]+\/[a-z]+)\/` .*/\1/p' docs/architecture.md | sort)
+}
+
 # MACRO_ARG_REUSE: an iterator such as bloomnf_for_each_list() has to name its cursor more
 # than once, as the kernel's own do.
 check_checkpatch()
@@ -141,7 +160,7 @@ before_case()
 	cd "$TOP"
 }
 
-[ $# -gt 0 ] || set -- license format shell python spec checkpatch sparse warnings tidy
+[ $# -gt 0 ] || set -- license format shell python spec layers checkpatch sparse warnings tidy
 for name; do
 	declare -F "check_$name" >/dev/null || usage
 done
