@@ -11,10 +11,8 @@ static bool drops(const struct bloomnf_snapshot *snapshot, const struct bloomnf_
 		.family = host->family,
 		.meta = { interface, vrf_peer ? vrf_peer->name : NULL },
 	};
-	struct bloomnf_result result;
 
-	bloomnf_evaluate(snapshot, &key, &result);
-	return result.verdict.drop;
+	return bloomnf_evaluate(snapshot, &key, NULL, NULL).drop;
 }
 
 /* Tries each key that the hook would make for a packet on @interface. */

@@ -14,41 +14,28 @@ struct bloomnf_key {
 	struct bloomnf_meta meta;
 };
 
-/**
- * struct bloomnf_result - what an evaluation found
- * @verdict: what is to happen to the packet
- * @listed: some list holds the source, though perhaps for other interfaces
- * @matched: @matches is not empty
- * @matches: the lists that count the packet, by their index in the snapshot
+/* Is given each list that matches. A constant one is inlined; a bitmap of the matches
+ * cost a listed source 15 ns more.
  */
-struct bloomnf_result {
-	struct bloomnf_verdict verdict;
-	bool listed;
-	bool matched;
-	DECLARE_BITMAP(matches, BLOOMNF_MAX_LISTS);
-};
+typedef void bloomnf_match_fn(void *arg, const struct bloomnf_list *list);
 
-/* Exact, and without side effects. The prefilter only saves calls to it. */
-static __always_inline void bloomnf_evaluate(const struct bloomnf_snapshot *snapshot,
-					     const struct bloomnf_key *key,
-					     struct bloomnf_result *result)
+/* Exact; the prefilter only saves calls to it. @match may be NULL. */
+static __always_inline struct bloomnf_verdict
+bloomnf_evaluate(const struct bloomnf_snapshot *snapshot, const struct bloomnf_key *key,
+		 bloomnf_match_fn *match, void *arg)
 {
-	const struct bloomnf_addr source = key->source;
-	const enum bloomnf_family family = key->family;
+	struct bloomnf_verdict verdict = {};
 	const struct bloomnf_list *list;
-	u32 i;
 
-	*result = (struct bloomnf_result){};
-	for (i = 0; i < snapshot->nr_lists && !result->verdict.allow; i++) {
-		list = &snapshot->lists[i];
-		if (!bloomnf_set_holds(&list->set, family, source))
+	bloomnf_for_each_list(list, snapshot) {
+		if (!bloomnf_set_holds(&list->set, key->family, key->source))
 			continue;
-		result->listed = true;
-		if (bloomnf_verdict_update(&result->verdict, &list->policy, &key->meta)) {
-			result->matched = true;
-			__set_bit(i, result->matches);
-		}
+		if (bloomnf_verdict_update(&verdict, &list->policy, &key->meta) && match)
+			match(arg, list);
+		if (verdict.allow)
+			break;
 	}
+	return verdict;
 }
 
 bool bloomnf_is_blocked(struct net *net, const struct bloomnf_snapshot *snapshot,

@@ -13,25 +13,17 @@ void bloomnf_sampler_destroy(struct bloomnf_sampler *sampler)
 	kfree(sampler->ring);
 }
 
-static void name_lists(struct bloomnf_sample *sample, const struct bloomnf_snapshot *snapshot,
-		       const struct bloomnf_result *result)
+static void name_list(void *arg, const struct bloomnf_list *list)
 {
-	const struct bloomnf_list *list;
-	unsigned int i;
+	struct bloomnf_sample *sample = arg;
 
-	sample->nr_lists = 0;
-	for_each_set_bit(i, result->matches, snapshot->nr_lists) {
-		list = &snapshot->lists[i];
-		if (sample->nr_lists < BLOOMNF_SAMPLE_LISTS &&
-		    list->policy.action == BLOOMNF_ACTION_DROP)
-			memcpy(sample->lists[sample->nr_lists++], list->name, sizeof(list->name));
-	}
+	if (sample->nr_lists < BLOOMNF_SAMPLE_LISTS && list->policy.action == BLOOMNF_ACTION_DROP)
+		memcpy(sample->lists[sample->nr_lists++], list->name, sizeof(list->name));
 }
 
 /* Under the RCU read lock. */
 void bloomnf_sampler_record(struct bloomnf_sampler *sampler,
-			    const struct bloomnf_snapshot *snapshot, const struct bloomnf_key *key,
-			    const struct bloomnf_result *result)
+			    const struct bloomnf_snapshot *snapshot, struct bloomnf_key key)
 {
 	struct bloomnf_sample *sample;
 
@@ -39,10 +31,11 @@ void bloomnf_sampler_record(struct bloomnf_sampler *sampler,
 	if (sampler->budget) {
 		WRITE_ONCE(sampler->budget, sampler->budget - 1);
 		sample = &sampler->ring[sampler->taken++ % BLOOMNF_SAMPLES];
-		sample->source = bloomnf_prefix_of(key->family, key->source,
-						   bloomnf_family_bits(key->family));
-		strscpy(sample->interface, key->meta.interface, sizeof(sample->interface));
-		name_lists(sample, snapshot, result);
+		sample->source = bloomnf_prefix_of(key.family, key.source,
+						   bloomnf_family_bits(key.family));
+		strscpy(sample->interface, key.meta.interface, sizeof(sample->interface));
+		sample->nr_lists = 0;
+		bloomnf_evaluate(snapshot, &key, name_list, sample);
 	}
 	spin_unlock_bh(&sampler->lock);
 }

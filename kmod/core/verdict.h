@@ -47,6 +47,7 @@ struct bloomnf_meta {
 
 /* Zeroed, it is that on an unlisted packet. */
 struct bloomnf_verdict {
+	bool listed; /* though perhaps for other interfaces */
 	bool allow;
 	bool drop;
 	__u32 mark;
@@ -87,13 +88,14 @@ static inline bool bloomnf_verdict_update(struct bloomnf_verdict *verdict,
 					  const struct bloomnf_policy *policy,
 					  const struct bloomnf_meta *meta)
 {
+	verdict->listed = true;
 	if (verdict->allow || !bloomnf_policy_applies(policy, meta))
 		return false;
 
 	if (policy->action == BLOOMNF_ACTION_DROP)
 		verdict->drop = true;
 	else if (policy->action == BLOOMNF_ACTION_ALLOW)
-		*verdict = (struct bloomnf_verdict){ .allow = true };
+		*verdict = (struct bloomnf_verdict){ .listed = true, .allow = true };
 	else if (policy->action == BLOOMNF_ACTION_MARK)
 		verdict->mark |= policy->mark;
 	return true;

@@ -25,26 +25,23 @@ static __always_inline void count(struct bloomnf_pernet *pernet, unsigned int ev
 	bloomnf_count(pernet->counters, event, event, 0);
 }
 
-/* Does to a packet that some list matches what the verdict says. */
-static __always_inline unsigned int enforce(struct bloomnf_pernet *pernet,
-					    const struct bloomnf_snapshot *snapshot,
-					    struct sk_buff *skb, const struct bloomnf_key *key,
-					    const struct bloomnf_result *result)
+struct packet {
+	const struct sk_buff *skb;
+	const struct nf_hook_state *state;
+	bool matched, exempt;
+};
+
+/* Only a packet that a list matches is worth the test for an exemption. */
+static __always_inline void count_match(void *arg, const struct bloomnf_list *list)
 {
-	unsigned int i;
+	struct packet *packet = arg;
 
-	for_each_set_bit(i, result->matches, snapshot->nr_lists)
-		bloomnf_count(snapshot->lists[i].counters, BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES,
-			      skb->len);
-	if (!result->verdict.drop) {
-		skb->mark |= result->verdict.mark;
-		return NF_ACCEPT;
-	}
-
-	count(pernet, BLOOMNF_DROPPED);
-	if (unlikely(bloomnf_sampler_wants(&pernet->sampler)))
-		bloomnf_sampler_record(&pernet->sampler, snapshot, key, result);
-	return NF_DROP;
+	if (!packet->matched)
+		packet->exempt = bloomnf_is_exempt(packet->skb, packet->state);
+	packet->matched = true;
+	if (!packet->exempt)
+		bloomnf_count(list->counters, BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES,
+			      packet->skb->len);
 }
 
 static __always_inline unsigned int filter_packet(struct bloomnf_pernet *pernet,
@@ -54,33 +51,41 @@ static __always_inline unsigned int filter_packet(struct bloomnf_pernet *pernet,
 						  enum bloomnf_family family,
 						  struct bloomnf_addr source)
 {
+	struct packet packet = { skb, state };
+	struct bloomnf_verdict verdict;
 	enum bloomnf_answer answer;
+	struct bloomnf_key key;
 	unsigned int probes;
 
 	if (unlikely(!snapshot->prefilter))
 		return NF_ACCEPT;
 
 	answer = bloomnf_prefilter_ask(snapshot->prefilter, family, source, &probes);
-	if (unlikely(answer != BLOOMNF_ANSWER_NO)) {
-		const struct bloomnf_key key = bloomnf_key_of(skb, state, family, source);
-		struct bloomnf_result result;
-
-		bloomnf_evaluate(snapshot, &key, &result);
-		count_packet(pernet, result.listed ? 0 : probes);
-		if (answer == BLOOMNF_ANSWER_WIDE)
-			count(pernet, BLOOMNF_WIDE_LOOKUPS);
-		else if (!result.listed)
-			count(pernet, BLOOMNF_FALSE_POSITIVES);
-
-		if (!result.matched)
-			return NF_ACCEPT;
-		if (!bloomnf_is_exempt(skb, state))
-			return enforce(pernet, snapshot, skb, &key, &result);
-		count(pernet, BLOOMNF_EXEMPTED);
-	} else {
+	if (likely(answer == BLOOMNF_ANSWER_NO)) {
 		count_packet(pernet, probes);
+		return NF_ACCEPT;
 	}
-	return NF_ACCEPT;
+
+	key = bloomnf_key_of(skb, state, family, source);
+	verdict = bloomnf_evaluate(snapshot, &key, count_match, &packet);
+	count_packet(pernet, verdict.listed ? 0 : probes);
+	if (answer == BLOOMNF_ANSWER_WIDE)
+		count(pernet, BLOOMNF_WIDE_LOOKUPS);
+	else if (!verdict.listed)
+		count(pernet, BLOOMNF_FALSE_POSITIVES);
+	if (packet.exempt) {
+		count(pernet, BLOOMNF_EXEMPTED);
+		return NF_ACCEPT;
+	}
+	if (!verdict.drop) {
+		skb->mark |= verdict.mark;
+		return NF_ACCEPT;
+	}
+
+	count(pernet, BLOOMNF_DROPPED);
+	if (unlikely(bloomnf_sampler_wants(&pernet->sampler)))
+		bloomnf_sampler_record(&pernet->sampler, snapshot, key);
+	return NF_DROP;
 }
 
 static unsigned int hook_ipv4(void *priv, struct sk_buff *skb, const struct nf_hook_state *state)

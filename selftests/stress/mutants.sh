@@ -67,7 +67,7 @@ cp -R "$WORK/kmod" "$WORK/sound"
 names=() complaints=() dirs=() job=''
 
 mutant 'the exact look-up is skipped' datapath/netfilter.c \
-	's/^(\s*)bloomnf_evaluate.*/& if (!result.listed) return NF_DROP;/' \
+	's/verdict = bloomnf_evaluate.*/& verdict.drop |= !verdict.listed;/' \
 	stress.sh while_lists_change 'never_dropped.* is [0-9]+, not'
 
 mutant 'a rebuilt filter is published before it is filled' core/transaction.c \
