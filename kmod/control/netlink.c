@@ -130,7 +130,7 @@ struct genl_family bloomnf_nl_family __ro_after_init = {
 	.version = BLOOMNF_FAMILY_VERSION,
 	.module = THIS_MODULE,
 	.netnsok = true,
-	/* Or a long commit would hold up every other family. */
+	/* Without this, a long commit would hold genl_mutex against every other family. */
 	.parallel_ops = true,
 	.ops = ops,
 	.n_ops = ARRAY_SIZE(ops),

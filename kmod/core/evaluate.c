@@ -37,7 +37,7 @@ static bool drops_on(struct net *net, const struct bloomnf_snapshot *snapshot,
 	return false;
 }
 
-/* Whether @host is dropped on at least one interface, present or still to come. */
+/* Whether @host is dropped on some interface. It need not exist; VRFs count as they are now. */
 bool bloomnf_is_blocked(struct net *net, const struct bloomnf_snapshot *snapshot,
 			const struct bloomnf_prefix *host)
 {

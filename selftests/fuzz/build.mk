@@ -6,9 +6,8 @@
 vpath %.c $(TOP)/userspace $(TOP)/selftests/fuzz
 
 CC := clang
-# A small buffer brings its refills and its end within reach of small inputs. It still
-# holds the 512 bytes by which libarchive knows tar.
-CPPFLAGS := -I$(TOP)/userspace -I$(TOP)/kmod -D_GNU_SOURCE -DSTREAM_BUFFER_SIZE=520 -MMD -MP
+# A small buffer brings its refills and its end within reach of small inputs.
+CPPFLAGS := -I$(TOP)/userspace -I$(TOP)/kmod -D_GNU_SOURCE -DSTREAM_BUFFER_SIZE=512 -MMD -MP
 CFLAGS := -std=gnu11 -O1 -g -Wall -Wextra -fsanitize=fuzzer,address,undefined \
 	-fno-sanitize-recover=all
 # Tracing every byte that the readers compare costs more than the dictionary leaves to find.

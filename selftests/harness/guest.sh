@@ -72,7 +72,7 @@ ynl()
 		--no-schema --output-json "$@"
 }
 
-# Volume tests have millions of entries and packets on one kernel, and thousands on the rest.
+# Volume tests have thousands of entries and packets, or with VOLUME=full millions.
 is_full_volume()
 {
 	[ "$VOLUME" != small ]

@@ -106,6 +106,7 @@ expect 1 "a missing case fails" summary 0 "$start" '1..2' 'ok 1 a' "$end"
 expect 1 "a missing plan fails" summary 0 "$start" 'ok 1 a' "$end"
 expect 1 "a missing program fails" summary 0 "${good[@]}" "$start" "$end"
 expect 1 "a program's exit status fails" summary 0 "$start" '1..1' 'ok 1 a' '# exit status 1'
+expect 1 "also behind half a line" summary 0 "$start" '1..1' 'ok 1 a' 'half# exit status 1'
 expect 1 "a report after good results fails" summary $BROKEN "${good[@]}"
 expect 1 "no output fails" summary 0
 expect 0 "the case that a guest died in is named" \

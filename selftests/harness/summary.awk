@@ -39,8 +39,8 @@ FNR == 1 {
 	gsub(/^.*\/|\.log$/, "", suite)
 }
 
-{ ended = /^# exit status [0-9]/ }
-ended { end_program($4) }
+{ ended = match($0, /# exit status [0-9]/) }
+ended { end_program(substr($0, RSTART + 14) + 0) }
 /^# selftests: / { started = 1; program = $3 " "; failed_before = failed }
 /^1\.\.[0-9]/ { started = 1; plan = substr($1, 4) + 0 }
 /^FAILED: / { causes = causes $0 "\n" }

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Large lists, against the oracle in data/generate.py: no packet gets the wrong verdict.
+# Large lists, against the oracle in harness/generate.py: no packet gets the wrong verdict.
 . "$(dirname "$0")/../harness/guest.sh"
 
 verdicts_are_exact_for()

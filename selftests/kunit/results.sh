@@ -12,7 +12,7 @@ setup()
 
 teardown()
 {
-	rmmod bloomnf_test || exit
+	rmmod bloomnf_test || exit 1
 }
 
 # kunit SUITE CASE

@@ -94,7 +94,7 @@ check_spec()
 # forbid REGEX PATH...
 forbid()
 {
-	! grep -rnE --include='*.[ch]' "$@" || fail "this breaks the layers of docs/architecture.md"
+	exits 1 grep -rnE --include='*.[ch]' "$@"
 }
 
 check_layers()

@@ -53,7 +53,7 @@ try()
 	"$VM/boot.sh" -N -c 2 -t 1800 -s "$WORK/share" -a "$TOP/build/stress/check" \
 		-e PERCENT=10 "$@" debug bash -c "$job" &>"$WORK/report" && : >"$WORK/report"
 	for i in "${!names[@]}"; do
-		check "caught: ${names[i]}" is_caught "${complaints[i]}" "${dirs[i]}"
+		CASES='' check "caught: ${names[i]}" is_caught "${complaints[i]}" "${dirs[i]}"
 	done
 	names=() complaints=() dirs=() job=
 }

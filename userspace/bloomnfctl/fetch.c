@@ -36,20 +36,55 @@ int fetch_contents(struct client *client, const char *list, const struct range *
 	return err == -ENOENT || err == -EAGAIN ? 0 : err;
 }
 
-void contents_unite(struct addrset *set, const struct contents *contents)
+void holder_fill(struct holder *holder, const struct bloomnf_policy *policy,
+		 const struct contents *contents)
 {
+	addrset_free(&holder->set);
+	holder->policy = policy;
 	for (size_t i = 0; i < contents->added.count; i++)
-		or_exit(addrset_add(set, &contents->added.at[i].prefix));
-	or_exit(addrset_unite(set, &contents->loaded));
+		or_exit(addrset_add(&holder->set, &contents->added.at[i].prefix));
+	or_exit(addrset_unite(&holder->set, &contents->loaded));
 }
 
-int fetch_set(struct client *client, const char *list, const struct range *window,
-	      struct addrset *set)
+int fetch_holder(struct client *client, const struct list_info *list, const struct range *window,
+		 struct holders *holders)
 {
 	struct contents contents = { 0 };
-	int err = fetch_contents(client, list, window, &contents);
+	int err = fetch_contents(client, list->name, window, &contents);
 
-	contents_unite(set, &contents);
+	holder_fill(&holders->at[holders->count++], &list->policy, &contents);
 	contents_free(&contents);
 	return err;
+}
+
+void holders_free(struct holders *holders)
+{
+	while (holders->count)
+		addrset_free(&holders->at[--holders->count].set);
+}
+
+int holders_walk(const struct holders *holders, const struct range *window,
+		 const struct bloomnf_meta *meta, enum outcome outcome, range_fn fn, void *arg)
+{
+	for (struct range run = *window;; run.first = u128_add(run.last, U128_ONE)) {
+		struct bloomnf_verdict verdict = { 0 };
+		struct range part;
+		int result;
+
+		/* The verdict on the run's first address holds until some list begins or ends. */
+		run.last = window->last;
+		for (size_t i = 0; i < holders->count; i++) {
+			if (!addrset_first_within(&holders->at[i].set, &run, &part))
+				continue;
+			if (u128_cmp(part.first, run.first)) {
+				run.last = u128_sub(part.first, U128_ONE);
+			} else {
+				run.last = part.last;
+				bloomnf_verdict_update(&verdict, holders->at[i].policy, meta);
+			}
+		}
+		result = verdict.drop == (outcome == DROPPED) ? fn(&run, arg) : 0;
+		if (result || !u128_cmp(run.last, window->last))
+			return result;
+	}
 }

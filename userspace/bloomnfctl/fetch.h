@@ -10,12 +10,29 @@
 /* Describes a list that is not there as its first use would make it. */
 int describe_list(struct client *client, const char *name, struct list_info *list, bool *is_new);
 
-/* The caller frees @contents or @set, after a failure too. */
+/* The caller frees @contents, after a failure too. */
 int fetch_contents(struct client *client, const char *list, const struct range *window,
 		   struct contents *contents);
-int fetch_set(struct client *client, const char *list, const struct range *window,
-	      struct addrset *set);
-/* Adds the addresses of both parts to @set. */
-void contents_unite(struct addrset *set, const struct contents *contents);
+
+/* Lists, each with its policy and what it holds of one window. */
+struct holders {
+	size_t count;
+	struct holder {
+		const struct bloomnf_policy *policy;
+		struct addrset set;
+	} at[BLOOMNF_MAX_LISTS + 1];
+};
+
+enum outcome { PASSED, DROPPED };
+
+/* Appends @list, which must outlive @holders. */
+int fetch_holder(struct client *client, const struct list_info *list, const struct range *window,
+		 struct holders *holders);
+void holder_fill(struct holder *holder, const struct bloomnf_policy *policy,
+		 const struct contents *contents);
+/* Walks the parts of @window from which a packet with @meta would have that @outcome. */
+int holders_walk(const struct holders *holders, const struct range *window,
+		 const struct bloomnf_meta *meta, enum outcome outcome, range_fn fn, void *arg);
+void holders_free(struct holders *holders);
 
 #endif

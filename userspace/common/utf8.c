@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <errno.h>
+#include <err.h>
 #include <iconv.h>
 #include <stdint.h>
 
-#include "common/program.h"
 #include "common/utf8.h"
 
 size_t utf8_decode(const char *text, size_t len, wchar_t *code)
@@ -17,7 +16,8 @@ size_t utf8_decode(const char *text, size_t len, wchar_t *code)
 		return 1;
 	if (!decoder)
 		decoder = iconv_open("WCHAR_T", "UTF-8");
-	or_exit((intptr_t)decoder == -1 ? -ENOMEM : 0);
+	if ((intptr_t)decoder == -1)
+		err(2, "iconv");
 	len = len < 4 ? len : 4;
 	iconv(decoder, &in, &len, &out, &room);
 	return in - text;

@@ -80,21 +80,26 @@ refused_wherever_cut()
 	done
 }
 
-for packer in gzip bzip2 'xz -0' 'zstd -q' pack_zip pack_tar pack_tgz; do
-	$packer <long >packed
-	check "${packer#pack_}" gives 10.0.0.0/15 --strict packed
-	check "${packer#pack_}, cut" refused_wherever_cut
+for filter in gzip bzip2 'xz -0' 'zstd -q' pack_zip pack_tar pack_tgz; do
+	$filter <long >packed
+	check "${filter#pack_}" gives 10.0.0.0/15 --strict packed
+	check "${filter#pack_}, cut" refused_wherever_cut
 done
-for packer in gzip bzip2 xz zstd; do
-	{ echo 192.0.2.0 | $packer; echo 192.0.2.1 | $packer; } >list
-	check "$packer, joined" gives 192.0.2.0/31 list
-	$packer </dev/null >list
-	check "$packer, empty" refused 'empty' list
+for filter in gzip bzip2 xz zstd; do
+	{ echo 192.0.2.0 | $filter; echo 192.0.2.1 | $filter; } >list
+	check "$filter, joined" gives 192.0.2.0/31 list
+	$filter </dev/null >list
+	check "$filter, empty" refused 'empty' list
 done
 { echo 192.0.2.1 | gzip | head -c -8; echo 192.0.2.2 | gzip | tail -c 8; } >list
 check 'gzip with a wrong checksum' refused 'damaged' list
 tar -cJ long | head -c -4 >list
 check 'tar in xz that is cut behind the last file' refused 'truncated' list
+
+{ head -c 4096 /dev/zero; lines '' 192.0.2.{1,3}; } >list
+check 'a log that starts with zero bytes is no tar' gives '192.0.2.1 192.0.2.3' list
+tar -c long | sed '1s/long/lang/' >list
+check 'a tar with a damaged header is no text' refused 'damaged' list
 
 mkdir -p feed/__MACOSX
 echo 'Write to us from 203.0.113.1' | tee feed/README.txt >feed/__MACOSX/._a
@@ -102,11 +107,11 @@ echo 'Thanks to everyone' >feed/notes
 echo 192.0.2.1 >feed/a
 echo '["192.0.2.3"]' | gzip >feed/b
 zip -qr feed.zip feed
-check 'a zip of lists and paperwork' gives '192.0.2.1 192.0.2.3' --strict feed.zip
+check 'a zip of lists and documents' gives '192.0.2.1 192.0.2.3' --strict feed.zip
 tar -cJf list feed
-check 'a tar of lists and paperwork' gives '192.0.2.1 192.0.2.3' --strict list
-zip -q paperwork.zip feed/README.txt feed/notes
-check 'a zip without a list' refused 'nothing in it' paperwork.zip
+check 'a tar of lists and documents' gives '192.0.2.1 192.0.2.3' --strict list
+zip -q documents.zip feed/README.txt feed/notes
+check 'a zip without a list' refused 'nothing in it' documents.zip
 zip -q -P secret locked.zip feed/a
 check 'an encrypted zip' refused 'encrypted' locked.zip
 echo 203.0.113.1 >feed/whitelist.txt

@@ -32,6 +32,8 @@ check 'entries' endless 16 'limit of 100 million' yes 1.1.1.1
 check 'skipped lines' endless 16 'no address' yes junk
 check 'unpacked size, gzip' endless 16 'limit of 1 GiB' bomb gzip "$comment"
 check 'unpacked size, zstd' endless 32 'limit of 1 GiB' bomb zstd "$comment"
+check 'unpacked size, between two layers' refused 'limit of 1 GiB' - \
+	< <({ printf 'P*M\x18\xff\xff\xff\x7f'; head -c 2G /dev/zero; } | zstd)
 
 # In quadratic time this would outlast the hour.
 repeat '' 'x:1.1.1.1:' | head -c 8000000 >list

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stddef.h>
-#include <sys/types.h>
+#include <unistd.h>
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define PICK(array) ((array)[random_below(ARRAY_SIZE(array))])
@@ -23,8 +23,8 @@
 #define ASSERT_EQ(actual, expected) assert_equal(actual, expected, #actual, __FILE__, __LINE__)
 
 /* Waits for a minute at most. */
-#define EVENTUALLY(condition)                                        \
-	for (unsigned int _tries = 0; !(condition); sleep_us(50000)) \
+#define EVENTUALLY(condition)                                      \
+	for (unsigned int _tries = 0; !(condition); usleep(50000)) \
 	++_tries < 1200 ? (void)0 : FAIL("waited in vain for %s", #condition)
 
 void assert_equal(int64_t actual, int64_t expected, const char *text, const char *file, int line);
@@ -38,7 +38,6 @@ unsigned int scaled(unsigned int count);
 uint32_t random_below(uint64_t limit);
 uint32_t random_between(uint32_t low, uint32_t high);
 
-void sleep_us(unsigned int microseconds);
 void run_on_cpu(int cpu);
 /* Returns 0 or a negative errno. */
 int write_file(const char *path, const void *data, size_t length);

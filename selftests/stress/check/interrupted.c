@@ -4,7 +4,6 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include "ops.h"
 
@@ -96,7 +95,7 @@ CASE(a_killed_loader_leaves_one_whole_list)
 		pid_t loader = spawn(load_until_killed, i);
 
 		ASSERT_EQ(read(started[0], &byte, 1), 1);
-		sleep_us(random_below(1 << random_between(10, 16)));
+		usleep(random_below(1 << random_between(10, 16)));
 		kill(loader, SIGKILL);
 		ASSERT_EQ(reap(loader), SIGKILL);
 		loaded_feed(link);
@@ -242,7 +241,7 @@ static void *keep_working(void *unused)
 		int result = 0;
 
 		if (!link) {
-			sleep_us(10000);
+			usleep(10000);
 			continue;
 		}
 		for (unsigned int i = 0; i < 20 && !result && !finished; i++) {
@@ -259,7 +258,7 @@ static void *keep_working(void *unused)
 static void *keep_sending(void *unused)
 {
 	packets_open(1);
-	for (; !finished; sleep_us(2000)) {
+	for (; !finished; usleep(2000)) {
 		/* These two are listed on and off. */
 		PASSED(COMMON, COMMON + 2);
 		ASSERT_EQ(PASSED(NET(40)), 2);

@@ -193,7 +193,7 @@ CASE(a_timeout_starts_when_its_entry_takes_effect)
 	rebuild_ms = now_ms() - rebuild_ms;
 
 	rebuilder = spawn(rebuild_once, 0);
-	sleep_us(rebuild_ms * 1000 / 8);
+	usleep(rebuild_ms * 1000 / 8);
 	ACCEPTED(link, add(link, "manual", LISTED, 0, rebuild_ms / 2));
 	ASSERT(is_blocked(link, source(AF_INET, LISTED)));
 	ASSERT_EQ(reap(rebuilder), 0);

@@ -11,7 +11,6 @@
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include "check.h"
 
@@ -55,11 +54,6 @@ uint32_t random_below(uint64_t limit)
 uint32_t random_between(uint32_t low, uint32_t high)
 {
 	return low + random_below((uint64_t)high - low + 1);
-}
-
-void sleep_us(unsigned int microseconds)
-{
-	usleep(microseconds);
 }
 
 void run_on_cpu(int cpu)

@@ -6,7 +6,6 @@
 #include <sched.h>
 #include <string.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 #include "ops.h"
 

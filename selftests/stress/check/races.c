@@ -153,7 +153,7 @@ static void *change_lists(void *unused)
 		}
 		/* On a busy host the sender's CPU may not have run at all. */
 		while (laps == laps_before)
-			sleep_us(200);
+			usleep(200);
 	}
 	link_close(link);
 	finished = true;
@@ -234,7 +234,7 @@ static void *move_sources(void *unused)
 		ACCEPTED(link, del(link, "z", FRIEND, 0));
 		ACCEPTED(link, del(link, "allow", FRIEND, 0));
 		while (laps == laps_before)
-			sleep_us(200);
+			usleep(200);
 	}
 	link_close(link);
 	finished = true;

@@ -5,7 +5,6 @@
 #include <netpacket/packet.h>
 #include <sched.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "sources.h"
 

@@ -56,28 +56,24 @@ static int starts_blocked(const struct range *range, void *client)
 	return err ?: verdict.blocked;
 }
 
-/* Returns 1 if an address that @list holds in @window is blocked, 0 if none is, or an error.
- * The first such address starts a range of @list, or follows one of an allow list.
+/* Returns 1 if @list drops some of @window, 0 if not, or an error. The module has the last
+ * word, because it knows which interfaces share a VRF.
  */
-static int blocks_within(struct client *client, const struct lists *lists, const char *list,
-			 const struct range *window)
+static int blocks_within(struct client *client, const struct lists *lists,
+			 const struct list_info *list, const struct range *window)
 {
-	struct addrset listed = { 0 };
-	int result = fetch_set(client, list, window, &listed) ?:
-			     addrset_walk_within(&listed, window, starts_blocked, client);
+	struct holders holders = { 0 };
+	int result = fetch_holder(client, list, window, &holders);
 
-	for (size_t i = 0; !result && addrset_count(&listed) && i < lists->count; i++) {
-		struct addrset allowed = { 0 }, rest = { 0 };
-
-		if (lists->at[i].policy.action != BLOOMNF_ACTION_ALLOW)
-			continue;
-		result = fetch_set(client, lists->at[i].name, window, &allowed);
-		or_exit(addrset_unite(&rest, &listed) ?: addrset_subtract(&rest, &allowed));
-		result = result ?: addrset_walk_within(&rest, window, starts_blocked, client);
-		addrset_free(&allowed);
-		addrset_free(&rest);
-	}
-	addrset_free(&listed);
+	for (size_t i = 0; !result && addrset_count(&holders.at->set) && i < lists->count; i++)
+		if (lists->at[i].policy.action == BLOOMNF_ACTION_ALLOW)
+			result = fetch_holder(client, &lists->at[i], window, &holders);
+	/* Without a scope, the first name is "". */
+	for (unsigned int i = 0; !result && i < (list->policy.nr_interfaces ?: 1); i++)
+		result = holders_walk(&holders, window,
+				      &(struct bloomnf_meta){ list->policy.interfaces[i], NULL },
+				      DROPPED, starts_blocked, client);
+	holders_free(&holders);
 	return result;
 }
 
@@ -90,7 +86,7 @@ static int check_prefix(struct client *client, const struct lists *lists,
 
 	for (const struct list_info *list = lists->at; list < lists->at + lists->count; list++) {
 		if (drops_something(list))
-			result = blocks_within(client, lists, list->name, prefix);
+			result = blocks_within(client, lists, list, prefix);
 		if (result > 0)
 			notice("some or all of %s is still blocked by list %s; see 'show %s'",
 			       range_text(prefix, text), list->name, list->name);

@@ -17,12 +17,6 @@ struct trial {
 	struct lists lists; /* fetched on first need */
 };
 
-/* A list's policy, and what it holds of one protected source. */
-struct holder {
-	const struct bloomnf_policy *policy;
-	struct addrset set;
-};
-
 /* Only a list that drops more, or one that allows less, can lock anyone out. */
 static bool may_drop_more(const struct trial *trial)
 {
@@ -111,38 +105,9 @@ static struct range senders(const struct range *prefix)
 	return range;
 }
 
-/* Evaluates the first address of @rest, and shortens @rest to where that verdict holds. */
-static bool drops_start(struct range *rest, const struct bloomnf_meta *meta,
-			const struct holder *holders, size_t count)
+static int stop(const struct range *range __always_unused, void *arg __always_unused)
 {
-	struct bloomnf_verdict verdict = { 0 };
-	struct range part;
-
-	for (const struct holder *holder = holders; holder < holders + count; holder++) {
-		if (!addrset_first_within(&holder->set, rest, &part))
-			continue;
-		if (u128_cmp(part.first, rest->first)) {
-			rest->last = u128_sub(part.first, U128_ONE);
-		} else {
-			rest->last = part.last;
-			bloomnf_verdict_update(&verdict, holder->policy, meta);
-		}
-	}
-	return verdict.drop;
-}
-
-static bool drops_all(const struct range *prefix, const struct bloomnf_meta *meta,
-		      const struct holder *holders, size_t count)
-{
-	const struct range all = senders(prefix);
-	struct range rest = all;
-
-	while (drops_start(&rest, meta, holders, count)) {
-		if (!u128_cmp(rest.last, all.last))
-			return true;
-		rest = (struct range){ all.family, u128_add(rest.last, U128_ONE), all.last };
-	}
-	return false;
+	return 1;
 }
 
 static bool can_decide(const struct bloomnf_policy *policy, const struct bloomnf_meta *meta)
@@ -157,34 +122,27 @@ static bool can_decide(const struct bloomnf_policy *policy, const struct bloomnf
 static int cuts(struct trial *trial, const struct range *prefix, const struct bloomnf_meta *meta)
 {
 	int result = trial->lists.at ? 0 : client_get_lists(trial->client, &trial->lists);
-	/* The first is the list that changes. */
-	struct holder *holders = xcalloc(trial->lists.count + 1, sizeof(*holders));
+	struct holders holders = { .count = 1 };
+	struct holder *changing = holders.at;
+	struct range window = senders(prefix);
 	struct contents contents = { 0 };
-	size_t count = 1;
 
 	for (size_t i = 0; !result && i < trial->lists.count; i++) {
 		const struct list_info *list = &trial->lists.at[i];
 
-		if (!strcmp(list->name, trial->change->list) || !can_decide(&list->policy, meta))
-			continue;
-		holders[count].policy = &list->policy;
-		result = fetch_set(trial->client, list->name, prefix, &holders[count++].set);
+		if (strcmp(list->name, trial->change->list) != 0 && can_decide(&list->policy, meta))
+			result = fetch_holder(trial->client, list, prefix, &holders);
 	}
 	result = result ?: fetch_contents(trial->client, trial->change->list, prefix, &contents);
 
-	holders->policy = &trial->before;
-	contents_unite(&holders->set, &contents);
-	if (!result && !drops_all(prefix, meta, holders, count)) {
+	holder_fill(changing, &trial->before, &contents);
+	if (!result && holders_walk(&holders, &window, meta, PASSED, stop, NULL)) {
 		simulate(trial, prefix, &contents);
-		addrset_free(&holders->set);
-		contents_unite(&holders->set, &contents);
-		holders->policy = &trial->after;
-		result = drops_all(prefix, meta, holders, count);
+		holder_fill(changing, &trial->after, &contents);
+		result = !holders_walk(&holders, &window, meta, PASSED, stop, NULL);
 	}
 	contents_free(&contents);
-	while (count--)
-		addrset_free(&holders[count].set);
-	free(holders);
+	holders_free(&holders);
 	return result;
 }
 

@@ -5,7 +5,7 @@
 
 #include "lib/client/client.h"
 
-/* What is about to happen to one list. What is NULL does not. */
+/* What is about to happen to one list. A part that is NULL is left alone. */
 struct change {
 	const char *list;
 	const struct bloomnf_policy_change *policy;

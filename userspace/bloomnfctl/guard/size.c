@@ -85,7 +85,7 @@ int guard_size(struct client *client, const struct change *change, const struct 
 
 	if (old->age_ms == NEVER_LOADED && !old->loaded)
 		return 0;
-	/* Looking at the old ranges can only lessen the suspicion. */
+	/* Fetching the old ranges can only remove an objection, so skip it if there is none. */
 	if (!shrinks(&comparison, old) && !grows(&comparison, IPV4) && !grows(&comparison, IPV6))
 		return 0;
 	if (compare(client, change->list, &comparison))

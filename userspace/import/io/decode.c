@@ -15,7 +15,7 @@ struct decoder {
 	iconv_t iconv;
 	size_t width; /* of a code unit */
 	bool big_endian;
-	/* Of what may be an address in another encoding. */
+	/* Dots and colons so far, and the last byte, of what hides_address() is looking at. */
 	int separators;
 	char previous;
 };

@@ -40,12 +40,16 @@ static void watch_for_end(struct unpack_stream *unpack, const char *p, const cha
 	}
 }
 
-static la_ssize_t supply(struct archive *archive __always_unused, void *arg, const void **data)
+static la_ssize_t supply(struct archive *archive, void *arg, const void **data)
 {
 	struct unpack_stream *unpack = arg;
 	struct stream *from = unpack->from;
 	size_t len;
 
+	/* What passes between two layers of compression is limited too. */
+	for (int i = 1; i < archive_filter_count(archive) - 1; i++)
+		if (archive_filter_bytes(archive, i) > (int64_t)MAX_UNPACKED_GIB << 30)
+			return stream_unpacked(&unpack->stream, (size_t)MAX_UNPACKED_GIB << 30 | 1);
 	if (!stream_unread(from) && !from->ended && stream_fill(from))
 		return -1;
 	if (unpack->is_archive)
@@ -89,29 +93,39 @@ static void release_unpacked(struct stream *stream)
 	archive_read_free(((struct unpack_stream *)stream)->archive);
 }
 
-/* Returns whether libarchive knows the data, as an archive or else as compressed. */
-static bool open_archive(struct unpack_stream *unpack)
+/* Compression and archive are two steps. In one, libarchive would stop at the archive's
+ * last file and never verify the checksum behind it.
+ */
+static int open_archive(struct unpack_stream *unpack)
 {
-	struct archive *archive = archive_read_new();
+	struct archive *archive = unpack->archive;
 
-	or_exit(archive ? 0 : -ENOMEM);
-	unpack->archive = archive;
 	if (unpack->is_archive) {
 		archive_read_support_format_tar(archive);
 		archive_read_support_format_zip_streamable(archive);
-		return archive_read_open(archive, unpack, NULL, supply, NULL) == ARCHIVE_OK;
+	} else {
+		archive_read_support_filter_bzip2(archive);
+		archive_read_support_filter_xz(archive);
+		archive_read_support_filter_zstd(archive);
+		archive_read_support_format_raw(archive);
+		archive_read_support_format_empty(archive);
 	}
-	archive_read_support_filter_bzip2(archive);
-	archive_read_support_filter_xz(archive);
-	archive_read_support_filter_zstd(archive);
-	archive_read_support_format_raw(archive);
-	archive_read_support_format_empty(archive);
 	if (archive_read_open(archive, unpack, NULL, supply, NULL) != ARCHIVE_OK)
-		return !damaged(unpack, archive_error_string(archive));
-	return archive_filter_count(archive) > 1;
+		return damaged(unpack, archive_error_string(archive));
+	return 0;
 }
 
-static struct stream *try_open(struct stream *from, bool is_archive)
+/* libarchive alone would take a log that starts with zero bytes for an empty tar, text that
+ * starts with "PK00" for zip, and a tar with a damaged header for text.
+ */
+static bool is_archive(const struct stream *from)
+{
+	return stream_has_magic(from, "PK\3\4", 4) ||
+	       (stream_unread(from) > 265 && !memcmp(from->pos + 257, "ustar", 5) &&
+		memchr(from->pos + 262, 0, 3));
+}
+
+struct stream *unpack_open(struct stream *from)
 {
 	struct unpack_stream *unpack = stream_new(sizeof(*unpack), from->origin, produce_unpacked);
 	size_t buffered = stream_unread(from);
@@ -120,30 +134,20 @@ static struct stream *try_open(struct stream *from, bool is_archive)
 	unpack->stream.release = release_unpacked;
 	unpack->stream.ended = true;
 	unpack->from = from;
-	unpack->is_archive = is_archive;
-	if (open_archive(unpack))
+	unpack->is_archive = is_archive(from);
+	unpack->archive = archive_read_new();
+	or_exit(unpack->archive ? 0 : -ENOMEM);
+	if (!open_archive(unpack) &&
+	    (unpack->is_archive || archive_filter_count(unpack->archive) > 1))
 		return &unpack->stream;
 
 	/* Give back what libarchive looked at, unless the buffer has moved on. */
 	if (unpack->offset > buffered)
-		damaged(unpack, archive_error_string(unpack->archive));
+		damaged(unpack, NULL);
 	else
 		from->pos = start;
 	stream_close(&unpack->stream);
 	return NULL;
-}
-
-/* Compression and archive are two steps. In one, libarchive would stop at the archive's
- * last file and never verify the checksum behind it. It also takes any text that starts
- * with "PK00" for zip, though every archive has a zero byte in its header.
- */
-struct stream *unpack_open(struct stream *from)
-{
-	struct stream *stream = try_open(from, false);
-
-	if (stream || from->origin->refused || !memchr(from->pos, 0, stream_unread(from)))
-		return stream;
-	return try_open(from, true);
 }
 
 int unpack_layers(struct stream *stream)
