@@ -5,9 +5,11 @@ bloomnf-y := kmod/main.o
 bloomnf-y += $(addprefix kmod/datapath/,exempt.o netfilter.o)
 bloomnf-y += $(addprefix kmod/control/,netlink.o netlink_attr.o netlink_change.o \
 	netlink_dump.o netlink_read.o sysfs.o)
-bloomnf-y += $(addprefix kmod/core/,delete.o evaluate.o gc.o list.o operations.o pernet.o \
-	policy.o sample.o snapshot.o staging.o stats.o transaction.o)
-bloomnf-y += $(addprefix kmod/lookup/,bloom.o entries.o prefilter.o ranges.o)
+bloomnf-y += $(addprefix kmod/core/,delete.o edit.o evaluate.o gc.o list.o merge.o \
+	operations.o optimize.o pernet.o policy.o refilter.o sample.o snapshot.o staging.o \
+	stats.o transaction.o)
+bloomnf-y += $(addprefix kmod/lookup/,bloom.o entries.o entry.o index.o prefilter.o \
+	ranges.o sweep.o table.o trie.o)
 bloomnf-y += $(addprefix kmod/util/,addr.o counters.o memory.o)
 
 ccflags-y := -I$(src)/kmod

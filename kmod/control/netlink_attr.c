@@ -167,6 +167,7 @@ int bloomnf_nl_put_address(struct sk_buff *skb, int type, const struct bloomnf_p
 /* Writes nothing for an entry that has expired. */
 int bloomnf_nl_put_entry(struct sk_buff *skb, const struct bloomnf_entry *entry, s64 now)
 {
+	struct bloomnf_prefix prefix = bloomnf_entry_prefix(entry);
 	s64 expiry = atomic64_read(&entry->expiry);
 	struct nlattr *nest;
 
@@ -176,8 +177,8 @@ int bloomnf_nl_put_entry(struct sk_buff *skb, const struct bloomnf_entry *entry,
 	nest = nla_nest_start(skb, BLOOMNF_A_ENTRY);
 	if (!nest)
 		return -EMSGSIZE;
-	if (bloomnf_nl_put_address(skb, BLOOMNF_A_ENTRY_ADDRESS, &entry->prefix) ||
-	    nla_put_u32(skb, BLOOMNF_A_ENTRY_PREFIX_LEN, entry->prefix.len) ||
+	if (bloomnf_nl_put_address(skb, BLOOMNF_A_ENTRY_ADDRESS, &prefix) ||
+	    nla_put_u32(skb, BLOOMNF_A_ENTRY_PREFIX_LEN, prefix.len) ||
 	    (expiry != BLOOMNF_FOREVER &&
 	     nla_put_u64_64bit(skb, BLOOMNF_A_ENTRY_TIMEOUT_MS,
 			       div_u64(expiry - now, NSEC_PER_MSEC) ?: 1, BLOOMNF_A_ENTRY_PAD))) {

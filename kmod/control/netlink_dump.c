@@ -113,7 +113,7 @@ static int show_ranges(struct sk_buff *skb, struct show *show, const struct bloo
 {
 	struct bloomnf_prefix all = { .family = show->part };
 	const struct bloomnf_prefix *window = show->narrowed ? &show->within : &all;
-	const struct bloomnf_ranges *ranges = list->set.loaded[show->part];
+	const struct bloomnf_ranges *ranges = list->loaded[show->part];
 
 	if (window->family != show->part)
 		return 0;
@@ -130,15 +130,18 @@ static const struct bloomnf_entry *skip_outside(const struct show *show,
 						const struct bloomnf_entry *entry)
 {
 	const struct bloomnf_prefix *within = &show->within;
-	struct bloomnf_prefix around;
+	struct bloomnf_prefix prefix, around;
 	unsigned int len = 0;
 
-	while (entry && show->narrowed && !bloomnf_prefix_overlaps(&entry->prefix, within)) {
-		if (bloomnf_prefix_cmp(&entry->prefix, within) > 0)
+	while (entry && show->narrowed) {
+		prefix = bloomnf_entry_prefix(entry);
+		if (bloomnf_prefix_overlaps(&prefix, within))
+			break;
+		if (bloomnf_prefix_cmp(&prefix, within) > 0)
 			return NULL;
 		do {
 			around = bloomnf_prefix_of(within->family, within->addr, len++);
-		} while (bloomnf_prefix_cmp(&around, &entry->prefix) < 0);
+		} while (bloomnf_prefix_cmp(&around, &prefix) < 0);
 		entry = bloomnf_entries_seek(entries, &around);
 	}
 	return entry;
@@ -146,11 +149,11 @@ static const struct bloomnf_entry *skip_outside(const struct show *show,
 
 static int show_entries(struct sk_buff *skb, struct show *show, const struct bloomnf_list *list)
 {
-	const struct bloomnf_entry *entry = bloomnf_entries_seek(list->set.added, &show->next);
+	const struct bloomnf_entry *entry = bloomnf_entries_seek(list->added, &show->next);
 	s64 now = ktime_get_boottime_ns();
 
-	while ((entry = skip_outside(show, list->set.added, entry))) {
-		show->next = entry->prefix;
+	while ((entry = skip_outside(show, list->added, entry))) {
+		show->next = bloomnf_entry_prefix(entry);
 		if (bloomnf_nl_put_entry(skb, entry, now))
 			return -EMSGSIZE;
 		entry = bloomnf_entry_next(entry);
@@ -173,8 +176,8 @@ static bool show_parts(struct sk_buff *skb, struct show *show, const struct bloo
 		return false;
 	}
 	show->generation = list->generation;
-	same = show->part < PART_ENTRIES || show->entries_generation == list->set.added->generation;
-	show->entries_generation = list->set.added->generation;
+	same = show->part < PART_ENTRIES || show->entries_generation == list->added->generation;
+	show->entries_generation = list->added->generation;
 
 	for (; show->part < PART_ENTRIES; show->part++, show->pos = 0)
 		if (show_ranges(skb, show, list))
@@ -196,11 +199,11 @@ int bloomnf_nl_show_dump(struct sk_buff *skb, struct netlink_callback *cb)
 	if (!header)
 		return -EMSGSIZE;
 
-	mutex_lock(&pernet->mutex);
+	mutex_lock(&pernet->edit_mutex);
 	if (!show_parts(skb, show,
 			bloomnf_snapshot_find(bloomnf_locked_snapshot(pernet), show->name)))
 		cb->seq++;
-	mutex_unlock(&pernet->mutex);
+	mutex_unlock(&pernet->edit_mutex);
 
 	genl_dump_check_consistent(cb, header);
 	genlmsg_end(skb, header);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The operations that answer in one message. None of them takes the mutex. */
+/* The operations that answer in one message. None of them takes a mutex. */
 #include <linux/ktime.h>
 #include <linux/math64.h>
 
@@ -15,10 +15,10 @@ static int put_u64(struct sk_buff *skb, int type, u64 value)
 	return nla_put_u64_64bit(skb, type, value, BLOOMNF_A_PAD);
 }
 
-static int put_match(struct sk_buff *skb, const struct bloomnf_list *list,
-		     const struct bloomnf_prefix *host, s64 now)
+static int put_match(struct sk_buff *skb, struct bloomnf_table *table,
+		     const struct bloomnf_list *list, const struct bloomnf_prefix *host, s64 now)
 {
-	const struct bloomnf_ranges *ranges = list->set.loaded[host->family];
+	const struct bloomnf_ranges *ranges = list->loaded[host->family];
 	struct nlattr *nest = nla_nest_start(skb, BLOOMNF_A_MATCH);
 	u32 pos = bloomnf_ranges_seek(ranges, host->addr);
 	const struct bloomnf_entry *entry;
@@ -31,7 +31,7 @@ static int put_match(struct sk_buff *skb, const struct bloomnf_list *list,
 
 	for (len = 0; len <= host->len; len++) {
 		prefix = bloomnf_prefix_of(host->family, host->addr, len);
-		entry = bloomnf_entries_find(list->set.added, &prefix);
+		entry = bloomnf_table_find(table, &prefix, list->id);
 		if (entry && bloomnf_nl_put_entry(skb, entry, now))
 			return -EMSGSIZE;
 	}
@@ -45,6 +45,7 @@ static int put_verdict(struct sk_buff *skb, struct net *net,
 	enum bloomnf_answer answer = BLOOMNF_ANSWER_NO;
 	s64 now = ktime_get_boottime_ns();
 	const struct bloomnf_list *list;
+	struct bloomnf_ids ids;
 	unsigned int probes;
 
 	if (snapshot->prefilter)
@@ -55,9 +56,10 @@ static int put_verdict(struct sk_buff *skb, struct net *net,
 	    (bloomnf_is_blocked(net, snapshot, host) && nla_put_flag(skb, BLOOMNF_A_BLOCKED)))
 		return -EMSGSIZE;
 
+	bloomnf_lookup(snapshot, host->family, host->addr, &ids);
 	bloomnf_for_each_list(list, snapshot)
-		if (bloomnf_set_holds(&list->set, host->family, host->addr) &&
-		    put_match(skb, list, host, now))
+		if (bloomnf_ids_has(&ids, list->id) &&
+		    put_match(skb, snapshot->table, list, host, now))
 			return -EMSGSIZE;
 	return 0;
 }
@@ -96,8 +98,8 @@ int bloomnf_nl_put_summary(struct sk_buff *skb, const struct bloomnf_list *list)
 
 	bloomnf_counters_sum(list->counters, sums);
 	if (bloomnf_nl_put_list(skb, list->name, &list->policy) ||
-	    nla_put_u32(skb, BLOOMNF_A_LOADED, bloomnf_set_nr_loaded(&list->set)) ||
-	    nla_put_u32(skb, BLOOMNF_A_ADDED, READ_ONCE(list->set.added->count)) ||
+	    nla_put_u32(skb, BLOOMNF_A_LOADED, bloomnf_list_nr_loaded(list)) ||
+	    nla_put_u32(skb, BLOOMNF_A_ADDED, READ_ONCE(list->added->count)) ||
 	    put_u64(skb, BLOOMNF_A_PACKETS, sums[BLOOMNF_LIST_PACKETS]) ||
 	    put_u64(skb, BLOOMNF_A_BYTES, sums[BLOOMNF_LIST_BYTES]) ||
 	    put_u64(skb, BLOOMNF_A_MEMORY_BYTES, bloomnf_list_memory(list)))

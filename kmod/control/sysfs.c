@@ -168,6 +168,7 @@ static struct attribute *stats_attrs[] = {
 	STATISTIC(stale_keys, BLOOMNF_A_STATS_STALE_KEYS),
 	STATISTIC(rebuilds, BLOOMNF_A_STATS_REBUILDS),
 	STATISTIC(rebuild_failures, BLOOMNF_A_STATS_REBUILD_FAILURES),
+	STATISTIC(searches, BLOOMNF_A_STATS_SEARCHES),
 	NULL,
 };
 

@@ -42,15 +42,16 @@ bool bloomnf_is_blocked(struct net *net, const struct bloomnf_snapshot *snapshot
 			const struct bloomnf_prefix *host)
 {
 	const struct bloomnf_list *list;
+	struct bloomnf_ids ids;
 	u32 i;
 
 	if (drops(snapshot, host, "", NULL))
 		return true;
 
 	/* The other interfaces worth trying are those that a drop list with @host names. */
+	bloomnf_lookup(snapshot, host->family, host->addr, &ids);
 	bloomnf_for_each_list(list, snapshot) {
-		if (list->policy.action != BLOOMNF_ACTION_DROP ||
-		    !bloomnf_set_holds(&list->set, host->family, host->addr))
+		if (list->policy.action != BLOOMNF_ACTION_DROP || !bloomnf_ids_has(&ids, list->id))
 			continue;
 		for (i = 0; i < list->policy.nr_interfaces; i++)
 			if (drops_on(net, snapshot, host, list->policy.interfaces[i]))

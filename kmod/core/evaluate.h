@@ -14,10 +14,48 @@ struct bloomnf_key {
 	struct bloomnf_meta meta;
 };
 
-/* Is given each list that matches. A constant one is inlined; a bitmap of the matches
- * cost a listed source 15 ns more.
- */
+/* The exact look-up. @ids may also get lists that this snapshot does not have. */
+static __always_inline void bloomnf_lookup(const struct bloomnf_snapshot *snapshot,
+					   enum bloomnf_family family, struct bloomnf_addr addr,
+					   struct bloomnf_ids *ids)
+{
+	const struct bloomnf_search *search;
+	const unsigned long *set;
+	u32 i;
+
+	*ids = (struct bloomnf_ids){};
+	if (snapshot->table && READ_ONCE(snapshot->table->in_use[family]))
+		bloomnf_table_lookup(snapshot->table, family, addr, ids);
+
+	bloomnf_for_each_search(search, snapshot, family) {
+		if (search->index) {
+			set = bloomnf_index_lookup(search->index, family, addr);
+			for (i = 0; i < search->index->nr_longs; i++)
+				ids->bits[i] |= set[i] & search->ids.bits[i];
+		} else if (bloomnf_ranges_hold(search->ranges, family, addr)) {
+			bloomnf_ids_add(ids, search->id);
+		}
+	}
+}
+
+/* Is given each list that matches. A constant one is inlined. */
 typedef void bloomnf_match_fn(void *arg, const struct bloomnf_list *list);
+
+/* The first allow list by name that matches is the only match. */
+static inline const struct bloomnf_list *bloomnf_find_allow(const struct bloomnf_snapshot *snapshot,
+							    const struct bloomnf_ids *ids,
+							    struct bloomnf_meta meta)
+{
+	const struct bloomnf_list *list;
+
+	bloomnf_for_each_list(list, snapshot) {
+		if (list->policy.action != BLOOMNF_ACTION_ALLOW)
+			break;
+		if (bloomnf_ids_has(ids, list->id) && bloomnf_policy_applies(&list->policy, &meta))
+			return list;
+	}
+	return NULL;
+}
 
 /* Exact; the prefilter only saves calls to it. @match may be NULL. */
 static __always_inline struct bloomnf_verdict
@@ -26,14 +64,26 @@ bloomnf_evaluate(const struct bloomnf_snapshot *snapshot, const struct bloomnf_k
 {
 	struct bloomnf_verdict verdict = {};
 	const struct bloomnf_list *list;
+	unsigned long bits = 0;
+	struct bloomnf_ids ids;
+	u32 i;
 
-	bloomnf_for_each_list(list, snapshot) {
-		if (!bloomnf_set_holds(&list->set, key->family, key->source))
-			continue;
-		if (bloomnf_verdict_update(&verdict, &list->policy, &key->meta) && match)
-			match(arg, list);
-		if (verdict.allow)
-			break;
+	bloomnf_lookup(snapshot, key->family, key->source, &ids);
+	for (i = 0; i < snapshot->nr_longs; i++)
+		bits |= ids.bits[i] & snapshot->allow_ids.bits[i];
+	list = unlikely(bits) ? bloomnf_find_allow(snapshot, &ids, key->meta) : NULL;
+	if (list) {
+		ids = (struct bloomnf_ids){};
+		bloomnf_ids_add(&ids, list->id);
+	}
+
+	for (i = 0; i < snapshot->nr_longs; i++) {
+		for (bits = ids.bits[i] & snapshot->ids.bits[i]; bits; bits &= bits - 1) {
+			list = &snapshot->lists[snapshot->position[i * BITS_PER_LONG +
+								   __ffs(bits)]];
+			if (bloomnf_verdict_update(&verdict, &list->policy, &key->meta) && match)
+				match(arg, list);
+		}
 	}
 	return verdict;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/ctype.h>
+#include <linux/slab.h>
 
 #include "core/list.h"
 
@@ -26,9 +27,9 @@ int bloomnf_list_init(struct bloomnf_list *list, const char *name, struct netlin
 	if (!strcmp(name, BLOOMNF_ALLOW_LIST))
 		list->policy.action = BLOOMNF_ACTION_ALLOW;
 
-	list->set.added = bloomnf_entries_alloc();
+	list->added = bloomnf_entries_alloc();
 	list->counters = bloomnf_counters_alloc();
-	if (!list->set.added || !list->counters) {
+	if (!list->added || !list->counters) {
 		bloomnf_list_release(list, NULL);
 		memset(list, 0, sizeof(*list));
 		return -ENOMEM;
@@ -42,10 +43,10 @@ void bloomnf_list_release(struct bloomnf_list *list, const struct bloomnf_list *
 	enum bloomnf_family family;
 
 	bloomnf_for_each_family(family)
-		if (!keep || keep->set.loaded[family] != list->set.loaded[family])
-			bloomnf_ranges_free(list->set.loaded[family]);
-	if (!keep || keep->set.added != list->set.added)
-		bloomnf_entries_free(list->set.added);
+		if (!keep || keep->loaded[family] != list->loaded[family])
+			bloomnf_ranges_free(list->loaded[family]);
+	if (!keep || keep->added != list->added)
+		bloomnf_entries_free(list->added);
 	if (!keep || keep->counters != list->counters)
 		free_percpu(list->counters);
 }
@@ -71,7 +72,7 @@ int bloomnf_list_set_policy(struct bloomnf_list *list, const struct bloomnf_poli
 int bloomnf_list_reserve(const struct bloomnf_list *list, const struct bloomnf_batch *batch,
 			 struct netlink_ext_ack *extack)
 {
-	int err = bloomnf_entries_reserve(list->set.added, batch);
+	int err = bloomnf_entries_reserve(list->added, batch);
 
 	if (err != -E2BIG)
 		return err;
@@ -80,11 +81,11 @@ int bloomnf_list_reserve(const struct bloomnf_list *list, const struct bloomnf_b
 	return -ENOSPC;
 }
 
-/* Under the RCU read lock. */
+/* Under the RCU read lock. What lists share is left out. */
 size_t bloomnf_list_memory(const struct bloomnf_list *list)
 {
-	return bloomnf_ranges_memory(list->set.loaded[BLOOMNF_IPV4]) +
-	       bloomnf_ranges_memory(list->set.loaded[BLOOMNF_IPV6]) +
-	       bloomnf_entries_memory(list->set.added) +
+	return bloomnf_ranges_memory(list->loaded[BLOOMNF_IPV4]) +
+	       bloomnf_ranges_memory(list->loaded[BLOOMNF_IPV6]) + READ_ONCE(list->added->bytes) +
+	       kmalloc_size_roundup(sizeof(*list->added)) +
 	       num_possible_cpus() * sizeof(struct bloomnf_counters);
 }

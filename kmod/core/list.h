@@ -4,7 +4,8 @@
 #define _BLOOMNF_LIST_H
 
 #include "core/policy.h"
-#include "lookup/set.h"
+#include "lookup/entries.h"
+#include "lookup/index.h"
 #include "util/counters.h"
 
 #define BLOOMNF_DEFAULT_LIST "manual"
@@ -15,21 +16,33 @@ enum { BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES };
 
 /**
  * struct bloomnf_list - a list; each snapshot has its own copy, and shares the parts
- * @set: its addresses
  * @counters: what it has matched
  * @policy: what happens then
+ * @id: stands for the list in the table and the indexes, for as long as it exists
+ * @loaded: the loaded part of each family
+ * @index: the merged index that has that very part, or NULL
+ * @added: the added part
  * @loaded_at: in boot time, so negative if restored from an earlier boot
- * @generation: of the snapshot in which one of the parts was last replaced
+ * @generation: of the snapshot in which the loaded part was last replaced
  * @name: plain enough to need no quoting anywhere
  */
 struct bloomnf_list {
-	struct bloomnf_set set;
 	struct bloomnf_counters __percpu *counters;
 	struct bloomnf_policy policy;
+	u32 id;
+	struct bloomnf_ranges *loaded[BLOOMNF_FAMILIES];
+	struct bloomnf_index *index[BLOOMNF_FAMILIES];
+	struct bloomnf_entries *added;
 	s64 loaded_at;
 	u64 generation;
 	char name[BLOOMNF_MAX_NAME_LEN + 1];
 };
+
+static inline u32 bloomnf_list_nr_loaded(const struct bloomnf_list *list)
+{
+	return bloomnf_ranges_count(list->loaded[BLOOMNF_IPV4]) +
+	       bloomnf_ranges_count(list->loaded[BLOOMNF_IPV6]);
+}
 
 int bloomnf_list_init(struct bloomnf_list *list, const char *name, struct netlink_ext_ack *extack);
 void bloomnf_list_release(struct bloomnf_list *list, const struct bloomnf_list *keep);

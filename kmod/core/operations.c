@@ -1,8 +1,33 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/ktime.h>
+#include <linux/sizes.h>
 
+#include "core/edit.h"
+#include "core/gc.h"
+#include "core/merge.h"
 #include "core/operations.h"
+#include "core/optimize.h"
+#include "core/refilter.h"
 #include "core/transaction.h"
+
+/* Going through this many entries costs less than the transaction around it. */
+#define FREE_ENTRIES SZ_16K
+
+/* Ends every operation: what it changed may have made work. */
+void bloomnf_unlock_and_schedule(struct bloomnf_pernet *pernet)
+{
+	bloomnf_gc_schedule(pernet);
+	bloomnf_optimize_schedule(pernet);
+	mutex_unlock(&pernet->edit_mutex);
+}
+
+static int end_and_schedule(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *next, int err)
+{
+	bloomnf_transaction_end(pernet, next, err);
+	mutex_lock(&pernet->edit_mutex);
+	bloomnf_unlock_and_schedule(pernet);
+	return err;
+}
 
 /* Finds or creates the list in @next, and changes its policy. */
 static struct bloomnf_list *edit_list(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *next,
@@ -24,43 +49,39 @@ static struct bloomnf_list *edit_list(struct bloomnf_pernet *pernet, struct bloo
 	return err ? ERR_PTR(err) : list;
 }
 
-/* The entries come into force only after this, so never under the old policy. */
-static int reserve_in_new_snapshot(struct bloomnf_pernet *pernet, struct bloomnf_change *change)
+/* Holds the edit mutex from reserving to activating, so that nobody meets a reserved entry. */
+static int add_in_transaction(struct bloomnf_pernet *pernet, struct bloomnf_change *change)
 {
-	struct bloomnf_snapshot *next = bloomnf_transaction_begin(pernet, 1);
+	struct bloomnf_snapshot *next = bloomnf_transaction_begin(pernet, 1), *old;
 	struct bloomnf_list *list;
 	int err;
 
-	if (!next)
-		return -ENOMEM;
+	if (IS_ERR(next))
+		return PTR_ERR(next);
 
-	list = edit_list(pernet, next, change);
-	err = PTR_ERR_OR_ZERO(list);
+	err = PTR_ERR_OR_ZERO(edit_list(pernet, next, change));
 	if (!err && !next->prefilter)
-		err = bloomnf_transaction_rebuild(pernet, next, BLOOMNF_ROOM_TIGHT);
-	if (!err)
-		err = bloomnf_list_reserve(list, &change->batch, change->extack);
-	return bloomnf_transaction_end(pernet, next, err);
-}
+		err = bloomnf_rebuild_prefilter(pernet, next, BLOOMNF_ROOM_TIGHT);
+	if (err || !change->batch.count)
+		return bloomnf_transaction_end(pernet, next, err);
 
-static void activate(struct bloomnf_pernet *pernet, struct bloomnf_change *change)
-{
-	struct bloomnf_snapshot *snapshot = bloomnf_locked_snapshot(pernet);
-	struct bloomnf_list *list = bloomnf_snapshot_find(snapshot, change->name);
-	u32 i;
-
-	change->result = list->policy;
-	if (!change->batch.count)
-		return;
-
-	bloomnf_begin_edit(pernet, list, true);
-	for (i = 0; i < change->batch.count; i++) {
-		bloomnf_prefilter_add(snapshot->prefilter, &change->batch.prefixes[i]);
-		cond_resched();
+	bloomnf_transaction_prepare(pernet, next);
+	list = bloomnf_snapshot_find(next, change->name);
+	mutex_lock(&pernet->edit_mutex);
+	err = bloomnf_list_reserve(list, &change->batch, change->extack);
+	if (err) {
+		mutex_unlock(&pernet->edit_mutex);
+		return bloomnf_transaction_end(pernet, next, err);
 	}
-	change->changed = bloomnf_entries_activate(list->set.added, &change->batch,
-						   ktime_get_boottime_ns());
-	bloomnf_end_edit(pernet);
+
+	old = bloomnf_transaction_publish(pernet, next);
+	/* No packet may meet the new entries under the old policy. */
+	if (!change->created)
+		synchronize_rcu();
+	change->changed = bloomnf_edit_add(pernet, list, &change->batch);
+	bloomnf_unlock_and_schedule(pernet);
+	bloomnf_transaction_finish(pernet, old);
+	return 0;
 }
 
 /* With an empty batch this only creates the list or changes its policy. */
@@ -69,34 +90,59 @@ int bloomnf_add(struct bloomnf_pernet *pernet, struct bloomnf_change *change)
 	struct bloomnf_list *list;
 	int err;
 
-	if (mutex_lock_killable(&pernet->mutex))
+	if (mutex_lock_killable(&pernet->edit_mutex))
 		return -EINTR;
 	list = bloomnf_snapshot_find(bloomnf_locked_snapshot(pernet), change->name);
-	if (!list || bloomnf_policy_would_change(&list->policy, &change->policy))
-		err = reserve_in_new_snapshot(pernet, change);
-	else
-		err = bloomnf_list_reserve(list, &change->batch, change->extack);
+	if (!list || bloomnf_policy_would_change(&list->policy, &change->policy)) {
+		mutex_unlock(&pernet->edit_mutex);
+		return add_in_transaction(pernet, change);
+	}
+
+	change->result = list->policy;
+	err = bloomnf_list_reserve(list, &change->batch, change->extack);
 	if (!err)
-		activate(pernet, change);
-	bloomnf_pernet_unlock(pernet);
+		change->changed = bloomnf_edit_add(pernet, list, &change->batch);
+	bloomnf_unlock_and_schedule(pernet);
 	return err;
 }
 
-static int commit_to_snapshot(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *next,
-			      struct bloomnf_list *staged, struct bloomnf_change *change)
+/* After a change of @size ranges, a prefilter that fits is worth its cost if that is at most
+ * three times the change's. Otherwise, or without memory for one, the live one is updated.
+ */
+static int rebuild_if_cheap(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *next, u64 size)
+{
+	const struct bloomnf_list *list;
+	u64 total = 0;
+	int err;
+
+	bloomnf_for_each_list(list, next)
+		total += bloomnf_list_nr_loaded(list) + READ_ONCE(list->added->count);
+	if (next->prefilter && total > max_t(u64, 3 * size, FREE_ENTRIES))
+		return 0;
+
+	err = bloomnf_rebuild_prefilter(pernet, next, BLOOMNF_ROOM_TIGHT);
+	return next->prefilter ? 0 : err;
+}
+
+static int replace_loaded(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *next,
+			  struct bloomnf_list *staged, struct bloomnf_change *change)
 {
 	struct bloomnf_list *list = edit_list(pernet, next, change);
+	enum bloomnf_family family;
+	u32 size;
 
 	if (IS_ERR(list))
 		return PTR_ERR(list);
 
-	memcpy(list->set.loaded, staged->set.loaded, sizeof(list->set.loaded));
-	memset(staged->set.loaded, 0, sizeof(staged->set.loaded));
-	list->generation = next->generation;
+	size = max(bloomnf_list_nr_loaded(list), bloomnf_list_nr_loaded(staged));
+	bloomnf_for_each_family(family) {
+		bloomnf_snapshot_set_loaded(next, list, family, staged->loaded[family]);
+		staged->loaded[family] = NULL;
+	}
 	list->loaded_at = staged->loaded_at;
 	if (list->loaded_at == BLOOMNF_NEVER_LOADED)
 		list->loaded_at = ktime_get_boottime_ns();
-	return bloomnf_transaction_rebuild(pernet, next, BLOOMNF_ROOM_TIGHT);
+	return rebuild_if_cheap(pernet, next, size);
 }
 
 /* Fills in the request half of @change itself. The caller ends the load. */
@@ -106,7 +152,7 @@ int bloomnf_commit(struct bloomnf_pernet *pernet, struct bloomnf_load *load,
 	struct bloomnf_snapshot *next;
 	int err;
 
-	if (load->list.set.added->count) {
+	if (load->list.added->count) {
 		NL_SET_ERR_MSG(change->extack, "only restore takes a load with added entries");
 		return -EINVAL;
 	}
@@ -116,36 +162,43 @@ int bloomnf_commit(struct bloomnf_pernet *pernet, struct bloomnf_load *load,
 	change->name = load->list.name;
 	change->policy = load->policy;
 
-	if (mutex_lock_killable(&pernet->mutex))
-		return -EINTR;
 	next = bloomnf_transaction_begin(pernet, 1);
-	err = next ? commit_to_snapshot(pernet, next, &load->list, change) : -ENOMEM;
-	bloomnf_transaction_end(pernet, next, err);
-	bloomnf_pernet_unlock(pernet);
-	return err;
+	if (IS_ERR(next))
+		return PTR_ERR(next);
+	return end_and_schedule(pernet, next, replace_loaded(pernet, next, &load->list, change));
 }
 
-static int restore_to_snapshot(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *next,
-			       struct list_head *loads, u32 target_ppm,
-			       struct netlink_ext_ack *extack)
+/* The staged lists get a new table, so that they take the old ones' place in one step. */
+static int replace_lists(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *next,
+			 struct list_head *loads, struct netlink_ext_ack *extack)
 {
+	struct bloomnf_list *list;
 	struct bloomnf_load *load;
 	int err;
 
-	next->target_ppm = target_ppm ?: next->target_ppm;
 	next->nr_lists = 0;
+	if (next->table == bloomnf_locked_snapshot(pernet)->table)
+		next->table = bloomnf_table_alloc();
+	if (!next->table)
+		return -ENOMEM;
+
 	list_for_each_entry(load, loads, node) {
 		if (bloomnf_snapshot_find(next, load->list.name)) {
 			NL_SET_ERR_MSG(extack, "two staged lists have the same name");
 			return -EINVAL;
 		}
-		load->list.generation = next->generation;
-		next->lists[next->nr_lists++] = load->list;
+		list = &next->lists[next->nr_lists];
+		*list = load->list;
 		memset(&load->list, 0, sizeof(load->list));
+		list->id = next->nr_lists++;
+		list->generation = next->generation;
+		err = bloomnf_entries_link(list->added, next->table, list->id);
+		if (err)
+			return err;
 	}
 
 	err = next->nr_lists ? bloomnf_attach(pernet) : 0;
-	return err ?: bloomnf_transaction_rebuild(pernet, next, BLOOMNF_ROOM_TIGHT);
+	return err ?: bloomnf_rebuild_prefilter(pernet, next, BLOOMNF_ROOM_TIGHT);
 }
 
 /* The caller ends the loads. */
@@ -167,76 +220,82 @@ int bloomnf_restore(struct bloomnf_pernet *pernet, struct list_head *loads, u32 
 			return err;
 	}
 
-	if (mutex_lock_killable(&pernet->mutex))
-		return -EINTR;
 	next = bloomnf_transaction_begin(pernet, nr_lists);
-	err = next ? restore_to_snapshot(pernet, next, loads, target_ppm, extack) : -ENOMEM;
-	bloomnf_transaction_end(pernet, next, err);
-	bloomnf_pernet_unlock(pernet);
-	return err;
+	if (IS_ERR(next))
+		return PTR_ERR(next);
+	next->target_ppm = target_ppm ?: next->target_ppm;
+	return end_and_schedule(pernet, next, replace_lists(pernet, next, loads, extack));
 }
 
-static int empty_list(struct bloomnf_snapshot *next, struct bloomnf_list *list)
+/* Needs no memory under the cap, since this is how memory is freed. */
+static int discard_in_transaction(struct bloomnf_pernet *pernet, const char *name, bool keep_list,
+				  struct netlink_ext_ack *extack)
 {
-	struct bloomnf_entries *added = bloomnf_entries_alloc();
+	struct bloomnf_snapshot *next = bloomnf_transaction_begin(pernet, 0), *old;
+	struct bloomnf_entries *added;
+	enum bloomnf_family family;
+	struct bloomnf_list *list;
+	u32 size;
 
-	if (!added)
-		return -ENOMEM;
+	if (IS_ERR(next))
+		return PTR_ERR(next);
+	list = bloomnf_snapshot_find(next, name);
+	if (!list)
+		return bloomnf_transaction_end(pernet, next, bloomnf_no_such_list(extack));
 
-	list->set.added = added;
-	memset(list->set.loaded, 0, sizeof(list->set.loaded));
+	size = bloomnf_list_nr_loaded(list);
+	if (!keep_list) {
+		bloomnf_snapshot_remove(next, list);
+		return end_and_schedule(pernet, next, rebuild_if_cheap(pernet, next, size));
+	}
+
+	added = list->added;
 	list->loaded_at = BLOOMNF_NEVER_LOADED;
-	list->generation = next->generation;
+	bloomnf_for_each_family(family)
+		bloomnf_snapshot_set_loaded(next, list, family, NULL);
+	rebuild_if_cheap(pernet, next, size);
+	bloomnf_transaction_prepare(pernet, next);
+
+	mutex_lock(&pernet->edit_mutex);
+	old = bloomnf_transaction_publish(pernet, next);
+	bloomnf_edit_clear(pernet, added);
+	bloomnf_unlock_and_schedule(pernet);
+	bloomnf_transaction_finish(pernet, old);
 	return 0;
-}
-
-static int discard(struct bloomnf_pernet *pernet, const char *name, bool keep_list,
-		   struct netlink_ext_ack *extack)
-{
-	struct bloomnf_list *old = bloomnf_snapshot_find(bloomnf_locked_snapshot(pernet), name);
-	struct bloomnf_snapshot *next;
-	int err = 0;
-
-	if (!old)
-		return bloomnf_no_such_list(extack);
-	next = bloomnf_transaction_begin(pernet, 0);
-	if (!next)
-		return -ENOMEM;
-
-	if (keep_list)
-		err = empty_list(next, bloomnf_snapshot_find(next, name));
-	else
-		bloomnf_snapshot_remove(next, bloomnf_snapshot_find(next, name));
-
-	/* This is how memory is freed, so it must do without a new filter. */
-	if (!err && bloomnf_transaction_rebuild(pernet, next, BLOOMNF_ROOM_TIGHT))
-		bloomnf_prefilter_forget_set(next->prefilter, &old->set);
-	return bloomnf_transaction_end(pernet, next, err);
 }
 
 /* Empties a list if @keep_list is set, and else destroys it. */
 int bloomnf_discard(struct bloomnf_pernet *pernet, const char *name, bool keep_list,
 		    struct netlink_ext_ack *extack)
 {
-	int err;
+	struct bloomnf_list *list;
+	bool in_place;
 
-	if (mutex_lock_killable(&pernet->mutex))
+	if (mutex_lock_killable(&pernet->edit_mutex))
 		return -EINTR;
-	err = discard(pernet, name, keep_list, extack);
-	bloomnf_pernet_unlock(pernet);
-	return err;
+	list = bloomnf_snapshot_find(bloomnf_locked_snapshot(pernet), name);
+	in_place = list && keep_list && list->loaded_at == BLOOMNF_NEVER_LOADED &&
+		   !bloomnf_list_nr_loaded(list);
+	if (in_place)
+		bloomnf_edit_clear(pernet, list->added);
+	bloomnf_unlock_and_schedule(pernet);
+	return in_place ? 0 : discard_in_transaction(pernet, name, keep_list, extack);
 }
 
+/* Also makes the merges that are due, as far as there is memory. */
 int bloomnf_rebuild(struct bloomnf_pernet *pernet, u32 target_ppm)
 {
+	struct bloomnf_snapshot *next = bloomnf_transaction_begin(pernet, 0);
 	int err;
 
-	if (mutex_lock_killable(&pernet->mutex))
-		return -EINTR;
-	target_ppm = target_ppm ?: bloomnf_locked_snapshot(pernet)->target_ppm;
-	err = bloomnf_replace_prefilter(pernet, target_ppm, BLOOMNF_ROOM_TIGHT);
-	bloomnf_pernet_unlock(pernet);
-	return err;
+	if (IS_ERR(next))
+		return PTR_ERR(next);
+	next->generation--;
+	next->target_ppm = target_ppm ?: next->target_ppm;
+	err = bloomnf_rebuild_prefilter(pernet, next, BLOOMNF_ROOM_TIGHT);
+	if (!err)
+		bloomnf_merge(next);
+	return end_and_schedule(pernet, next, err);
 }
 
 int bloomnf_check_target(u32 target_ppm, struct netlink_ext_ack *extack)

@@ -30,7 +30,7 @@ struct bloomnf_change {
 	u32 changed;
 };
 
-/* These take the mutex. A target of 0 keeps the present one. */
+/* These take the locks. A target of 0 keeps the present one. */
 int bloomnf_add(struct bloomnf_pernet *pernet, struct bloomnf_change *change);
 int bloomnf_del(struct bloomnf_pernet *pernet, struct bloomnf_change *change);
 int bloomnf_commit(struct bloomnf_pernet *pernet, struct bloomnf_load *load,
@@ -40,6 +40,7 @@ int bloomnf_restore(struct bloomnf_pernet *pernet, struct list_head *loads, u32 
 int bloomnf_discard(struct bloomnf_pernet *pernet, const char *name, bool keep_list,
 		    struct netlink_ext_ack *extack);
 int bloomnf_rebuild(struct bloomnf_pernet *pernet, u32 target_ppm);
+void bloomnf_unlock_and_schedule(struct bloomnf_pernet *pernet);
 int bloomnf_check_target(u32 target_ppm, struct netlink_ext_ack *extack);
 
 #endif /* _BLOOMNF_OPERATIONS_H */

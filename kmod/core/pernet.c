@@ -2,6 +2,7 @@
 #include <net/netns/generic.h>
 
 #include "core/gc.h"
+#include "core/optimize.h"
 #include "core/pernet.h"
 
 static const struct bloomnf_hook_ops *hook;
@@ -23,13 +24,6 @@ int bloomnf_attach(struct bloomnf_pernet *pernet)
 	return err;
 }
 
-/* Ends a writer's turn. Whatever it changed may have made work for GC. */
-void bloomnf_pernet_unlock(struct bloomnf_pernet *pernet)
-{
-	bloomnf_gc_schedule(pernet);
-	mutex_unlock(&pernet->mutex);
-}
-
 static int __net_init pernet_init(struct net *net)
 {
 	struct bloomnf_pernet *pernet = bloomnf_pernet_of(net);
@@ -40,8 +34,10 @@ static int __net_init pernet_init(struct net *net)
 
 	RCU_INIT_POINTER(pernet->snapshot, &bloomnf_empty_snapshot);
 	pernet->net = net;
-	mutex_init(&pernet->mutex);
+	mutex_init(&pernet->transaction_mutex);
+	mutex_init(&pernet->edit_mutex);
 	INIT_DELAYED_WORK(&pernet->gc_work, bloomnf_gc_work);
+	INIT_DELAYED_WORK(&pernet->optimize_work, bloomnf_optimize_work);
 	bloomnf_staging_init(&pernet->staging);
 	bloomnf_sampler_init(&pernet->sampler);
 	return 0;
@@ -60,12 +56,15 @@ static void __net_exit pernet_exit(struct net *net)
 {
 	struct bloomnf_pernet *pernet = bloomnf_pernet_of(net);
 
+	/* GC may queue the other, but not the reverse. */
 	cancel_delayed_work_sync(&pernet->gc_work);
+	cancel_delayed_work_sync(&pernet->optimize_work);
 	bloomnf_snapshot_free(rcu_dereference_protected(pernet->snapshot, true),
 			      &bloomnf_empty_snapshot);
 	bloomnf_staging_destroy(&pernet->staging);
 	bloomnf_sampler_destroy(&pernet->sampler);
-	mutex_destroy(&pernet->mutex);
+	mutex_destroy(&pernet->edit_mutex);
+	mutex_destroy(&pernet->transaction_mutex);
 	free_percpu(pernet->counters);
 }
 
@@ -79,7 +78,7 @@ static struct pernet_operations net_ops = {
 
 int bloomnf_pernet_register(const struct bloomnf_hook_ops *hook_ops)
 {
-	int err = bloomnf_gc_init();
+	int err = bloomnf_entry_cache_init();
 
 	if (err)
 		return err;
@@ -87,12 +86,12 @@ int bloomnf_pernet_register(const struct bloomnf_hook_ops *hook_ops)
 	hook = hook_ops;
 	err = register_pernet_subsys(&net_ops);
 	if (err)
-		bloomnf_gc_exit();
+		bloomnf_entry_cache_exit();
 	return err;
 }
 
 void bloomnf_pernet_unregister(void)
 {
 	unregister_pernet_subsys(&net_ops);
-	bloomnf_gc_exit();
+	bloomnf_entry_cache_exit();
 }

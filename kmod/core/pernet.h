@@ -23,8 +23,6 @@ enum {
 	BLOOMNF_FALSE_POSITIVES,
 };
 
-enum bloomnf_edit { BLOOMNF_EDIT_NONE, BLOOMNF_EDIT_BLOCKS, BLOOMNF_EDIT_UNBLOCKS };
-
 /**
  * struct bloomnf_pernet - one for each network namespace
  * @snapshot: never NULL
@@ -33,11 +31,13 @@ enum bloomnf_edit { BLOOMNF_EDIT_NONE, BLOOMNF_EDIT_BLOCKS, BLOOMNF_EDIT_UNBLOCK
  * @net: the owner
  * @hooks: one for each family
  * @attached: @hooks are registered; that happens with the first list
- * @mutex: held by writers
- * @last_edit: the kind of the last edit in place
- * @last_edit_cookie: the RCU state after it
- * @gc_work: frees expired entries and rebuilds the prefilter
- * @gc_not_before: the boot time before which @gc_work does not run again
+ * @transaction_mutex: held from the beginning of a transaction to its end
+ * @edit_mutex: held to change added entries, the live prefilter, or @snapshot
+ * @next_prefilter: a prefilter that is being built, and must not miss an edit
+ * @gc_work: frees expired entries
+ * @optimize_work: merges lists and rebuilds the prefilter
+ * @optimize_not_before: the boot time before which it does not run again
+ * @unmergeable: the generation that could not be merged for lack of memory
  * @rebuild_failures: filters for which there was no memory
  * @staging: loads under way
  */
@@ -49,18 +49,23 @@ struct bloomnf_pernet {
 	struct nf_hook_ops hooks[BLOOMNF_FAMILIES];
 	bool attached;
 
-	struct mutex mutex ____cacheline_aligned_in_smp; /* held by writers */
-	enum bloomnf_edit last_edit;
-	unsigned long last_edit_cookie;
+	struct mutex transaction_mutex ____cacheline_aligned_in_smp; /* taken first */
+	struct mutex edit_mutex; /* also guards the rest, down to @unmergeable */
+	struct bloomnf_prefilter *next_prefilter;
 	struct delayed_work gc_work;
-	s64 gc_not_before;
+	struct delayed_work optimize_work;
+	s64 optimize_not_before;
+	u64 unmergeable;
 	atomic64_t rebuild_failures;
 	struct bloomnf_staging staging;
 };
 
+/* Either mutex will do. */
 static inline struct bloomnf_snapshot *bloomnf_locked_snapshot(struct bloomnf_pernet *pernet)
 {
-	return rcu_dereference_protected(pernet->snapshot, lockdep_is_held(&pernet->mutex));
+	return rcu_dereference_protected(pernet->snapshot,
+					 lockdep_is_held(&pernet->transaction_mutex) ||
+						 lockdep_is_held(&pernet->edit_mutex));
 }
 
 /* The hooks are in a higher layer, so they are passed in. */
@@ -73,8 +78,7 @@ int bloomnf_pernet_register(const struct bloomnf_hook_ops *hook_ops);
 void bloomnf_pernet_unregister(void);
 struct bloomnf_pernet *bloomnf_pernet_of(const struct net *net);
 
-/* Under the mutex. */
+/* In a transaction. */
 int bloomnf_attach(struct bloomnf_pernet *pernet);
-void bloomnf_pernet_unlock(struct bloomnf_pernet *pernet);
 
 #endif /* _BLOOMNF_PERNET_H */

@@ -13,12 +13,24 @@ void bloomnf_sampler_destroy(struct bloomnf_sampler *sampler)
 	kfree(sampler->ring);
 }
 
-static void name_list(void *arg, const struct bloomnf_list *list)
+static void note_match(void *matches, const struct bloomnf_list *list)
 {
-	struct bloomnf_sample *sample = arg;
+	bloomnf_ids_add(matches, list->id);
+}
 
-	if (sample->nr_lists < BLOOMNF_SAMPLE_LISTS && list->policy.action == BLOOMNF_ACTION_DROP)
-		memcpy(sample->lists[sample->nr_lists++], list->name, sizeof(list->name));
+static void name_lists(struct bloomnf_sample *sample, const struct bloomnf_snapshot *snapshot,
+		       const struct bloomnf_key *key)
+{
+	struct bloomnf_ids matches = {};
+	const struct bloomnf_list *list;
+
+	bloomnf_evaluate(snapshot, key, note_match, &matches);
+	sample->nr_lists = 0;
+	bloomnf_for_each_list(list, snapshot)
+		if (sample->nr_lists < BLOOMNF_SAMPLE_LISTS &&
+		    bloomnf_ids_has(&matches, list->id) &&
+		    list->policy.action == BLOOMNF_ACTION_DROP)
+			memcpy(sample->lists[sample->nr_lists++], list->name, sizeof(list->name));
 }
 
 /* Under the RCU read lock. */
@@ -34,8 +46,7 @@ void bloomnf_sampler_record(struct bloomnf_sampler *sampler,
 		sample->source = bloomnf_prefix_of(key.family, key.source,
 						   bloomnf_family_bits(key.family));
 		strscpy(sample->interface, key.meta.interface, sizeof(sample->interface));
-		sample->nr_lists = 0;
-		bloomnf_evaluate(snapshot, &key, name_list, sample);
+		name_lists(sample, snapshot, &key);
 	}
 	spin_unlock_bh(&sampler->lock);
 }

@@ -21,6 +21,12 @@ struct bloomnf_list *bloomnf_snapshot_find(struct bloomnf_snapshot *snapshot, co
 	return NULL;
 }
 
+struct bloomnf_list *bloomnf_snapshot_by_id(struct bloomnf_snapshot *snapshot, u32 id)
+{
+	return bloomnf_ids_has(&snapshot->ids, id) ? &snapshot->lists[snapshot->position[id]] :
+						     NULL;
+}
+
 int bloomnf_no_such_list(struct netlink_ext_ack *extack)
 {
 	NL_SET_ERR_MSG(extack, "there is no such list");
@@ -36,19 +42,31 @@ int bloomnf_check_nr_lists(u32 nr_lists, struct netlink_ext_ack *extack)
 	return -ENOSPC;
 }
 
+static size_t snapshot_size(u32 nr_lists)
+{
+	return sizeof(struct bloomnf_snapshot) +
+	       nr_lists * (sizeof(struct bloomnf_list) +
+			   BLOOMNF_FAMILIES * sizeof(struct bloomnf_search));
+}
+
 /* Under the RCU read lock. */
 size_t bloomnf_snapshot_memory(const struct bloomnf_snapshot *snapshot)
 {
+	const struct bloomnf_search *search;
 	const struct bloomnf_list *list;
+	enum bloomnf_family family;
 	size_t bytes;
 
 	if (!snapshot->prefilter)
 		return 0;
 
-	bytes = struct_size(snapshot, lists, snapshot->nr_lists) +
-		bloomnf_prefilter_memory(snapshot->prefilter);
+	bytes = snapshot_size(snapshot->nr_lists) + bloomnf_prefilter_memory(snapshot->prefilter) +
+		bloomnf_table_memory(snapshot->table);
 	bloomnf_for_each_list(list, snapshot)
 		bytes += bloomnf_list_memory(list);
+	bloomnf_for_each_family(family)
+		bloomnf_for_each_search(search, snapshot, family)
+			bytes += search->index ? bloomnf_index_memory(search->index) : 0;
 	return bytes;
 }
 
@@ -58,18 +76,22 @@ size_t bloomnf_snapshot_memory(const struct bloomnf_snapshot *snapshot)
 struct bloomnf_snapshot *bloomnf_snapshot_clone(const struct bloomnf_snapshot *snapshot,
 						u32 new_lists)
 {
+	u32 room = snapshot->nr_lists + new_lists;
 	struct bloomnf_snapshot *next;
 
-	next = kvmalloc(struct_size(next, lists, snapshot->nr_lists + new_lists), GFP_KERNEL);
+	next = kvmalloc(snapshot_size(room), GFP_KERNEL);
 	if (!next)
 		return NULL;
 
 	*next = *snapshot;
 	memcpy(next->lists, snapshot->lists, flex_array_size(snapshot, lists, snapshot->nr_lists));
+	next->searches[BLOOMNF_IPV4] = (void *)(next->lists + room);
+	next->searches[BLOOMNF_IPV6] = next->searches[BLOOMNF_IPV4] + room;
+	bloomnf_snapshot_compile(next);
 	return next;
 }
 
-/* Takes one of the spare places of a clone. Returns the list, or an ERR_PTR(). */
+/* Takes a spare place of a clone, once. Returns the list, or an ERR_PTR(). */
 struct bloomnf_list *bloomnf_snapshot_create(struct bloomnf_snapshot *next, const char *name,
 					     struct netlink_ext_ack *extack)
 {
@@ -82,6 +104,8 @@ struct bloomnf_list *bloomnf_snapshot_create(struct bloomnf_snapshot *next, cons
 	if (err)
 		return ERR_PTR(err);
 
+	list->id = find_first_zero_bit(next->ids.bits, BLOOMNF_MAX_LISTS);
+	bloomnf_entries_link(list->added, next->table, list->id);
 	list->generation = next->generation;
 	next->nr_lists++;
 	return list;
@@ -93,6 +117,15 @@ void bloomnf_snapshot_remove(struct bloomnf_snapshot *next, struct bloomnf_list 
 	*list = next->lists[--next->nr_lists];
 }
 
+/* The list leaves its index, and is searched by itself until the next merge. */
+void bloomnf_snapshot_set_loaded(struct bloomnf_snapshot *next, struct bloomnf_list *list,
+				 enum bloomnf_family family, struct bloomnf_ranges *ranges)
+{
+	list->loaded[family] = ranges;
+	list->index[family] = NULL;
+	list->generation = next->generation;
+}
+
 static int list_cmp(const void *left, const void *right)
 {
 	const struct bloomnf_list *a = left, *b = right;
@@ -102,21 +135,85 @@ static int list_cmp(const void *left, const void *right)
 	return b_allows - a_allows ?: strcmp(a->name, b->name);
 }
 
-void bloomnf_snapshot_sort(struct bloomnf_snapshot *next)
+static int search_cmp(const void *left, const void *right)
 {
-	sort(next->lists, next->nr_lists, sizeof(next->lists[0]), list_cmp, NULL);
+	const struct bloomnf_search *a = left, *b = right;
+
+	return (a->weight > b->weight) - (a->weight < b->weight);
 }
 
-/* Frees @snapshot and the parts that @keep does not share. */
+static struct bloomnf_search *find_search(struct bloomnf_snapshot *snapshot,
+					  enum bloomnf_family family,
+					  const struct bloomnf_index *index)
+{
+	struct bloomnf_search *search;
+
+	bloomnf_for_each_search(search, snapshot, family)
+		if (search->index == index)
+			return search;
+	return NULL;
+}
+
+static void compile_searches(struct bloomnf_snapshot *next, enum bloomnf_family family)
+{
+	struct bloomnf_search *search;
+	struct bloomnf_list *list;
+
+	next->nr_searches[family] = 0;
+	bloomnf_for_each_list(list, next) {
+		if (!list->loaded[family])
+			continue;
+		search = list->index[family] ? find_search(next, family, list->index[family]) :
+					       NULL;
+		if (!search) {
+			search = &next->searches[family][next->nr_searches[family]++];
+			*search = (struct bloomnf_search){ list->index[family],
+							   list->loaded[family], list->id };
+		}
+		bloomnf_ids_add(&search->ids, list->id);
+		search->weight += list->loaded[family]->nr_points;
+	}
+	sort(next->searches[family], next->nr_searches[family], sizeof(*search), search_cmp, NULL);
+}
+
+void bloomnf_snapshot_compile(struct bloomnf_snapshot *next)
+{
+	enum bloomnf_family family;
+	struct bloomnf_list *list;
+
+	sort(next->lists, next->nr_lists, sizeof(*list), list_cmp, NULL);
+	next->ids = (struct bloomnf_ids){};
+	next->allow_ids = (struct bloomnf_ids){};
+	next->nr_longs = 0;
+	bloomnf_for_each_list(list, next) {
+		bloomnf_ids_add(&next->ids, list->id);
+		if (list->policy.action == BLOOMNF_ACTION_ALLOW)
+			bloomnf_ids_add(&next->allow_ids, list->id);
+		next->position[list->id] = list - next->lists;
+		next->nr_longs = max_t(u32, next->nr_longs, BIT_WORD(list->id) + 1);
+	}
+	bloomnf_for_each_family(family)
+		compile_searches(next, family);
+}
+
+/* Frees @snapshot and the parts that @keep does not share. Both are compiled. */
 void bloomnf_snapshot_free(struct bloomnf_snapshot *snapshot, struct bloomnf_snapshot *keep)
 {
+	struct bloomnf_search *search;
+	enum bloomnf_family family;
 	struct bloomnf_list *list;
 
 	if (snapshot == &bloomnf_empty_snapshot)
 		return;
 
+	if (snapshot->table != keep->table)
+		bloomnf_table_free(snapshot->table);
 	bloomnf_for_each_list(list, snapshot)
-		bloomnf_list_release(list, bloomnf_snapshot_find(keep, list->name));
+		bloomnf_list_release(list, bloomnf_snapshot_by_id(keep, list->id));
+	bloomnf_for_each_family(family)
+		bloomnf_for_each_search(search, snapshot, family)
+			if (search->index && !find_search(keep, family, search->index))
+				bloomnf_index_free(search->index);
 	if (snapshot->prefilter != keep->prefilter)
 		bloomnf_prefilter_free(snapshot->prefilter);
 	kvfree(snapshot);

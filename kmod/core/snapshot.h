@@ -9,19 +9,52 @@
 #define BLOOMNF_DEFAULT_TARGET_PPM 10000
 
 /**
+ * struct bloomnf_search - one of the searches that an exact look-up makes
+ * @index: a merged index, or NULL
+ * @ranges: otherwise, the loaded part of a list that is in no index
+ * @id: and that list's
+ * @ids: the lists that it answers for. An index may still have others, which have
+ *	changed or gone since.
+ * @weight: the points of those lists
+ */
+struct bloomnf_search {
+	struct bloomnf_index *index;
+	const struct bloomnf_ranges *ranges;
+	u32 id;
+	struct bloomnf_ids ids;
+	u64 weight;
+};
+
+/**
  * struct bloomnf_snapshot - never changes once published, though its parts may
  * @prefilter: NULL only until there has been a list or a rebuild
+ * @table: likewise; finds the added entries of all lists
+ * @searches: for each family, the smallest first
+ * @nr_searches: their numbers
+ * @nr_longs: the words of a set of ids that are in use
  * @nr_lists: the length of @lists
+ * @ids: of all lists
+ * @allow_ids: of the allow lists
+ * @position: of each id in @lists
  * @target_ppm: the false-positive target
  * @generation: rises with every snapshot in which a list differs
  * @rebuilds: filters built up to this one
  * @probes_before: the counter when this filter took over
  * @false_positives_before: likewise
- * @lists: allow lists first, since they end the evaluation; then by name
+ * @lists: allow lists first; then by name
+ *
+ * bloomnf_snapshot_compile() derives the searches, the ids and the order from @lists.
  */
 struct bloomnf_snapshot {
 	struct bloomnf_prefilter *prefilter;
+	struct bloomnf_table *table;
+	struct bloomnf_search *searches[BLOOMNF_FAMILIES];
+	u32 nr_searches[BLOOMNF_FAMILIES];
+	u32 nr_longs;
 	u32 nr_lists;
+	struct bloomnf_ids ids;
+	struct bloomnf_ids allow_ids;
+	u8 position[BLOOMNF_MAX_LISTS];
 	u32 target_ppm;
 	u64 generation;
 	u64 rebuilds;
@@ -29,6 +62,11 @@ struct bloomnf_snapshot {
 	u64 false_positives_before;
 	struct bloomnf_list lists[];
 };
+
+#define bloomnf_for_each_search(search, snapshot, family)                               \
+	for ((search) = (snapshot)->searches[family];                                   \
+	     (search) < (snapshot)->searches[family] + (snapshot)->nr_searches[family]; \
+	     (search)++)
 
 #define bloomnf_for_each_list(list, snapshot)                                               \
 	for ((list) = (snapshot)->lists; (list) < (snapshot)->lists + (snapshot)->nr_lists; \
@@ -38,6 +76,7 @@ struct bloomnf_snapshot {
 extern struct bloomnf_snapshot bloomnf_empty_snapshot;
 
 struct bloomnf_list *bloomnf_snapshot_find(struct bloomnf_snapshot *snapshot, const char *name);
+struct bloomnf_list *bloomnf_snapshot_by_id(struct bloomnf_snapshot *snapshot, u32 id);
 size_t bloomnf_snapshot_memory(const struct bloomnf_snapshot *snapshot);
 
 /* These work on a clone that is not published yet. */
@@ -46,7 +85,9 @@ struct bloomnf_snapshot *bloomnf_snapshot_clone(const struct bloomnf_snapshot *s
 struct bloomnf_list *bloomnf_snapshot_create(struct bloomnf_snapshot *next, const char *name,
 					     struct netlink_ext_ack *extack);
 void bloomnf_snapshot_remove(struct bloomnf_snapshot *next, struct bloomnf_list *list);
-void bloomnf_snapshot_sort(struct bloomnf_snapshot *next);
+void bloomnf_snapshot_set_loaded(struct bloomnf_snapshot *next, struct bloomnf_list *list,
+				 enum bloomnf_family family, struct bloomnf_ranges *ranges);
+void bloomnf_snapshot_compile(struct bloomnf_snapshot *next);
 void bloomnf_snapshot_free(struct bloomnf_snapshot *snapshot, struct bloomnf_snapshot *keep);
 
 int bloomnf_check_nr_lists(u32 nr_lists, struct netlink_ext_ack *extack);

@@ -119,7 +119,7 @@ static int alloc_ranges(struct bloomnf_list *list, const struct bloomnf_load_siz
 		ranges = bloomnf_ranges_alloc(family, size->hosts[family], size->spans[family]);
 		if (IS_ERR(ranges))
 			return PTR_ERR(ranges);
-		list->set.loaded[family] = ranges;
+		list->loaded[family] = ranges;
 	}
 	return 0;
 }
@@ -167,7 +167,7 @@ int bloomnf_load_ranges(struct bloomnf_load *load, enum bloomnf_family family, c
 	for (; words < end && !err; words += 2 * width) {
 		range = bloomnf_range_of(family, bloomnf_addr_read(family, words),
 					 bloomnf_addr_read(family, words + width));
-		err = bloomnf_ranges_append(load->list.set.loaded[family], &range);
+		err = bloomnf_ranges_append(load->list.loaded[family], &range);
 	}
 	cond_resched();
 
@@ -184,7 +184,7 @@ int bloomnf_load_entries(struct bloomnf_load *load, const struct bloomnf_batch *
 	int err = bloomnf_list_reserve(&load->list, batch, extack);
 
 	if (!err)
-		bloomnf_entries_activate(load->list.set.added, batch, ktime_get_boottime_ns());
+		bloomnf_entries_activate(load->list.added, batch, ktime_get_boottime_ns());
 	return err;
 }
 
@@ -193,7 +193,7 @@ int bloomnf_load_seal(struct bloomnf_load *load, struct netlink_ext_ack *extack)
 	enum bloomnf_family family;
 
 	bloomnf_for_each_family(family) {
-		if (bloomnf_ranges_seal(load->list.set.loaded[family])) {
+		if (bloomnf_ranges_seal(load->list.loaded[family])) {
 			NL_SET_ERR_MSG(extack, "the ranges sent are not those announced");
 			return -EINVAL;
 		}

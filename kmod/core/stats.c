@@ -54,9 +54,11 @@ void bloomnf_stats_read(struct bloomnf_pernet *pernet, struct bloomnf_stats *sta
 	values[BLOOMNF_A_STATS_FP_TARGET_PPM] = snapshot->target_ppm;
 	values[BLOOMNF_A_STATS_REBUILDS] = snapshot->rebuilds;
 	values[BLOOMNF_A_STATS_GENERATION] = snapshot->generation;
+	values[BLOOMNF_A_STATS_SEARCHES] = max(snapshot->nr_searches[BLOOMNF_IPV4],
+					       snapshot->nr_searches[BLOOMNF_IPV6]);
 	bloomnf_for_each_list(list, snapshot)
-		values[BLOOMNF_A_STATS_ENTRIES] += bloomnf_set_nr_loaded(&list->set) +
-						   READ_ONCE(list->set.added->count);
+		values[BLOOMNF_A_STATS_ENTRIES] += bloomnf_list_nr_loaded(list) +
+						   READ_ONCE(list->added->count);
 	if (snapshot->prefilter)
 		read_filter(snapshot->prefilter, values);
 	read_packets(pernet, snapshot, values);

@@ -1,105 +1,105 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/random.h>
-#include <linux/slab.h>
-
+#include "core/edit.h"
+#include "core/refilter.h"
 #include "core/transaction.h"
 
-/* Returns the clone to edit, with room for @new_lists more, or NULL. */
+/* Returns the clone to edit, with room for @new_lists more, or an ERR_PTR(). Its
+ * generation has risen; a transaction that changes no list takes that back.
+ */
 struct bloomnf_snapshot *bloomnf_transaction_begin(struct bloomnf_pernet *pernet, u32 new_lists)
 {
 	struct bloomnf_snapshot *next;
 
+	if (mutex_lock_killable(&pernet->transaction_mutex))
+		return ERR_PTR(-EINTR);
+
 	next = bloomnf_snapshot_clone(bloomnf_locked_snapshot(pernet), new_lists);
-	if (next)
-		next->generation++;
-	return next;
-}
-
-static struct bloomnf_prefilter *build_prefilter(const struct bloomnf_snapshot *next,
-						 enum bloomnf_room room)
-{
-	struct bloomnf_set *sets = kmalloc_array(next->nr_lists, sizeof(*sets), GFP_KERNEL);
-	struct bloomnf_prefilter *filter;
-	struct bloomnf_salt salt;
-	u32 i;
-
-	if (!sets)
+	if (!next) {
+		mutex_unlock(&pernet->transaction_mutex);
 		return ERR_PTR(-ENOMEM);
-
-	for (i = 0; i < next->nr_lists; i++)
-		sets[i] = next->lists[i].set;
-	get_random_bytes(&salt, sizeof(salt));
-	filter = bloomnf_prefilter_build(sets, next->nr_lists, next->target_ppm, room, &salt);
-	kfree(sets);
-	return filter;
-}
-
-/* Gives @next a prefilter of its own, with a new salt. At most once a transaction. */
-int bloomnf_transaction_rebuild(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *next,
-				enum bloomnf_room room)
-{
-	struct bloomnf_prefilter *filter = build_prefilter(next, room);
-	u64 sums[BLOOMNF_NR_COUNTERS];
-
-	if (IS_ERR(filter)) {
-		atomic64_inc(&pernet->rebuild_failures);
-		return PTR_ERR(filter);
 	}
-
-	bloomnf_counters_sum(pernet->counters, sums);
-	next->probes_before = sums[BLOOMNF_PROBES];
-	next->false_positives_before = sums[BLOOMNF_FALSE_POSITIVES];
-	next->prefilter = filter;
-	next->rebuilds++;
-	return 0;
+	next->generation++;
+	if (!next->table)
+		next->table = bloomnf_table_alloc();
+	return next->table ? next : ERR_PTR(bloomnf_transaction_end(pernet, next, -ENOMEM));
 }
 
-/* Commits, or aborts if @err is set; @next may then be NULL. Returns @err. */
-int bloomnf_transaction_end(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *next, int err)
+void bloomnf_transaction_prepare(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *next)
+{
+	bloomnf_snapshot_compile(next);
+	bloomnf_update_prefilter(pernet, next);
+}
+
+/* Returns the old snapshot. */
+struct bloomnf_snapshot *bloomnf_transaction_publish(struct bloomnf_pernet *pernet,
+						     struct bloomnf_snapshot *next)
 {
 	struct bloomnf_snapshot *old = bloomnf_locked_snapshot(pernet);
+	u64 sums[BLOOMNF_NR_COUNTERS];
+
+	if (next->prefilter != old->prefilter) {
+		bloomnf_counters_sum(pernet->counters, sums);
+		next->probes_before = sums[BLOOMNF_PROBES];
+		next->false_positives_before = sums[BLOOMNF_FALSE_POSITIVES];
+	}
+	pernet->next_prefilter = NULL;
+	rcu_assign_pointer(pernet->snapshot, next);
+	return old;
+}
+
+/* A destroyed list's entries leave the table before another list can get its id. No
+ * packet sees them any more, so they may go a few at a time.
+ */
+static void unlink_entries(struct bloomnf_pernet *pernet, struct bloomnf_entries *entries)
+{
+	mutex_lock(&pernet->edit_mutex);
+	while (entries->count) {
+		bloomnf_edit_remove(pernet, entries, bloomnf_entry_of(rb_first(&entries->tree)));
+		if (entries->count % BLOOMNF_EDIT_CHUNK == 0)
+			bloomnf_edit_yield(pernet);
+	}
+	mutex_unlock(&pernet->edit_mutex);
+}
+
+void bloomnf_transaction_finish(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *old)
+{
+	struct bloomnf_snapshot *now = bloomnf_locked_snapshot(pernet);
+	struct bloomnf_list *list;
+
+	if (old != &bloomnf_empty_snapshot)
+		synchronize_rcu();
+	bloomnf_for_each_list(list, old)
+		if (old->table == now->table && !bloomnf_snapshot_by_id(now, list->id))
+			unlink_entries(pernet, list->added);
+	bloomnf_snapshot_free(old, now);
+	mutex_unlock(&pernet->transaction_mutex);
+}
+
+static void transaction_abort(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *next)
+{
+	mutex_lock(&pernet->edit_mutex);
+	pernet->next_prefilter = NULL;
+	mutex_unlock(&pernet->edit_mutex);
+
+	bloomnf_snapshot_compile(next);
+	bloomnf_snapshot_free(next, bloomnf_locked_snapshot(pernet));
+	mutex_unlock(&pernet->transaction_mutex);
+}
+
+/* Commits, or aborts if @err is set. Returns @err. */
+int bloomnf_transaction_end(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *next, int err)
+{
+	struct bloomnf_snapshot *old;
 
 	if (err) {
-		if (next)
-			bloomnf_snapshot_free(next, old);
+		transaction_abort(pernet, next);
 		return err;
 	}
 
-	bloomnf_snapshot_sort(next);
-	rcu_assign_pointer(pernet->snapshot, next);
-	if (old != &bloomnf_empty_snapshot)
-		synchronize_rcu();
-	bloomnf_snapshot_free(old, next);
+	bloomnf_transaction_prepare(pernet, next);
+	mutex_lock(&pernet->edit_mutex);
+	old = bloomnf_transaction_publish(pernet, next);
+	mutex_unlock(&pernet->edit_mutex);
+	bloomnf_transaction_finish(pernet, old);
 	return 0;
-}
-
-/* A whole transaction. No list changes, so the generation stays. */
-int bloomnf_replace_prefilter(struct bloomnf_pernet *pernet, u32 target_ppm, enum bloomnf_room room)
-{
-	struct bloomnf_snapshot *next = bloomnf_snapshot_clone(bloomnf_locked_snapshot(pernet), 0);
-	int err;
-
-	if (!next) {
-		atomic64_inc(&pernet->rebuild_failures);
-		return -ENOMEM;
-	}
-	next->target_ppm = target_ppm;
-	err = bloomnf_transaction_rebuild(pernet, next, room);
-	return bloomnf_transaction_end(pernet, next, err);
-}
-
-/* Comes before entries are added to @list, or deleted from it, in place. */
-void bloomnf_begin_edit(struct bloomnf_pernet *pernet, const struct bloomnf_list *list, bool adds)
-{
-	bool allows = list->policy.action == BLOOMNF_ACTION_ALLOW;
-	enum bloomnf_edit edit = adds == allows ? BLOOMNF_EDIT_UNBLOCKS : BLOOMNF_EDIT_BLOCKS;
-
-	if (pernet->last_edit != BLOOMNF_EDIT_NONE && pernet->last_edit != edit)
-		cond_synchronize_rcu(pernet->last_edit_cookie);
-	pernet->last_edit = edit;
-}
-
-void bloomnf_end_edit(struct bloomnf_pernet *pernet)
-{
-	pernet->last_edit_cookie = get_state_synchronize_rcu();
 }

@@ -1,43 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/ktime.h>
-#include <linux/rhashtable.h>
+#include <linux/math64.h>
+#include <linux/rbtree_augmented.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
 
 #include "lookup/entries.h"
-#include "uapi/bloomnf.h"
-#include "util/memory.h"
 
-/* The expiry of an entry that has its place but is not yet in force. */
-#define RESERVED 0
+/* An entry is due at the first whole second from its expiry on. The tree keeps maxima, so
+ * urgency counts those seconds backwards, and 0 is never.
+ */
+static u32 urgency_of(const struct bloomnf_entry *entry)
+{
+	u64 expiry = atomic64_read(&entry->expiry);
 
-/* The table is between 30% and 75% full. */
-#define ENTRY_CHARGE (sizeof(struct bloomnf_entry) + 2 * sizeof(void *))
+	return U32_MAX - min_t(u64, DIV_ROUND_UP_ULL(expiry, NSEC_PER_SEC), U32_MAX);
+}
 
-static const struct rhashtable_params table_params = {
-	.head_offset = offsetof(struct bloomnf_entry, hash),
-	.key_offset = offsetof(struct bloomnf_entry, prefix),
-	.key_len = offsetofend(struct bloomnf_prefix, len),
-	.nelem_hint = 3,
-	.automatic_shrinking = true,
-};
+static s64 due_time(u32 urgency)
+{
+	return urgency ? (s64)(U32_MAX - urgency) * NSEC_PER_SEC : BLOOMNF_FOREVER;
+}
+
+RB_DECLARE_CALLBACKS_MAX(static, urgency_ops, struct bloomnf_entry, node, u32, urgency, urgency_of)
 
 struct bloomnf_entries *bloomnf_entries_alloc(void)
 {
-	struct bloomnf_entries *entries = kzalloc(sizeof(*entries), GFP_KERNEL);
-
-	if (!entries)
-		return NULL;
-	if (rhashtable_init(&entries->table, &table_params)) {
-		kfree(entries);
-		return NULL;
-	}
-	entries->tree = RB_ROOT;
-	entries->next_expiry = BLOOMNF_FOREVER;
-	return entries;
+	return kzalloc(sizeof(struct bloomnf_entries), GFP_KERNEL);
 }
 
-/* No reader may still see @entries. */
+/* If there are entries left, their table must have gone already. */
 void bloomnf_entries_free(struct bloomnf_entries *entries)
 {
 	struct bloomnf_entry *entry, *next;
@@ -45,66 +36,42 @@ void bloomnf_entries_free(struct bloomnf_entries *entries)
 	if (!entries)
 		return;
 
-	rhashtable_destroy(&entries->table);
 	rbtree_postorder_for_each_entry_safe(entry, next, &entries->tree, node) {
-		kfree(entry);
+		bloomnf_entry_free(entry);
 		cond_resched();
 	}
-	bloomnf_uncharge(entries->count * ENTRY_CHARGE);
 	kfree(entries);
 }
 
-/* The entry may have expired. It lasts as long as the caller's lock. */
-struct bloomnf_entry *bloomnf_entries_find(struct bloomnf_entries *entries,
+/* Enters a staged or new list in @table. After a failure, @table has to go. */
+int bloomnf_entries_link(struct bloomnf_entries *entries, struct bloomnf_table *table, u32 id)
+{
+	struct bloomnf_entry *entry;
+	int err;
+
+	entries->table = table;
+	entries->id = id;
+	bloomnf_for_each_entry(entry, entries) {
+		err = bloomnf_table_insert(table, entry, id);
+		if (err)
+			return err;
+		cond_resched();
+	}
+	return 0;
+}
+
+static int entry_cmp(const void *prefix, const struct rb_node *node)
+{
+	struct bloomnf_prefix theirs = bloomnf_entry_prefix(bloomnf_entry_of(node));
+
+	return bloomnf_prefix_cmp(prefix, &theirs);
+}
+
+/* The entry may have expired. */
+struct bloomnf_entry *bloomnf_entries_find(const struct bloomnf_entries *entries,
 					   const struct bloomnf_prefix *prefix)
 {
-	return rhashtable_lookup_fast(&entries->table, prefix, table_params);
-}
-
-static bool holds_prefix(struct bloomnf_entries *entries, struct bloomnf_prefix prefix)
-{
-	struct bloomnf_entry *entry = rhashtable_lookup(&entries->table, &prefix, table_params);
-	s64 expiry;
-
-	if (!entry)
-		return false;
-
-	expiry = atomic64_read(&entry->expiry);
-	return expiry == BLOOMNF_FOREVER || expiry > ktime_get_boottime_ns();
-}
-
-bool bloomnf_entries_hold(struct bloomnf_entries *entries, enum bloomnf_family family,
-			  struct bloomnf_addr addr)
-{
-	unsigned int word, len;
-	unsigned long lens;
-
-	for (word = 0; word <= BIT_WORD(bloomnf_family_bits(family)); word++) {
-		for (lens = READ_ONCE(entries->lens[family][word]); lens; lens &= lens - 1) {
-			len = word * BITS_PER_LONG + __ffs(lens);
-			if (holds_prefix(entries, bloomnf_prefix_of(family, addr, len)))
-				return true;
-		}
-	}
-	return false;
-}
-
-size_t bloomnf_entries_memory(struct bloomnf_entries *entries)
-{
-	const struct bucket_table *table = rcu_dereference(entries->table.tbl);
-
-	return kmalloc_size_roundup(sizeof(*entries)) + struct_size(table, buckets, table->size) +
-	       READ_ONCE(entries->count) * kmalloc_size_roundup(sizeof(struct bloomnf_entry));
-}
-
-/* Entries of more than one address. */
-u32 bloomnf_entries_spans(const struct bloomnf_entries *entries, enum bloomnf_family family)
-{
-	u32 spans = 0, len;
-
-	for (len = 0; len < bloomnf_family_bits(family); len++)
-		spans += entries->len_count[family][len];
-	return spans;
+	return bloomnf_entry_of(rb_find(prefix, &entries->tree, entry_cmp));
 }
 
 /* The first entry that does not sort before @prefix. */
@@ -114,7 +81,7 @@ struct bloomnf_entry *bloomnf_entries_seek(const struct bloomnf_entries *entries
 	struct rb_node *node = entries->tree.rb_node, *found = NULL;
 
 	while (node) {
-		if (bloomnf_prefix_cmp(&bloomnf_entry_of(node)->prefix, prefix) < 0) {
+		if (entry_cmp(prefix, node) > 0) {
 			node = node->rb_right;
 		} else {
 			found = node;
@@ -124,55 +91,48 @@ struct bloomnf_entry *bloomnf_entries_seek(const struct bloomnf_entries *entries
 	return bloomnf_entry_of(found);
 }
 
-static bool entry_less(struct rb_node *a, const struct rb_node *b)
-{
-	return bloomnf_prefix_cmp(&bloomnf_entry_of(a)->prefix, &bloomnf_entry_of(b)->prefix) < 0;
-}
-
+/* Does nothing if the entry is there. */
 static int insert_entry(struct bloomnf_entries *entries, const struct bloomnf_prefix *prefix)
 {
+	struct rb_node **link = &entries->tree.rb_node, *parent = NULL;
 	struct bloomnf_entry *entry;
-	int err;
+	int order, err;
 
+	while (*link) {
+		parent = *link;
+		order = entry_cmp(prefix, parent);
+		if (!order)
+			return 0;
+		link = order < 0 ? &parent->rb_left : &parent->rb_right;
+	}
 	if (entries->count >= BLOOMNF_MAX_ADDED)
 		return -E2BIG;
-	err = bloomnf_charge(ENTRY_CHARGE);
-	if (err)
+
+	entry = bloomnf_entry_alloc(prefix);
+	if (IS_ERR(entry))
+		return PTR_ERR(entry);
+	err = entries->table ? bloomnf_table_insert(entries->table, entry, entries->id) : 0;
+	if (err) {
+		bloomnf_entry_free(entry);
 		return err;
+	}
 
-	entry = kmalloc(sizeof(*entry), BLOOMNF_GFP);
-	if (!entry)
-		goto err_uncharge;
-	entry->prefix = *prefix;
-	atomic64_set(&entry->expiry, RESERVED);
-	/* Any error means that the table could not grow, or not in time. */
-	if (rhashtable_insert_fast(&entries->table, &entry->hash, table_params))
-		goto err_free;
-
-	rb_add(&entry->node, &entries->tree, entry_less);
-	if (!entries->len_count[prefix->family][prefix->len]++)
-		set_bit(prefix->len, entries->lens[prefix->family]);
+	rb_link_node(&entry->node, parent, link);
+	urgency_ops.propagate(&entry->node, NULL);
+	rb_insert_augmented(&entry->node, &entries->tree, &urgency_ops);
 	WRITE_ONCE(entries->count, entries->count + 1);
+	WRITE_ONCE(entries->bytes, entries->bytes + bloomnf_entry_size(prefix->len));
 	return 0;
-
-err_free:
-	kfree(entry);
-err_uncharge:
-	bloomnf_uncharge(ENTRY_CHARGE);
-	return -ENOMEM;
 }
 
-static void remove_entry(struct bloomnf_entries *entries, struct bloomnf_entry *entry)
+void bloomnf_entries_remove(struct bloomnf_entries *entries, struct bloomnf_entry *entry)
 {
-	const struct bloomnf_prefix *prefix = &entry->prefix;
-
-	rhashtable_remove_fast(&entries->table, &entry->hash, table_params);
-	rb_erase(&entry->node, &entries->tree);
-	if (!--entries->len_count[prefix->family][prefix->len])
-		clear_bit(prefix->len, entries->lens[prefix->family]);
+	if (entries->table)
+		bloomnf_table_remove(entries->table, entry);
+	rb_erase_augmented(&entry->node, &entries->tree, &urgency_ops);
 	WRITE_ONCE(entries->count, entries->count - 1);
-	bloomnf_uncharge(ENTRY_CHARGE);
-	kfree_rcu(entry, rcu);
+	WRITE_ONCE(entries->bytes, entries->bytes - bloomnf_entry_size(entry->len));
+	bloomnf_entry_free_rcu(entry);
 }
 
 /* The half of an addition that can fail. It changes no verdict, and on success
@@ -185,14 +145,13 @@ int bloomnf_entries_reserve(struct bloomnf_entries *entries, const struct bloomn
 	u32 i;
 
 	for (i = 0; i < batch->count && !err; i++) {
-		if (!bloomnf_entries_find(entries, &batch->prefixes[i]))
-			err = insert_entry(entries, &batch->prefixes[i]);
+		err = insert_entry(entries, &batch->prefixes[i]);
 		cond_resched();
 	}
 	while (err && i--) {
 		entry = bloomnf_entries_find(entries, &batch->prefixes[i]);
-		if (entry && atomic64_read(&entry->expiry) == RESERVED)
-			remove_entry(entries, entry);
+		if (entry && atomic64_read(&entry->expiry) == BLOOMNF_RESERVED)
+			bloomnf_entries_remove(entries, entry);
 		cond_resched();
 	}
 	return err;
@@ -212,7 +171,7 @@ u32 bloomnf_entries_activate(struct bloomnf_entries *entries, const struct bloom
 		new = now + min(batch->timeouts[i], BLOOMNF_FOREVER - now);
 		if (new > old) {
 			atomic64_set(&entry->expiry, new);
-			entries->next_expiry = min(entries->next_expiry, new);
+			urgency_ops.propagate(&entry->node, NULL);
 			entries->generation++;
 			fresh += old <= now;
 		}
@@ -221,32 +180,25 @@ u32 bloomnf_entries_activate(struct bloomnf_entries *entries, const struct bloom
 	return fresh;
 }
 
-void bloomnf_entries_del(struct bloomnf_entries *entries, struct bloomnf_entry *entry)
+static s64 subtree_due(const struct rb_node *node)
 {
-	remove_entry(entries, entry);
-	entries->generation++;
+	return due_time(node ? bloomnf_entry_of(node)->urgency : 0);
 }
 
-/* Frees expired entries. They stopped matching already: readers check the time. */
-void bloomnf_entries_gc(struct bloomnf_entries *entries, s64 now,
-			void (*gone)(void *arg, const struct bloomnf_prefix *prefix), void *arg)
+/* When bloomnf_entries_find_due() will first find an entry. */
+s64 bloomnf_entries_next_due(const struct bloomnf_entries *entries)
 {
-	struct bloomnf_entry *entry, *next;
-	s64 expiry;
+	return subtree_due(entries->tree.rb_node);
+}
 
-	if (entries->next_expiry > now)
-		return;
+/* An entry that is due at @now, and so has expired; or NULL. */
+struct bloomnf_entry *bloomnf_entries_find_due(const struct bloomnf_entries *entries, s64 now)
+{
+	struct rb_node *node = entries->tree.rb_node;
 
-	entries->next_expiry = BLOOMNF_FOREVER;
-	for (entry = bloomnf_entry_of(rb_first(&entries->tree)); entry; entry = next) {
-		next = bloomnf_entry_next(entry);
-		expiry = atomic64_read(&entry->expiry);
-		if (expiry > now) {
-			entries->next_expiry = min(entries->next_expiry, expiry);
-		} else {
-			gone(arg, &entry->prefix);
-			remove_entry(entries, entry);
-		}
-		cond_resched();
-	}
+	if (subtree_due(node) > now)
+		return NULL;
+	while (due_time(urgency_of(bloomnf_entry_of(node))) > now)
+		node = subtree_due(node->rb_left) <= now ? node->rb_left : node->rb_right;
+	return bloomnf_entry_of(node);
 }

@@ -23,23 +23,48 @@
 
 /* A range takes 8 bytes in a list, and as many keys take 10. */
 #define BLOOMNF_MAX_KEYS 8
+#define BLOOMNF_MAX_LEVELS 6
+
+/* What entries ask of a prefilter: their keys, and how many are more than one address. */
+struct bloomnf_demand {
+	u64 keys;
+	u64 spans[BLOOMNF_FAMILIES];
+};
 
 static inline unsigned int bloomnf_nr_levels(enum bloomnf_family family)
 {
-	return family == BLOOMNF_IPV4 ? 2 : 4;
+	return family == BLOOMNF_IPV4 ? 2 : BLOOMNF_MAX_LEVELS;
 }
 
-/* /32 and /24; /128, /64, /48 and /32 */
+/* /32 and /24; /128, and every eighth length from /64 to /32 */
 static inline unsigned int bloomnf_level_len(enum bloomnf_family family, unsigned int level)
 {
 	if (family == BLOOMNF_IPV4)
 		return level ? 24 : 32;
-	return level ? 80 - 16 * level : 128;
+	return level ? 72 - 8 * level : 128;
+}
+
+/* The level of a prefix length, or -1 if it is none. */
+static inline int bloomnf_level_of(enum bloomnf_family family, unsigned int len)
+{
+	int level = bloomnf_nr_levels(family);
+
+	while (level-- && bloomnf_level_len(family, level) != len)
+		;
+	return level;
+}
+
+/* The key around @addr at a level above 0. None of those is longer than 64 bits. */
+static inline struct bloomnf_addr bloomnf_level_key(enum bloomnf_family family, unsigned int level,
+						    struct bloomnf_addr addr)
+{
+	return (struct bloomnf_addr){ addr.hi &
+				      U64_MAX << (64 - bloomnf_level_len(family, level)) };
 }
 
 static inline u32 bloomnf_level_tag(enum bloomnf_family family, unsigned int level)
 {
-	return 4 * family + level;
+	return 8 * family + level;
 }
 
 static inline struct bloomnf_addr bloomnf_level_next(enum bloomnf_family family, unsigned int level,

@@ -9,15 +9,43 @@
 #include "lookup/prefilter.h"
 #include "util/memory.h"
 
-/* Single addresses are never wide, so only the other entries need a fine table.
- * IPv6 can afford a larger one, because traffic meets only a few of its regions.
+/* Single addresses are never wide, so only the other entries need fine tables. IPv6 can
+ * afford larger ones, because traffic meets only a few of its regions. The smallest @wide
+ * is fine enough that one added prefix sends no more than a /16 past the filter.
  */
-#define REGIONS_PER_SPAN 8
-#define MIN_REGIONS 256
-#define MAX_REGIONS(family) ((family) == BLOOMNF_IPV4 ? SZ_64K : SZ_1M)
+#define WIDE_PER_SPAN 16
+#define MIN_WIDE SZ_64K
+#define MAX_WIDE(family) ((family) == BLOOMNF_IPV4 ? SZ_1M : SZ_8M)
+#define LEVELS_PER_SPAN 8
+#define MIN_LEVELS 256
+#define MAX_LEVELS(family) ((family) == BLOOMNF_IPV4 ? SZ_64K : SZ_1M)
 
-/* A key flags one region only, so no region may be smaller than a /24 or a /32. */
-static_assert(MAX_REGIONS(BLOOMNF_IPV4) <= BIT(24) && MAX_REGIONS(BLOOMNF_IPV6) <= BIT(32 - 4));
+/* A key lies in one region only, so no region may be smaller than a /24 or a /32. */
+static_assert(MAX_WIDE(BLOOMNF_IPV4) <= BIT(24) && MAX_WIDE(BLOOMNF_IPV6) <= BIT(32 - 4));
+
+static u32 wide_bit(const struct bloomnf_prefilter *filter, enum bloomnf_family family,
+		    struct bloomnf_addr addr)
+{
+	return bloomnf_region_offset(family, addr) >> filter->regions[family].wide_shift;
+}
+
+/* Like bitmap_set(), but safe beside readers. Returns how many bits were new. */
+static unsigned int set_bits(unsigned long *map, u32 first, u32 last)
+{
+	unsigned long mask = BITMAP_FIRST_WORD_MASK(first);
+	unsigned int fresh = 0;
+	u32 word;
+
+	for (word = BIT_WORD(first); word <= BIT_WORD(last); word++, mask = ~0UL) {
+		if (word == BIT_WORD(last))
+			mask &= BITMAP_LAST_WORD_MASK(last + 1);
+		if (!(mask & ~map[word]))
+			continue;
+		fresh += hweight_long(mask & ~map[word]);
+		WRITE_ONCE(map[word], map[word] | mask);
+	}
+	return fresh;
+}
 
 /* What a pass does with one range. The pass returns the sum of the results. */
 typedef unsigned int range_fn(struct bloomnf_prefilter *filter, enum bloomnf_family family,
@@ -28,20 +56,12 @@ static __always_inline unsigned int mark_wide(struct bloomnf_prefilter *filter,
 					      enum bloomnf_family family,
 					      struct bloomnf_range range)
 {
-	u8 *region = bloomnf_prefilter_region(filter, family, range.first);
-	u8 *last = bloomnf_prefilter_region(filter, family, range.last);
-	unsigned int fresh = 0, level;
+	unsigned int level;
 
 	if (bloomnf_choose_level(family, range, &level))
 		return 0;
-
-	for (; region <= last; region++) {
-		if (*region & BLOOMNF_REGION_WIDE)
-			continue;
-		WRITE_ONCE(*region, BLOOMNF_REGION_WIDE);
-		fresh++;
-	}
-	return fresh;
+	return set_bits(filter->regions[family].wide, wide_bit(filter, family, range.first),
+			wide_bit(filter, family, range.last));
 }
 
 /* Goes through the keys of @range outside wide regions. Inserts each with @insert,
@@ -53,17 +73,20 @@ static __always_inline unsigned int walk_keys(struct bloomnf_prefilter *filter,
 					      bool (*insert)(struct bloomnf_bloom *bloom,
 							     struct bloomnf_addr key, u32 tag))
 {
+	const struct bloomnf_regions *regions = &filter->regions[family];
 	struct bloomnf_addr key = range.first;
 	unsigned int count = 0, level, left;
-	u8 *region;
+	u64 offset;
+	u8 *levels;
 
 	left = bloomnf_choose_level(family, range, &level);
 	for (; left; left--, key = bloomnf_level_next(family, level, key)) {
-		region = bloomnf_prefilter_region(filter, family, key);
-		if (*region & BLOOMNF_REGION_WIDE)
+		offset = bloomnf_region_offset(family, key);
+		if (bloomnf_region_is_wide(regions, offset))
 			continue;
-		if (insert && !(*region & BIT(level)))
-			WRITE_ONCE(*region, *region | BIT(level));
+		levels = &regions->levels[offset >> regions->levels_shift];
+		if (insert && !(*levels & BIT(level)))
+			WRITE_ONCE(*levels, *levels | BIT(level));
 		count += !insert || insert(&filter->bloom, key, bloomnf_level_tag(family, level));
 	}
 	return count;
@@ -83,23 +106,10 @@ static __always_inline unsigned int fill_keys(struct bloomnf_prefilter *filter,
 	return walk_keys(filter, family, range, bloomnf_bloom_fill);
 }
 
-/* Returns the number of keys that have gone stale. */
-static unsigned int forget_range(struct bloomnf_prefilter *filter, enum bloomnf_family family,
-				 struct bloomnf_range range)
+static __always_inline u64 walk_ranges(struct bloomnf_prefilter *filter,
+				       const struct bloomnf_ranges *ranges,
+				       enum bloomnf_family family, range_fn *fn)
 {
-	unsigned int level;
-
-	if (!bloomnf_choose_level(family, range, &level))
-		filter->drift[family] += bloomnf_prefilter_region(filter, family, range.last) -
-					 bloomnf_prefilter_region(filter, family, range.first) + 1;
-	return count_keys(filter, family, range);
-}
-
-static __always_inline u64 walk_loaded(struct bloomnf_prefilter *filter,
-				       const struct bloomnf_set *set, enum bloomnf_family family,
-				       range_fn *fn)
-{
-	const struct bloomnf_ranges *ranges = set->loaded[family];
 	struct bloomnf_range range;
 	u32 pos = 0, done = 0;
 	u64 sum = 0;
@@ -112,56 +122,63 @@ static __always_inline u64 walk_loaded(struct bloomnf_prefilter *filter,
 	return sum;
 }
 
-static __always_inline u64 walk_sets(struct bloomnf_prefilter *filter,
-				     const struct bloomnf_set *sets, u32 nr_sets, range_fn *fn)
+/* Each family gets a loop of its own, in which it is a constant. */
+static __always_inline u64 walk_loaded(struct bloomnf_prefilter *filter,
+				       const struct bloomnf_prefilter_params *params, range_fn *fn)
 {
-	const struct bloomnf_entry *entry;
-	const struct bloomnf_set *set;
 	u64 sum = 0;
+	u32 i;
 
-	for (set = sets; set < sets + nr_sets; set++) {
-		sum += walk_loaded(filter, set, BLOOMNF_IPV4, fn);
-		sum += walk_loaded(filter, set, BLOOMNF_IPV6, fn);
-		bloomnf_for_each_entry(entry, set->added) {
-			sum += fn(filter, entry->prefix.family,
-				  bloomnf_prefix_range(&entry->prefix));
-			cond_resched();
-		}
+	for (i = 0; i < params->nr_loaded; i++) {
+		if (params->loaded[i]->family == BLOOMNF_IPV4)
+			sum += walk_ranges(filter, params->loaded[i], BLOOMNF_IPV4, fn);
+		else
+			sum += walk_ranges(filter, params->loaded[i], BLOOMNF_IPV6, fn);
 	}
 	return sum;
 }
 
-static int alloc_regions(struct bloomnf_regions *regions, enum bloomnf_family family,
-			 const struct bloomnf_set *sets, u32 nr_sets)
+static size_t regions_size(const struct bloomnf_regions *regions)
 {
-	u64 spans = 0;
-	u8 *flags;
+	return regions->nr_wide / BITS_PER_BYTE + regions->nr_levels;
+}
+
+static int alloc_regions(struct bloomnf_regions *regions, enum bloomnf_family family,
+			 const struct bloomnf_prefilter_params *params)
+{
+	const unsigned int offset_bits = family == BLOOMNF_IPV4 ? 64 : 60;
+	u64 spans = params->added.spans[family];
+	unsigned long *tables;
 	u32 i;
 
-	for (i = 0; i < nr_sets; i++)
-		spans += bloomnf_ranges_spans(sets[i].loaded[family]) +
-			 bloomnf_entries_spans(sets[i].added, family);
+	for (i = 0; i < params->nr_loaded; i++)
+		if (params->loaded[i]->family == family)
+			spans += bloomnf_ranges_spans(params->loaded[i]);
 
-	regions->count = clamp_t(u64, spans * REGIONS_PER_SPAN, MIN_REGIONS, MAX_REGIONS(family));
-	regions->count = roundup_pow_of_two(regions->count);
-	regions->shift = (family == BLOOMNF_IPV4 ? 64 : 60) - ilog2(regions->count);
+	regions->nr_wide = clamp_t(u64, spans * WIDE_PER_SPAN, MIN_WIDE, MAX_WIDE(family));
+	regions->nr_wide = roundup_pow_of_two(regions->nr_wide);
+	regions->wide_shift = offset_bits - ilog2(regions->nr_wide);
+	regions->nr_levels = clamp_t(u64, spans * LEVELS_PER_SPAN, MIN_LEVELS, MAX_LEVELS(family));
+	regions->nr_levels = roundup_pow_of_two(regions->nr_levels);
+	regions->levels_shift = offset_bits - ilog2(regions->nr_levels);
 
-	flags = bloomnf_alloc(regions->count);
-	if (IS_ERR(flags))
-		return PTR_ERR(flags);
-	regions->flags = flags;
+	tables = bloomnf_alloc(regions_size(regions));
+	if (IS_ERR(tables))
+		return PTR_ERR(tables);
+	regions->wide = tables;
+	regions->levels = (u8 *)(tables + BITS_TO_LONGS(regions->nr_wide));
 	return 0;
 }
 
-static int fill_bloom(struct bloomnf_prefilter *filter, const struct bloomnf_set *sets, u32 nr_sets,
-		      struct bloomnf_shape shape, const struct bloomnf_salt *salt)
+static int fill_bloom(struct bloomnf_prefilter *filter,
+		      const struct bloomnf_prefilter_params *params, struct bloomnf_shape shape)
 {
 	int err;
 
 	bloomnf_bloom_destroy(&filter->bloom);
-	err = bloomnf_bloom_init(&filter->bloom, shape, salt);
+	err = bloomnf_bloom_init(&filter->bloom, shape, &params->salt);
 	if (!err)
-		bloomnf_bloom_seal(&filter->bloom, walk_sets(filter, sets, nr_sets, fill_keys));
+		bloomnf_bloom_seal(&filter->bloom, walk_loaded(filter, params, fill_keys));
 	return err;
 }
 
@@ -178,9 +195,7 @@ static u64 distinct_keys(const struct bloomnf_bloom *bloom)
 }
 
 /* Returns the filter, or an ERR_PTR(). */
-struct bloomnf_prefilter *bloomnf_prefilter_build(const struct bloomnf_set *sets, u32 nr_sets,
-						  u32 target_ppm, enum bloomnf_room room,
-						  const struct bloomnf_salt *salt)
+struct bloomnf_prefilter *bloomnf_prefilter_build(const struct bloomnf_prefilter_params *params)
 {
 	struct bloomnf_prefilter *filter = kzalloc(sizeof(*filter), GFP_KERNEL);
 	struct bloomnf_shape shape, smaller;
@@ -191,21 +206,22 @@ struct bloomnf_prefilter *bloomnf_prefilter_build(const struct bloomnf_set *sets
 		return ERR_PTR(-ENOMEM);
 
 	bloomnf_for_each_family(family) {
-		err = alloc_regions(&filter->regions[family], family, sets, nr_sets);
+		err = alloc_regions(&filter->regions[family], family, params);
 		if (err)
 			goto err_free;
 	}
-	walk_sets(filter, sets, nr_sets, mark_wide);
+	walk_loaded(filter, params, mark_wide);
 
-	shape = bloomnf_bloom_shape(room * walk_sets(filter, sets, nr_sets, count_keys),
-				    target_ppm);
-	err = fill_bloom(filter, sets, nr_sets, shape, salt);
+	shape = bloomnf_bloom_shape(params->added.keys + walk_loaded(filter, params, count_keys),
+				    params->target_ppm);
+	err = fill_bloom(filter, params, shape);
 	if (err)
 		goto err_free;
 
-	smaller = bloomnf_bloom_shape(room * distinct_keys(&filter->bloom), target_ppm);
+	smaller = bloomnf_bloom_shape(params->added.keys + distinct_keys(&filter->bloom),
+				      params->target_ppm);
 	if (smaller.nr_blocks < shape.nr_blocks - shape.nr_blocks / 50) {
-		err = fill_bloom(filter, sets, nr_sets, smaller, salt);
+		err = fill_bloom(filter, params, smaller);
 		if (err)
 			goto err_free;
 	}
@@ -224,30 +240,30 @@ void bloomnf_prefilter_free(struct bloomnf_prefilter *filter)
 		return;
 
 	bloomnf_for_each_family(family)
-		bloomnf_free(filter->regions[family].flags, filter->regions[family].count);
+		bloomnf_free(filter->regions[family].wide, regions_size(&filter->regions[family]));
 	bloomnf_bloom_destroy(&filter->bloom);
 	kfree(filter);
 }
 
 /* Cannot fail. Past its size the filter only says "maybe" more often. */
-void bloomnf_prefilter_add(struct bloomnf_prefilter *filter, const struct bloomnf_prefix *prefix)
+void bloomnf_prefilter_add(struct bloomnf_prefilter *filter, enum bloomnf_family family,
+			   struct bloomnf_range range)
 {
-	struct bloomnf_range range = bloomnf_prefix_range(prefix);
-
-	filter->drift[prefix->family] += mark_wide(filter, prefix->family, range);
-	walk_keys(filter, prefix->family, range, bloomnf_bloom_add);
+	filter->drift[family] += mark_wide(filter, family, range);
+	walk_keys(filter, family, range, bloomnf_bloom_add);
 }
 
 /* Other entries may share the bits, so they stay until the next rebuild. */
 void bloomnf_prefilter_forget(struct bloomnf_prefilter *filter, enum bloomnf_family family,
 			      struct bloomnf_range range)
 {
-	atomic64_add(forget_range(filter, family, range), &filter->stale_keys);
-}
+	unsigned int level;
 
-void bloomnf_prefilter_forget_set(struct bloomnf_prefilter *filter, const struct bloomnf_set *set)
-{
-	atomic64_add(walk_sets(filter, set, 1, forget_range), &filter->stale_keys);
+	if (bloomnf_choose_level(family, range, &level))
+		atomic64_add(count_keys(filter, family, range), &filter->stale_keys);
+	else
+		filter->drift[family] += wide_bit(filter, family, range.last) -
+					 wide_bit(filter, family, range.first) + 1;
 }
 
 /* The measured rate is ignored: it depends on the traffic,
@@ -258,7 +274,7 @@ bool bloomnf_prefilter_needs_rebuild(const struct bloomnf_prefilter *filter, u32
 	enum bloomnf_family family;
 
 	bloomnf_for_each_family(family)
-		if (filter->drift[family] > filter->regions[family].count / 16)
+		if (filter->drift[family] > filter->regions[family].nr_wide / 16)
 			return true;
 
 	return 2 * bloomnf_bloom_predicted_ppm(&filter->bloom) > 3 * target_ppm ||
@@ -269,7 +285,7 @@ bool bloomnf_prefilter_needs_rebuild(const struct bloomnf_prefilter *filter, u32
 size_t bloomnf_prefilter_memory(const struct bloomnf_prefilter *filter)
 {
 	return kmalloc_size_roundup(sizeof(*filter)) +
-	       bloomnf_footprint(filter->regions[BLOOMNF_IPV4].count) +
-	       bloomnf_footprint(filter->regions[BLOOMNF_IPV6].count) +
+	       bloomnf_footprint(regions_size(&filter->regions[BLOOMNF_IPV4])) +
+	       bloomnf_footprint(regions_size(&filter->regions[BLOOMNF_IPV6])) +
 	       bloomnf_footprint(bloomnf_bloom_bits(&filter->bloom) / BITS_PER_BYTE);
 }

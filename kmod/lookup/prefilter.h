@@ -5,21 +5,30 @@
 
 #include "lookup/bloom.h"
 #include "lookup/levels.h"
-#include "lookup/set.h"
+#include "lookup/ranges.h"
 #include "uapi/bloomnf.h"
-
-/* A region has a flag for each key length in use there, by level, or this one. */
-#define BLOOMNF_REGION_WIDE 0x80
 
 /* IPv6 regions divide 2000::/4, where all global addresses lie. What is below
  * and above shares the first and the last.
  */
 #define BLOOMNF_IPV6_BASE (0x2ULL << 60)
 
+/**
+ * struct bloomnf_regions - what to do about an address of one family, by its top bits
+ * @wide: a bit for each small region, set if a wide entry touches it
+ * @levels: for each larger region, a bit for each level that has keys there
+ * @wide_shift: turns an offset into a bit of @wide
+ * @levels_shift: and into a byte of @levels
+ * @nr_wide: the bits of @wide
+ * @nr_levels: the bytes of @levels
+ */
 struct bloomnf_regions {
-	u8 *flags;
-	u32 shift;
-	u32 count;
+	unsigned long *wide;
+	u8 *levels;
+	u32 wide_shift;
+	u32 levels_shift;
+	u32 nr_wide;
+	u32 nr_levels;
 };
 
 /**
@@ -39,64 +48,76 @@ struct bloomnf_prefilter {
 	u64 drift[BLOOMNF_FAMILIES];
 };
 
-static __always_inline u8 *bloomnf_prefilter_region(const struct bloomnf_prefilter *filter,
-						    enum bloomnf_family family,
-						    struct bloomnf_addr addr)
+static __always_inline u64 bloomnf_region_offset(enum bloomnf_family family,
+						 struct bloomnf_addr addr)
 {
-	const struct bloomnf_regions *regions = &filter->regions[family];
-	u64 offset = addr.hi;
-
-	if (family == BLOOMNF_IPV6)
-		offset = clamp(offset, BLOOMNF_IPV6_BASE, BLOOMNF_IPV6_BASE + BIT_ULL(60) - 1) -
-			 BLOOMNF_IPV6_BASE;
-	return &regions->flags[offset >> regions->shift];
+	if (family == BLOOMNF_IPV4)
+		return addr.hi;
+	return clamp(addr.hi, BLOOMNF_IPV6_BASE, BLOOMNF_IPV6_BASE + BIT_ULL(60) - 1) -
+	       BLOOMNF_IPV6_BASE;
 }
 
-static __always_inline bool bloomnf_prefilter_probe(const struct bloomnf_prefilter *filter,
-						    enum bloomnf_family family,
-						    struct bloomnf_addr addr, unsigned int level,
-						    u8 flags, unsigned int *probes)
+static __always_inline bool bloomnf_region_is_wide(const struct bloomnf_regions *regions,
+						   u64 offset)
 {
-	if (level >= bloomnf_nr_levels(family) || !(flags & BIT(level)))
-		return false;
+	u32 bit = offset >> regions->wide_shift;
 
-	++*probes;
-	return bloomnf_bloom_test(&filter->bloom,
-				  bloomnf_addr_first(addr, bloomnf_level_len(family, level)),
-				  bloomnf_level_tag(family, level));
+	return READ_ONCE(regions->wide[BIT_WORD(bit)]) & BIT_MASK(bit);
 }
 
-/* Lock-free. Spelt out, so that each level's mask is a constant. */
+/* Lock-free. */
 static __always_inline enum bloomnf_answer
 bloomnf_prefilter_ask(const struct bloomnf_prefilter *filter, enum bloomnf_family family,
 		      struct bloomnf_addr addr, unsigned int *probes)
 {
-	u8 flags = READ_ONCE(*bloomnf_prefilter_region(filter, family, addr));
+	const struct bloomnf_regions *regions = &filter->regions[family];
+	u64 offset = bloomnf_region_offset(family, addr);
+	unsigned long levels = READ_ONCE(regions->levels[offset >> regions->levels_shift]);
+	unsigned int level;
 
 	*probes = 0;
-	if (flags & BLOOMNF_REGION_WIDE)
+	if (bloomnf_region_is_wide(regions, offset))
 		return BLOOMNF_ANSWER_WIDE;
-	if (bloomnf_prefilter_probe(filter, family, addr, 0, flags, probes) ||
-	    bloomnf_prefilter_probe(filter, family, addr, 1, flags, probes) ||
-	    bloomnf_prefilter_probe(filter, family, addr, 2, flags, probes) ||
-	    bloomnf_prefilter_probe(filter, family, addr, 3, flags, probes))
-		return BLOOMNF_ANSWER_MAYBE;
+	if (levels & 1) {
+		++*probes;
+		if (bloomnf_bloom_test(&filter->bloom, addr, bloomnf_level_tag(family, 0)))
+			return BLOOMNF_ANSWER_MAYBE;
+	}
+	for (levels &= ~1UL; levels; levels &= levels - 1) {
+		level = family == BLOOMNF_IPV4 ? 1 : __ffs(levels);
+		++*probes;
+		if (bloomnf_bloom_test(&filter->bloom, bloomnf_level_key(family, level, addr),
+				       bloomnf_level_tag(family, level)))
+			return BLOOMNF_ANSWER_MAYBE;
+	}
 	return BLOOMNF_ANSWER_NO;
 }
 
-/* How many times the present keys a new filter is sized for. */
-enum bloomnf_room { BLOOMNF_ROOM_TIGHT = 1, BLOOMNF_ROOM_TO_GROW = 2 };
+/**
+ * struct bloomnf_prefilter_params - what a new prefilter is made of
+ * @loaded: the loaded parts, of either family, none of them NULL
+ * @nr_loaded: their number
+ * @added: the room to leave for entries, which the caller adds afterwards
+ * @target_ppm: the false-positive target
+ * @salt: starts the hash
+ */
+struct bloomnf_prefilter_params {
+	const struct bloomnf_ranges **loaded;
+	u32 nr_loaded;
+	struct bloomnf_demand added;
+	u32 target_ppm;
+	struct bloomnf_salt salt;
+};
 
-/* The rest needs the namespace's mutex. */
-struct bloomnf_prefilter *bloomnf_prefilter_build(const struct bloomnf_set *sets, u32 nr_sets,
-						  u32 target_ppm, enum bloomnf_room room,
-						  const struct bloomnf_salt *salt);
+struct bloomnf_prefilter *bloomnf_prefilter_build(const struct bloomnf_prefilter_params *params);
 void bloomnf_prefilter_free(struct bloomnf_prefilter *filter);
-void bloomnf_prefilter_add(struct bloomnf_prefilter *filter, const struct bloomnf_prefix *prefix);
+size_t bloomnf_prefilter_memory(const struct bloomnf_prefilter *filter);
+
+/* The owner keeps writers apart. */
+void bloomnf_prefilter_add(struct bloomnf_prefilter *filter, enum bloomnf_family family,
+			   struct bloomnf_range range);
 void bloomnf_prefilter_forget(struct bloomnf_prefilter *filter, enum bloomnf_family family,
 			      struct bloomnf_range range);
-void bloomnf_prefilter_forget_set(struct bloomnf_prefilter *filter, const struct bloomnf_set *set);
 bool bloomnf_prefilter_needs_rebuild(const struct bloomnf_prefilter *filter, u32 target_ppm);
-size_t bloomnf_prefilter_memory(const struct bloomnf_prefilter *filter);
 
 #endif /* _BLOOMNF_PREFILTER_H */

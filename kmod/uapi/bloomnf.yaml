@@ -172,6 +172,9 @@ attribute-sets:
       - name: generation
         type: u64
         doc: Changes when a list comes or goes, or its policy or loaded part changes.
+      - name: searches
+        type: u64
+        doc: Arrays that an exact look-up searches. Merging lists makes them fewer.
 
 operations:
   list:
@@ -310,9 +313,9 @@ operations:
                        wide-lookups, probes, false-positives, fp-target-ppm,
                        fp-measured-ppm, fp-predicted-ppm, fill-ppm, filter-bits,
                        hashes, filter-keys, stale-keys, rebuilds,
-                       rebuild-failures, generation]
+                       rebuild-failures, generation, searches]
     - name: rebuild
-      doc: Build a filter of the tightest size, with a new salt.
+      doc: Build a filter of the tightest size, with a new salt, and merge lists now.
       attribute-set: bloomnf
       flags: [admin-perm]
       do:

@@ -137,6 +137,11 @@ static inline struct bloomnf_range bloomnf_range_of(enum bloomnf_family family,
 	return (struct bloomnf_range){ first, last };
 }
 
+static inline bool bloomnf_range_equal(struct bloomnf_range a, struct bloomnf_range b)
+{
+	return bloomnf_addr_equal(a.first, b.first) && bloomnf_addr_equal(a.last, b.last);
+}
+
 static inline bool bloomnf_range_is_host(enum bloomnf_family family,
 					 const struct bloomnf_range *range)
 {

@@ -41,9 +41,26 @@ void bloomnf_uncharge(size_t size)
 	atomic_long_sub(size, &charged);
 }
 
+/* Whether an optional structure of @size would leave half of the cap to what must fit. */
+bool bloomnf_can_spare(u64 size)
+{
+	return (unsigned long)atomic_long_read(&charged) + size <= memory_cap() / 2;
+}
+
+/* A look-up in a large table nearly always misses the TLB too, unless the table is in
+ * huge pages. They are taken where rounding up wastes an eighth at most.
+ */
+static bool wants_huge_pages(size_t size)
+{
+	return IS_ENABLED(CONFIG_HAVE_ARCH_HUGE_VMALLOC) && size >= PMD_SIZE &&
+	       ALIGN(size, PMD_SIZE) - size <= size / 8;
+}
+
 /* What bloomnf_alloc(@size) really takes. */
 size_t bloomnf_footprint(size_t size)
 {
+	if (wants_huge_pages(size))
+		return ALIGN(size, PMD_SIZE);
 	return size > PAGE_SIZE ? PAGE_ALIGN(size) : kmalloc_size_roundup(size);
 }
 
@@ -57,7 +74,9 @@ void *bloomnf_alloc(u64 size)
 	if (size > SSIZE_MAX / 2 || bloomnf_charge(bloomnf_footprint(size)))
 		return ERR_PTR(-ENOSPC);
 
-	if (size > PAGE_SIZE)
+	if (wants_huge_pages(size))
+		ptr = vmalloc_huge(size, BLOOMNF_GFP | __GFP_ZERO);
+	else if (size > PAGE_SIZE)
 		ptr = __vmalloc(size, BLOOMNF_GFP | __GFP_ZERO);
 	else
 		ptr = kzalloc(size, BLOOMNF_GFP);

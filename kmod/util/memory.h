@@ -15,6 +15,7 @@
 /* -ENOSPC is the cap, and -ENOMEM the system. */
 int bloomnf_charge(size_t size);
 void bloomnf_uncharge(size_t size);
+bool bloomnf_can_spare(u64 size);
 void bloomnf_explain_shortage(int err, struct netlink_ext_ack *extack);
 
 /* Returns zeroed memory or an ERR_PTR(). */

@@ -17,7 +17,7 @@ from report import ENGINES, STREAMS, read_results
 
 STYLES = {
     "nftables": ("#d55e00", "s-"), "ipset": ("#e69f00", "^-"), "no-filter": ("#56b4e9", "o--"),
-    "bloomnf": ("#0050a0", "o-"), "empty": ("#888888", ":"),
+    "bpf": ("#009e73", "d-"), "bloomnf": ("#0050a0", "o-"), "empty": ("#888888", ":"),
 }
 
 

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from peers import BAN_SECONDS
+
 CLONE_NEWNET = 0x40000000
 libc = ctypes.CDLL(None, use_errno=True)
 # Otherwise glibc checks /etc/resolv.conf for each address that ipset reads.
@@ -19,8 +21,9 @@ def check(result: int) -> None:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
 
 
-def run(*command: str | Path) -> str:
-    result = subprocess.run(command, text=True, capture_output=True)
+def run(*command: str | Path, stdin: Path = Path(os.devnull)) -> str:
+    with stdin.open() as file:
+        result = subprocess.run(command, stdin=file, text=True, capture_output=True)
     if result.returncode:
         raise RuntimeError(f"{command}: {result.stderr}")
     return result.stdout
@@ -48,6 +51,9 @@ class Namespace:
 def load_bloomnf(workload: Path) -> None:
     for file in sorted(workload.glob("*.list")):
         run("bloomnfctl", "load", "--force", "--list", f"s{file.stem}", file)
+    for file in workload.glob("*.bans"):
+        run("bloomnfctl", "add", "--force", "--list", f"s{file.stem}",
+            "--timeout", f"{BAN_SECONDS}s", "-", stdin=file)
 
 
 def load_ipset(workload: Path, suffix: str = "ipset") -> None:

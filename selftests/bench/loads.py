@@ -18,6 +18,7 @@ from typing import Any
 from engines import LOADERS, Namespace, about, load_bloomnf, run, stats
 
 MEMORY_CAP = Path("/sys/module/bloomnf/parameters/max_memory_mb")
+CROWDSEC = Path(__file__).parents[2] / "userspace/integrations/bloomnf-crowdsec"
 SCRATCH = Path("/run/bench")
 
 
@@ -108,8 +109,7 @@ def ten_million(workload: Path) -> dict[str, Any]:
 
 def batch_add(workload: Path) -> dict[str, list[float]]:
     def add() -> None:
-        with open(workload / "0.list") as hosts:
-            subprocess.run(["bloomnfctl", "add", "-"], stdin=hosts, capture_output=True, check=True)
+        run("bloomnfctl", "add", "-", stdin=workload / "0.list")
 
     result: dict[str, list[float]] = {"bloomnf": [], "ipset": []}
     for _ in range(3):
@@ -119,6 +119,36 @@ def batch_add(workload: Path) -> dict[str, list[float]]:
             raise RuntimeError("not every host was added")
         result["ipset"].append(seconds(lambda: run("ipset", "restore", "-file",
                                                    workload / "0.ipset")))
+    return result
+
+
+def bytes_an_entry(workload: Path) -> float:
+    """Once the lists are merged."""
+    Namespace()
+    before = kernel_bytes()
+    load_bloomnf(workload)
+    run("bloomnfctl", "rebuild")
+    entries = sum(len(file.read_text().split()) for file in workload.glob("[0-9]*"))
+    return (kernel_bytes() - before) / entries
+
+
+def crowdsec_renewals() -> dict[str, list[float]]:
+    """A thousand bans are each deleted and made again, in two orders."""
+    def decision(action: str, i: int) -> str:
+        return json.dumps({"action": action, "value": f"11.{i // 250}.{i % 250}.1", "scope": "Ip",
+                           "type": "ban", "duration": "4h"}) + "\n"
+
+    actions, bans = ("del", "add"), range(1000)
+    orders = {"grouped": [decision(action, i) for action in actions for i in bans],
+              "interleaved": [decision(action, i) for i in bans for action in actions]}
+    result: dict[str, list[float]] = {order: [] for order in orders}
+    Namespace()
+    for _ in range(7):
+        for order, lines in orders.items():
+            (SCRATCH / order).write_text("".join(lines))
+            result[order].append(seconds(lambda: run(CROWDSEC, stdin=SCRATCH / order)))
+            if stats()["entries"] != len(bans):
+                raise RuntimeError(f"the {order} bans are not all there")
     return result
 
 
@@ -137,6 +167,9 @@ def main(data: Path, output: Path) -> None:
     for name in ("hosts-1m", "threat"):
         result[name] = compare_loads(in_memory(data / name, *inputs))
     result["batch"] = batch_add(in_memory(data / "hosts-100k", *inputs))
+    result["server_bytes"] = bytes_an_entry(in_memory(data / "server", "*.list"))
+    result["ban_bytes"] = bytes_an_entry(in_memory(data / "bans", "*.bans"))
+    result["crowdsec"] = crowdsec_renewals()
     result["hosts-10m"] = ten_million(in_memory(data / "hosts-10m", "*.list"))
     output.write_text(json.dumps(result))
 

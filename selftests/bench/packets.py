@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Usage: packets.py DATA RESULT WORKLOAD
+"""Usage: packets.py DATA WORKLOAD.json
 
 Times the engines on one workload, in User-mode Linux. They take turns, because the
-machine's speed drifts; RESULT keeps every round.
+machine's speed drifts; the result keeps every round.
 """
 import json
 import re
@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+import bpf
 import timer
 from engines import LOADERS, Namespace, about, load_bloomnf, load_ipset, run, stats
 
@@ -25,14 +26,26 @@ TARGETS_PPM = (100_000, 30_000, 10_000, 3_000, 1_000, 300, 100)
 Rounds = dict[str, list[float]]
 
 
+def load_bpf(workload: Path) -> None:
+    keys, = workload.glob("bpf.*")
+    words, is_trie = about(workload)["bits"] // 32, keys.suffix == ".trie"
+    fd = bpf.make_map(keys.read_bytes(), 4 * (words + is_trie), is_trie)
+    timer.call(timer.Request(timer.MAP_HOOK, words=words, map_fd=fd))
+
+
 def make_engine(name: str, workload: Path) -> Namespace:
     namespace = Namespace()
     run("ip", "link", "add", "wan0", "type", "veth", "peer", "name", "far0")
     if name == "empty":
         timer.call(timer.Request(timer.EMPTY_HOOK))
-    elif name == "no-filter":
+    elif name in ("bloomnf", "no-filter"):
         load_bloomnf(workload)
-        timer.call(timer.Request(timer.BYPASS))
+        # Or the worker would merge the lists during the timing.
+        run("bloomnfctl", "rebuild")
+        if name == "no-filter":
+            timer.call(timer.Request(timer.BYPASS))
+    elif name == "bpf":
+        load_bpf(workload)
     elif name.startswith("reduced-"):
         load_ipset(workload, name)
     else:
@@ -40,12 +53,13 @@ def make_engine(name: str, workload: Path) -> Namespace:
     return namespace
 
 
-def take_turns(engines: dict[str, Namespace], stream: timer.Stream, rounds: int = ROUNDS) -> Rounds:
+def take_turns(engines: dict[str, Namespace], streams: dict[str, timer.Stream],
+               rounds: int = ROUNDS) -> Rounds:
     results: Rounds = {name: [] for name in engines}
     for _ in range(rounds):
         for name, namespace in engines.items():
             namespace.enter()
-            results[name].append(stream.send(TURN_SECONDS, name != "empty"))
+            results[name].append(streams[name].send(TURN_SECONDS, name != "empty"))
     return results
 
 
@@ -67,7 +81,7 @@ def one_list_against_ten(ten: Namespace, workload: Path) -> Rounds:
         namespace.enter()
         stream = stream and stream.select(timer.REJECTED, len(stream.listed))
     assert stream
-    return take_turns(engines, stream, 3 * ROUNDS)
+    return take_turns(engines, dict.fromkeys(engines, stream), 3 * ROUNDS)
 
 
 def false_positive_rates(workload: Path) -> list[Any]:
@@ -126,9 +140,10 @@ def whole_stack(engines: dict[str, Namespace]) -> Rounds:
     return results
 
 
-def main(data: Path, output: Path, name: str) -> None:
+def main(data: Path, output: Path) -> None:
+    name = output.stem
     workload = data / name
-    names = ["empty", "bloomnf", "no-filter", "ipset", "nftables"]
+    names = ["empty", "bloomnf", "no-filter", "ipset", "nftables", "bpf"]
     names += [file.suffix[1:] for file in sorted(workload.glob("0.reduced-*"))]
     engines = {engine: make_engine(engine, workload) for engine in names}
 
@@ -140,8 +155,8 @@ def main(data: Path, output: Path, name: str) -> None:
         streams["false-positives"] = worst
 
     result = about(workload) | {"stats": stats()}
-    result["ns"] = {stream: keep_best_reduction(take_turns(engines, streams[stream]))
-                    for stream in streams}
+    result["ns"] = {key: keep_best_reduction(take_turns(engines, dict.fromkeys(engines, stream)))
+                    for key, stream in streams.items()}
     if name == "threat-ten":
         result["rejected"] = one_list_against_ten(engines["bloomnf"], workload)
     if name == "hosts-1m":
@@ -151,4 +166,4 @@ def main(data: Path, output: Path, name: str) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3])
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

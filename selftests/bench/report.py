@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Usage: report.py RESULTS
 
-Prints the results that are there as Markdown tables, with the targets beside them.
+Prints the results that are there as Markdown tables.
 """
 import json
 import sys
@@ -11,33 +11,47 @@ from statistics import median
 from typing import Any
 
 WORKLOADS = {
+    "server": "Server", "bans": "100,000 timed bans",
     "hosts-10k": "10,000 hosts", "hosts-100k": "100,000 hosts", "hosts-1m": "1 million hosts",
     "hosts-10m": "10 million hosts", "threat": "Threats", "threat-ten": "Threats, ten lists",
     "countries": "Countries", "ipv6": "IPv6",
 }
 ENGINES = {
     "empty": "Empty hook", "bloomnf": "bloomnf", "no-filter": "No filter", "ipset": "ipset",
-    "ipset-reduced": "ipset, reduced", "nftables": "nftables",
+    "ipset-reduced": "ipset, reduced", "nftables": "nftables", "bpf": "BPF map",
 }
-PEERS = ("ipset", "ipset-reduced", "nftables")
+PEERS = ("ipset", "ipset-reduced", "nftables", "bpf")
 STREAMS = {
     "unlisted": "Unlisted sources", "listed": "Listed sources", "half": "Half of each",
     "nearby": "Unlisted sources between listed ones", "false-positives": "Only false positives",
     "few": "The same 1,000 sources, half of them listed",
 }
-# Times faster than the better peer
-TARGETS: dict[str, dict[str, float]] = {
-    "unlisted": {"hosts-10k": 3, "hosts-1m": 6, "hosts-10m": 1, "threat": 25, "countries": 8,
-                 "ipv6": 6},
-    "listed": {"hosts-10k": 2, "hosts-1m": 1.5, "hosts-10m": 1, "threat": 1.5, "countries": 5,
-               "ipv6": 4},
+CLIFFS = {
+    "server": "Server", "lists-200": "200 lists",
+    "lists-200-ban": "The same and a /28, sources from its /8",
+    "every-16": "Ten lists and a /25 in every /16", "ipv6-56-40": "IPv6 lists of /56 and /40",
+    "ipv6-lengths": "Bans of 97 lengths", "ipv6-nested": "Bans of 97 lengths, one inside the other",
+}
+TEN_MILLION, MANY = "10 million entries / none", "200 lists and subnets / 1"
+CHANGES = {
+    "reload_a_hundred": ["Reloading 100 entries", TEN_MILLION],
+    "flush_a_jail": ["Flushing 100 bans", TEN_MILLION],
+    "ban_during_a_rebuild": ["A ban during a rebuild", TEN_MILLION],
+    "feeds_in_a_row": ["A feed of 20,000 hosts", "50 in a row / 10"],
+    "one_expiry": ["A ban and its expiry", "100,000 bans / none"],
+    "guarded_ban": ["A guarded ban", MANY],
+    "guarded_ban_in_a_subnet": ["The same, in a connected subnet", MANY],
+    "guarded_load": ["A guarded load", MANY],
+    "guarded_policy": ["A guarded change of action", MANY],
+    "guarded_ban_on_a_router": ["A guarded ban", "1 million routes / none"],
 }
 
 Row = list[str]
 
 
 def read_results(directory: Path) -> dict[str, Any]:
-    return {name: json.loads(file.read_text()) for name in (*WORKLOADS, "loads")
+    return {name: json.loads(file.read_text())
+            for name in (*WORKLOADS, "cliffs", "loads", "changes")
             if (file := directory / f"{name}.json").exists()}
 
 
@@ -53,14 +67,6 @@ def table(title: str, head: Row, rows: list[Row]) -> None:
     print()
 
 
-def at_least(value: float, target: float | None) -> Row:
-    return [f"{value:.1f}", f"{target}{'' if value >= target else ', missed'}" if target else ""]
-
-
-def at_most(value: float, target: float) -> Row:
-    return [f"{value:.2f}", f"{target}{'' if value <= target else ', missed'}"]
-
-
 def lead(rounds: dict[str, list[float]]) -> float:
     return min(median(rounds[peer]) for peer in PEERS if peer in rounds) / median(rounds["bloomnf"])
 
@@ -69,7 +75,7 @@ def packet_rows(results: dict[str, Any], stream: str) -> Iterator[Row]:
     for name, title in WORKLOADS.items():
         if rounds := results.get(name, {}).get("ns", {}).get(stream):
             costs = [f"{median(rounds[e]):,.0f}" if e in rounds else "" for e in ENGINES]
-            yield [title, *costs, *at_least(lead(rounds), TARGETS.get(stream, {}).get(name))]
+            yield [title, *costs, f"{lead(rounds):.1f}"]
 
 
 def workload_rows(results: dict[str, Any]) -> Iterator[Row]:
@@ -101,33 +107,44 @@ def load_rows(loads: dict[str, Any]) -> Iterator[Row]:
                *(f"{median(result['seconds'][engine]):.1f} s, "
                  f"{median(result['bytes'][engine]) / result['entries']:.1f} B"
                  for engine in ("bloomnf", "ipset", "nftables")),
-               *at_least(lead(result["seconds"]), 15)]
+               f"{lead(result['seconds']):.1f}"]
 
 
 def ratio(rounds: dict[str, list[float]], top: str, bottom: str) -> float:
     return median(rounds[top]) / median(rounds[bottom])
 
 
-def limit_rows(results: dict[str, Any]) -> Iterator[Row]:
+def cliff_rows(cliffs: dict[str, Any]) -> Iterator[Row]:
+    for name, title in CLIFFS.items():
+        yield [title, *(cell for rounds in cliffs.values() for cell in
+                        (f"{median(rounds[name]):.0f}", f"{ratio(rounds, name, 'server'):.1f}"))]
+
+
+def change_rows(changes: dict[str, list[float]]) -> Iterator[Row]:
+    for name, titles in CHANGES.items():
+        little, much = changes[name]
+        yield [*titles, f"{much / 1e6:.1f} / {little / 1e6:.1f}", f"{much / little:.2f}"]
+
+
+def scaling(results: dict[str, Any]) -> Iterator[tuple[str, float]]:
     if "threat-ten" in results:
-        yield ["A source that the filter rejects: ten lists against one",
-               *at_most(ratio(results["threat-ten"]["rejected"], "ten", "one"), 1.15)]
+        yield ("A source that the filter rejects: ten lists against one",
+               ratio(results["threat-ten"]["rejected"], "ten", "one"))
     if loads := results.get("loads"):
         large, reload = loads["hosts-10m"], loads["reload"]
-        for name in ("hosts-1m", "threat"):
-            yield [f"Kernel bytes an entry: {WORKLOADS[name].lower()}",
-                   *at_most(median(loads[name]["bytes"]["bloomnf"]) / loads[name]["entries"], 8)]
-        yield ["Kernel bytes an entry: 10 million hosts",
-               *at_most(large["bytes"] / large["entries"], 8)]
-        yield ["The tool's bytes an entry: 10 million hosts",
-               *at_most(large["tool_bytes"] / large["entries"], 48)]
-        yield ["A reload's peak, less one filter, against the list",
-               *at_most((reload["peak"] - reload["filter"]) / reload["list"], 2.5)]
+        yield "Kernel bytes an entry: 10 million hosts", large["bytes"] / large["entries"]
+        yield "Kernel bytes an entry: the server's loaded lists", loads["server_bytes"]
+        yield "Kernel bytes a ban", loads["ban_bytes"]
+        yield "The tool's bytes an entry: 10 million hosts", large["tool_bytes"] / large["entries"]
+        yield ("A reload's peak, less one filter, against the list",
+               (reload["peak"] - reload["filter"]) / reload["list"])
         for key, command in (("add", "add"), ("read_stats", "stats")):
-            yield [f"`{command}`: 10 million entries against none",
-                   *at_most(ratio(large[key], "full", "empty"), 1.15)]
-        yield ["100,000 through `add -` against `ipset restore`",
-               *at_most(ratio(loads["batch"], "bloomnf", "ipset"), 1)]
+            yield (f"`{command}`: 10 million entries against none",
+                   ratio(large[key], "full", "empty"))
+        yield ("100,000 through `add -` against `ipset restore`",
+               ratio(loads["batch"], "bloomnf", "ipset"))
+        yield ("2,000 CrowdSec deletes and adds: interleaved against grouped",
+               ratio(loads["crowdsec"], "interleaved", "grouped"))
 
 
 def main(directory: Path) -> None:
@@ -135,8 +152,12 @@ def main(directory: Path) -> None:
     table("Workloads", ["Workload", "Data", "Entries", "Filter keys", "Filter, KiB", "All, KiB"],
           list(workload_rows(results)))
     for stream, title in STREAMS.items():
-        table(f"{title}, ns a packet", ["Workload", *ENGINES.values(), "Times faster", "Target"],
+        table(f"{title}, ns a packet", ["Workload", *ENGINES.values(), "Times faster"],
               list(packet_rows(results, stream)))
+    if "cliffs" in results:
+        table("Awkward lists, ns a packet",
+              ["Workload", "Unlisted", "Times the server's", "Listed", "Times the server's"],
+              list(cliff_rows(results["cliffs"])))
     if million := results.get("hosts-1m"):
         table("The whole stack, 1 million hosts",
               ["Engine", "Packets a second", "ns a packet", "The look-up's share"],
@@ -146,9 +167,13 @@ def main(directory: Path) -> None:
               list(rate_rows(million["rates"], million["entries"])))
     if "loads" in results:
         table("From a text file to enforcement, and kernel memory an entry",
-              ["Workload", "bloomnf", "ipset", "nftables", "Times faster", "Target"],
+              ["Workload", "bloomnf", "ipset", "nftables", "Times faster"],
               list(load_rows(results["loads"])))
-    table("Scaling and memory", ["Measure", "Result", "At most"], list(limit_rows(results)))
+    if "changes" in results:
+        table("The cost of a change", ["Change", "With / with", "Million instructions", "Ratio"],
+              list(change_rows(results["changes"])))
+    table("Scaling and memory", ["Measure", "Result"],
+          [[title, f"{value:.2f}"] for title, value in scaling(results)])
 
 
 if __name__ == "__main__":

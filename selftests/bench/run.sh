@@ -3,11 +3,11 @@
 #
 # Usage: run.sh [PART...]
 #
-# Measures bloomnf against ipset and nftables, prints the tables, and draws the
+# Measures bloomnf against ipset, nftables and BPF maps, prints the tables, and draws the
 # charts into build/bench/results. Nothing else should run meanwhile.
 #
-# A part is a workload (hosts-10k, hosts-100k, hosts-1m, hosts-10m, threat,
-# threat-ten, countries, ipv6) or "loads". The default is all but
+# A part is a workload (server, bans, hosts-10k, hosts-100k, hosts-1m, hosts-10m, threat,
+# threat-ten, countries, ipv6), "cliffs", "loads" or "changes". The default is all but
 # hosts-10m, which takes the peers minutes to load; "all" has that too.
 # FEEDS names the directory of real lists.
 set -euo pipefail
@@ -17,7 +17,8 @@ HERE=$TOP/selftests/bench
 BENCH=$TOP/build/bench
 FEEDS=${FEEDS:-$TOP/../shared/feeds}
 PYTHON=(/usr/bin/python3 -B)
-USUAL=(loads hosts-10k hosts-100k hosts-1m threat threat-ten countries ipv6)
+USUAL=(server bans hosts-10k hosts-100k hosts-1m threat threat-ten countries ipv6 cliffs loads
+	changes)
 
 make_workloads()
 {
@@ -30,25 +31,34 @@ make_workloads()
 	done
 }
 
+# time_packets PART PROGRAM WORKLOAD...
 time_packets()
 {
 	local log=$BENCH/results/$1.log
 
-	make_workloads "$1" "${1%-ten}"
+	make_workloads "${@:3}"
 	say "timing packets: $1"
 	# It signals its whole process group when it ends, and timeout gives it its own.
 	timeout -k 5 1800 "$uml/vmlinuz" mem=6G rootfstype=hostfs rootflags=/ ro quiet \
 		con=null con0=null,fd:1 uml_dir="$BENCH" init="$HERE/uml_init.sh" \
-		BENCH="$BENCH" WORKLOAD="$1" </dev/null 2>&1 | cat >"$log" || true
+		BENCH="$BENCH" PART="$1" PROGRAM="$2" </dev/null 2>&1 | cat >"$log" || true
 	[ -s "$BENCH/results/$1.json" ] || die "no result for $1: $(tail -n 20 "$log")"
 }
 
 time_loads()
 {
-	make_workloads hosts-10k hosts-100k hosts-1m hosts-10m threat
+	make_workloads hosts-10k hosts-100k hosts-1m hosts-10m threat server bans
 	say "timing loads"
 	"$VM/boot.sh" -c 2 -m 4096 -t 1800 -s "$BENCH/results" 6.12 \
 		"${PYTHON[@]}" "$HERE/loads.py" "$BENCH/data" /run/share/loads.json
+}
+
+count_changes()
+{
+	make_workloads hosts-1m hosts-10m bans
+	say "counting the instructions of changes"
+	"$VM/boot.sh" -I -m 2048 -t 3600 -s "$BENCH/results" 6.12 \
+		"${PYTHON[@]}" "$HERE/changes.py" "$BENCH/data" /run/share/changes.json
 }
 
 [ $# -gt 0 ] || set -- "${USUAL[@]}"
@@ -62,7 +72,7 @@ need ipset:ipset iptables:iptables-legacy nftables:nft iprange:iprange iproute2:
 	python3-matplotlib:python3
 uml=$("$VM/kernel.sh" uml)
 rm -rf "$BENCH/results"
-recipe=$(cksum <"$HERE/workloads.py" && realpath -qe "$FEEDS") || true
+recipe=$(cat "$HERE"/{workloads,peers}.py | cksum && realpath -qe "$FEEDS") || true
 [ "$recipe" = "$(cat "$BENCH/data/.recipe" 2>/dev/null)" ] || rm -rf "$BENCH/data"
 mkdir -p "$BENCH/bin" "$BENCH/data" "$BENCH/results"
 echo "$recipe" >"$BENCH/data/.recipe"
@@ -73,7 +83,12 @@ build_tool "$BENCH/bin"
 for part; do
 	case $part in
 	loads) time_loads ;;
-	*) time_packets "$part" ;;
+	changes) count_changes ;;
+	cliffs)
+		time_packets cliffs cliffs.py server lists-200{,-ban} every-16 \
+			ipv6-{56-40,lengths,nested}
+		;;
+	*) time_packets "$part" packets.py "$part" "${part%-ten}" ;;
 	esac
 done
 "${PYTHON[@]}" "$HERE/report.py" "$BENCH/results" | tee "$BENCH/results/report.md"

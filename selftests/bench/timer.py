@@ -3,12 +3,12 @@
 import ctypes
 import fcntl
 
-SEND, SWEEP, EMPTY_HOOK, BYPASS, FALSE_POSITIVES, REJECTED = range(6)
+SEND, SWEEP, EMPTY_HOOK, MAP_HOOK, BYPASS, FALSE_POSITIVES, REJECTED = range(7)
 
 
 class Request(ctypes.Structure):
-    _fields_ = [(name, ctypes.c_uint64)
-                for name in "op words sources count next limit sent dropped timed ns".split()]
+    _fields_ = [(name, ctypes.c_uint64) for name in
+                "op words sources count next limit sent dropped timed ns map_fd".split()]
 
 
 def call(request: Request) -> Request:

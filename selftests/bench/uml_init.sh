@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# The first process of User-mode Linux. run.sh sets BENCH and WORKLOAD on the
+# The first process of User-mode Linux. run.sh sets BENCH, PROGRAM and PART on the
 # kernel's command line.
 
 export PATH=$BENCH/bin:/usr/sbin:/usr/bin:/sbin:/bin
@@ -15,7 +15,6 @@ mount -t hostfs -o "$BENCH/results" none /run/results
 echo 100000 >/proc/sys/vm/percpu_pagelist_high_fraction
 
 insmod "$BENCH/bin/bloomnf.ko" && insmod "$BENCH/bin/bloomnf_timer.ko" &&
-	/usr/bin/python3 -B "${0%/*}/packets.py" "$BENCH/data" "/run/results/$WORKLOAD.json" \
-		"$WORKLOAD"
+	/usr/bin/python3 -B "${0%/*}/$PROGRAM" "$BENCH/data" "/run/results/$PART.json"
 sync
 busybox poweroff -f

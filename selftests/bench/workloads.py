@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """Usage: workloads.py DIR BLOOMNFCTL FEEDS WORKLOAD
 
-Writes a workload into DIR: each list as N.list, the same ready for the peers, and streams
-of sources. Where the directory FEEDS is missing, look-alikes stand in for real lists.
+Writes a workload into DIR: each list as N.list or N.bans, the same ready for the peers, and
+streams of sources. Where the directory FEEDS is missing, look-alikes stand in for real lists.
 """
 import bisect
 import json
@@ -13,10 +13,13 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import peers
+from peers import FAMILY
+
 STREAM_LENGTH = 1_000_000
-# How many more entries iprange may make, in percent, to spare ipset prefix lengths
-REDUCTIONS = (20, 300)
 HOSTS = {"hosts-10k": 10**4, "hosts-100k": 10**5, "hosts-1m": 10**6, "hosts-10m": 10**7}
+# Awkward for a filter with few key lengths. No peer runs these.
+CLIFFS = ("lists-200", "lists-200-ban", "every-16", "ipv6-56-40", "ipv6-lengths", "ipv6-nested")
 THREAT = """firehol_level2.netset.xz firehol_level3.netset.xz firehol_level4.netset.xz
     firehol_abusers_30d.netset.xz firehol_proxies.netset.xz stopforumspam_180d.ipset.xz
     alienvault_reputation.ipset.xz alienvault-reputation.data.xz abuseipdb-s100-120d.ipv4.xz
@@ -32,7 +35,6 @@ SPACE = {
     128: [(top << 112, top + size << 112) for top, size in
           ((0x2001, 1), (0x2400, 16), (0x2600, 16), (0x2800, 16), (0x2A00, 16), (0x2C00, 16))],
 }
-FAMILY = {32: socket.AF_INET, 128: socket.AF_INET6}
 
 rng = random.Random(1)
 
@@ -81,9 +83,15 @@ def cover(tool: str, bits: int, source: list[Path] | list[str]) -> list[str]:
     return [cidr for cidr in output.split() if (":" in cidr) == (bits == 128)]
 
 
-def make_lists(name: str, bits: int, tool: str, feeds: Path) -> list[list[str]]:
-    if name in HOSTS:
-        return [[text(host, 32) for host in rng.sample(range(*SPACE[32][0]), HOSTS[name])]]
+def random_hosts(count: int) -> list[str]:
+    return [text(host, 32) for host in rng.sample(range(*SPACE[32][0]), count)]
+
+
+def prefix(address: int, length: int) -> str:
+    return f"{text(address >> 128 - length << 128 - length, 128)}/{length}"
+
+
+def feed_lists(name: str, bits: int, tool: str, feeds: Path) -> list[list[str]]:
     if feeds.is_dir():
         files = [feeds / file for file in {"countries": COUNTRIES, "ipv6": IPV6}.get(name, THREAT)]
         groups = [[file] for file in files] if name == "threat-ten" else [files]
@@ -97,44 +105,38 @@ def make_lists(name: str, bits: int, tool: str, feeds: Path) -> list[list[str]]:
     return lists
 
 
-def only_hosts(entries: list[str]) -> bool:
-    return not any("/" in entry for entry in entries)
+def make_lists(name: str, bits: int, tool: str, feeds: Path) -> list[list[str]]:
+    if name in HOSTS:
+        return [random_hosts(HOSTS[name])]
+    if name in ("bans", "ipv6-lengths", "ipv6-nested"):
+        return []
+    if name == "server":
+        return feed_lists("threat-ten", 32, tool, feeds) + feed_lists("countries", 32, tool, feeds)
+    if name.startswith("lists-200"):
+        entries, = feed_lists("threat", 32, tool, feeds)
+        return [entries[i::200] + rng.sample(entries, 500) for i in range(200)]
+    if name == "every-16":
+        return [*feed_lists("threat-ten", 32, tool, feeds),
+                [f"{text(top << 16 | rng.getrandbits(9) << 7, 32)}/25" for top in range(1 << 16)]]
+    if name == "ipv6-56-40":
+        return [[prefix(anywhere(128), length) for _ in range(count)]
+                for length, count in ((56, 100_000), (40, 20_000))]
+    return feed_lists(name, bits, tool, feeds)
 
 
-def write_ipset(path: Path, name: str, entries: list[str], bits: int) -> None:
-    size = 1 << (len(entries) - 1).bit_length()
-    path.write_text(f"create {name} hash:{'ip' if only_hosts(entries) else 'net'} "
-                    f"family {'inet' if bits == 32 else 'inet6'} hashsize {size} maxelem {size}\n"
-                    + "".join(f"add {name} {entry}\n" for entry in entries))
+def make_bans(name: str) -> list[str]:
+    lengths = range(32, 129)
+    if name == "ipv6-lengths":
+        return [prefix(anywhere(128), length) for _ in range(500) for length in lengths]
+    if name == "ipv6-nested":
+        sites = [anywhere(128) for _ in range(100)]
+        return [prefix(site, length) for site in sites for length in lengths]
+    if name == "lists-200-ban":
+        return ["45.1.1.0/28"]
+    return random_hosts({"bans": 100_000, "server": 50_000}.get(name, 0))
 
 
-def write_nft(directory: Path, index: int, entries: list[str], bits: int) -> None:
-    """Ten million elements in one file would take nft four gigabytes."""
-    family, kind = ("ip", "ipv4_addr") if bits == 32 else ("ip6", "ipv6_addr")
-    options = f"size {len(entries)}" if only_hosts(entries) else "flags interval"
-    head = f"""table {family} bench {{
-        set s{index} {{ type {kind}; {options}; }}
-        chain pre {{ type filter hook prerouting priority -425; {family} saddr @s{index} drop; }}
-    }}\n"""
-    for part, start in enumerate(range(0, len(entries), 2_000_000)):
-        elements = ",\n".join(entries[start:start + 2_000_000])
-        (directory / f"{index}.{part}.nft").write_text(
-            f"{'' if part else head}add element {family} bench s{index} {{\n{elements} }}\n")
-
-
-def write_lists(directory: Path, lists: list[list[str]], bits: int, hosts: bool) -> None:
-    for index, entries in enumerate(lists):
-        plain = directory / f"{index}.list"
-        plain.write_text("".join(f"{entry}\n" for entry in entries))
-        write_ipset(directory / f"{index}.ipset", f"s{index}", entries, bits)
-        write_nft(directory, index, entries, bits)
-        for percent in REDUCTIONS if bits == 32 and not hosts else ():
-            reduced = subprocess.run(["iprange", "--ipset-reduce", str(percent), plain], text=True,
-                                     stdout=subprocess.PIPE, check=True).stdout.split()
-            write_ipset(directory / f"{index}.reduced-{percent}", f"s{index}", reduced, bits)
-
-
-def write_streams(directory: Path, spans: list[tuple[int, int]], bits: int) -> None:
+def write_streams(directory: Path, spans: list[tuple[int, int]], bits: int, name: str) -> None:
     firsts: list[int] = []
     lasts: list[int] = []
     for first, last in sorted(spans):
@@ -146,7 +148,7 @@ def write_streams(directory: Path, spans: list[tuple[int, int]], bits: int) -> N
 
     def unlisted() -> int:
         while True:
-            address = anywhere(bits)
+            address = 45 << 24 | rng.getrandbits(24) if name.endswith("-ban") else anywhere(bits)
             rank = bisect.bisect_right(firsts, address)
             if not rank or address > lasts[rank - 1]:
                 return address
@@ -155,27 +157,39 @@ def write_streams(directory: Path, spans: list[tuple[int, int]], bits: int) -> N
         rank = rng.randrange(1, len(firsts))
         return rng.randrange(lasts[rank - 1] + 1, firsts[rank])
 
-    def write(name: str, miss: Callable[[], int], listed_share: float) -> None:
+    def write(stream: str, miss: Callable[[], int], listed_share: float) -> None:
         flags = bytes(rng.random() < listed_share for _ in range(STREAM_LENGTH))
         sources = (rng.randint(*rng.choice(spans)) if flag else miss() for flag in flags)
-        (directory / f"{name}.sources").write_bytes(
+        (directory / f"{stream}.sources").write_bytes(
             b"".join(source.to_bytes(bits // 8, "big") for source in sources))
-        (directory / f"{name}.listed").write_bytes(flags)
+        (directory / f"{stream}.listed").write_bytes(flags)
 
     write("unlisted", unlisted, 0)
     write("listed", unlisted, 1)
-    write("half", unlisted, 0.5)
-    write("nearby", nearby, 0)
+    if name not in CLIFFS:
+        write("half", unlisted, 0.5)
+        write("nearby", nearby, 0)
 
 
 def main(directory: Path, tool: str, feeds: Path, name: str) -> None:
-    bits = 128 if name == "ipv6" else 32
-    lists = make_lists(name, bits, tool, feeds)
-    write_lists(directory, lists, bits, name in HOSTS)
-    write_streams(directory, [span(entry, bits) for entries in lists for entry in entries], bits)
+    bits = 128 if name.startswith("ipv6") else 32
+    lists, bans = make_lists(name, bits, tool, feeds), make_bans(name)
+    files = {directory / f"{index}.list": entries for index, entries in enumerate(lists)}
+    if bans:
+        files[directory / f"{len(lists)}.bans"] = bans
+    everything = [entry for entries in files.values() for entry in entries]
+    hosts = peers.only_hosts(everything)
+
+    for file, entries in files.items():
+        file.write_text("".join(f"{entry}\n" for entry in entries))
+        if name not in CLIFFS:
+            peers.write_list(file, entries, bits, bits == 32 and not hosts)
+    if name not in CLIFFS:
+        peers.write_bpf(directory, everything if hosts else cover(tool, bits, everything), bits)
+    write_streams(directory, [span(entry, bits) for entry in everything], bits, name)
     (directory / "about.json").write_text(json.dumps({
-        "bits": bits, "entries": sum(map(len, lists)), "real": name not in HOSTS and feeds.is_dir()
-    }))
+        "bits": bits, "entries": len(everything), "bans": len(bans),
+        "real": not hosts and feeds.is_dir()}))
 
 
 if __name__ == "__main__":

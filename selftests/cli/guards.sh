@@ -234,6 +234,23 @@ gateways_are_found_in_every_kind_of_route()
 	succeeds inside other bloomnfctl add 192.168.1.7
 }
 
+# The default routes come last in a dump, behind more routes than the guard reads unasked.
+gateways_are_found_behind_a_large_table()
+{
+	{
+		printf 'route add %s dev eth0 table 256\n' 10.{1..6}.{1..200}.0/24
+		lines 'route add default via 192.168.1.1' 'route add ::/0 via fe80::4 dev eth0' \
+			'route add default via 172.16.0.1 dev eth1 onlink metric 9' \
+			'neighbour add 172.16.0.1 lladdr 02:00:00:00:00:09 dev eth1'
+	} | other_host
+	refuses 'gateway 192.168.1.1 on eth0' inside other bloomnfctl add 192.168.1.1
+	refuses 'gateway fe80::4 on eth0' inside other bloomnfctl add fe80::4
+	refuses 'gateway 172.16.0.1 on eth1' inside other bloomnfctl add 172.16.0.0/12
+	succeeds inside other bloomnfctl add 192.168.1.7 203.0.113.1
+	inside other bloomnfctl add --list counted --action count 192.168.1.1
+	refuses 'gateway 192.168.1.1' inside other bloomnfctl set counted --action drop
+}
+
 the_ssh_client_arrives_where_its_replies_leave()
 {
 	local ssh=(inside other env "SSH_CONNECTION=$CLIENT 1 192.168.2.10 22" bloomnfctl)
@@ -454,7 +471,8 @@ run_cases what_is_no_list_is_refused_even_by_force losing_more_than_half_is_refu
 	plain_bans_just_work the_ssh_client_is_protected the_ssh_client_is_found_in_every_form \
 	the_ssh_client_is_found_through_a_cleared_environment \
 	the_ssh_client_arrives_where_its_replies_leave gateways_are_protected \
-	gateways_are_found_in_every_kind_of_route a_scope_may_name_the_vrf whole_subnets_are_protected \
+	gateways_are_found_in_every_kind_of_route gateways_are_found_behind_a_large_table \
+	a_scope_may_name_the_vrf whole_subnets_are_protected \
 	a_peer_is_a_subnet_but_a_lone_address_is_none a_feed_with_private_ranges_needs_skip_private \
 	only_a_new_drop_is_refused allow_lists_are_respected actions_are_respected \
 	a_load_is_checked_by_what_it_leaves scope_is_respected shrinking_an_allow_list_is_refused \

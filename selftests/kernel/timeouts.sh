@@ -54,13 +54,12 @@ adding_again_keeps_the_later_expiry()
 	drops 10.0.0.1
 }
 
-# GC frees the first entry and then pauses for a second, in which the second expires.
-# This is false if it has run again all the same. The file's clocks are ahead of ours, so
-# that its timeouts start when it is restored.
+# GC frees an entry at the next whole second. This is false if that comes too soon. The
+# file's clocks are ahead of ours, so that its timeout starts when it is restored.
 packets_pass_before_GC()
 {
 	lines 'bloomnf-state 1' 'saved 9999999999999 unknown 9999999999999' 'fp-target-ppm 10000' \
-		'list manual drop' 'added 10.0.0.1 300' 'added 10.0.0.2 600' end | bloomnfctl restore
+		'list manual drop' 'added 10.0.0.2 600' end | bloomnfctl restore
 	eventually is_unblocked 10.0.0.2
 	stats packets dropped
 	eventually stat_holds packets "> $packets + 100"

@@ -8,16 +8,21 @@ long charged_bytes(void)
 	return atomic_long_read(&charged);
 }
 
+void set_memory_cap(unsigned int megabytes)
+{
+	max_memory_mb = megabytes;
+}
+
 static void the_cap_is_exact(struct kunit *test)
 {
 	long room = SZ_1M - charged_bytes();
 
-	max_memory_mb = 1;
+	set_memory_cap(1);
 	KUNIT_EXPECT_EQ(test, bloomnf_charge(room + 1), -ENOSPC);
 	KUNIT_EXPECT_EQ(test, bloomnf_charge(room), 0);
 	KUNIT_EXPECT_EQ(test, PTR_ERR(bloomnf_alloc(1)), -ENOSPC);
 	bloomnf_uncharge(room);
-	max_memory_mb = 0;
+	set_memory_cap(0);
 }
 
 static void absurd_sizes_are_refused(struct kunit *test)
@@ -28,7 +33,7 @@ static void absurd_sizes_are_refused(struct kunit *test)
 
 static void memory_comes_zeroed_and_charged(struct kunit *test)
 {
-	static const size_t sizes[] = { 1, 100, PAGE_SIZE, PAGE_SIZE + 1, SZ_2M + 1 };
+	static const size_t sizes[] = { 1, 100, PAGE_SIZE, PAGE_SIZE + 1, SZ_2M + 1, SZ_4M - 1 };
 	long before = charged_bytes();
 	void *ptr;
 	int i;

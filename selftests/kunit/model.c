@@ -155,6 +155,27 @@ struct bloomnf_ranges *ranges_of(struct kunit *test, const struct spans *spans)
 	return ranges;
 }
 
+u32 spans_seek(const struct spans *spans, u128 number)
+{
+	u32 low = 0, high = spans->count, middle;
+
+	while (low < high) {
+		middle = (low + high) / 2;
+		if (spans->at[middle].last < number)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+bool spans_hold(const struct spans *spans, u128 number)
+{
+	u32 i = spans_seek(spans, number);
+
+	return i < spans->count && span_holds(spans->at[i], number);
+}
+
 u128 edge_of(enum bloomnf_family family, struct span span, unsigned int which)
 {
 	const u128 edges[NR_EDGES] = { span.first - 1, span.first,

@@ -23,6 +23,7 @@ struct spans {
 int model_init(struct kunit *test);
 void model_exit(struct kunit *test);
 long charged_bytes(void);
+void set_memory_cap(unsigned int megabytes);
 
 #define MODEL_SUITE(subject)                          \
 	static struct kunit_suite subject##_suite = { \
@@ -50,6 +51,10 @@ static inline bool span_holds(struct span span, u128 number)
 {
 	return span.first <= number && number <= span.last;
 }
+
+/* The first span that does not end below @number. */
+u32 spans_seek(const struct spans *spans, u128 number);
+bool spans_hold(const struct spans *spans, u128 number);
 
 /* Both ends of @span, their neighbours outside, and an address within. */
 #define NR_EDGES 5

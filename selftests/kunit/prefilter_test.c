@@ -11,26 +11,17 @@
 /* At this target a key that was left out is not made up for by chance. */
 #define STRICT 1
 
-static const struct bloomnf_salt salt = { { 0xb7e15162, 0x8aed2a6a, 0xbf715880 } };
-
-static void init_set(struct kunit *test, struct bloomnf_set *set)
+static struct bloomnf_prefilter *build(struct kunit *test, struct bloomnf_ranges **loaded,
+				       u32 nr_loaded, u64 added_keys, u32 target_ppm)
 {
-	*set = (struct bloomnf_set){ .added = bloomnf_entries_alloc() };
-	KUNIT_ASSERT_NOT_NULL(test, set->added);
-}
-
-static void free_set(struct bloomnf_set *set)
-{
-	bloomnf_ranges_free(set->loaded[BLOOMNF_IPV4]);
-	bloomnf_ranges_free(set->loaded[BLOOMNF_IPV6]);
-	bloomnf_entries_free(set->added);
-}
-
-static struct bloomnf_prefilter *build(struct kunit *test, const struct bloomnf_set *sets,
-				       u32 nr_sets, u32 target_ppm, enum bloomnf_room room)
-{
-	struct bloomnf_prefilter *filter = bloomnf_prefilter_build(sets, nr_sets, target_ppm, room,
-								   &salt);
+	const struct bloomnf_prefilter_params params = {
+		.loaded = (const struct bloomnf_ranges **)loaded,
+		.nr_loaded = nr_loaded,
+		.added.keys = added_keys,
+		.target_ppm = target_ppm,
+		.salt = { { 0xb7e15162, 0x8aed2a6a, 0xbf715880 } },
+	};
+	struct bloomnf_prefilter *filter = bloomnf_prefilter_build(&params);
 
 	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, filter);
 	return filter;
@@ -85,64 +76,50 @@ static void random_runs(struct spans *spans, enum bloomnf_family family)
 static void no_loaded_address_is_missed(struct kunit *test)
 {
 	u32 by_keys[BLOOMNF_FAMILIES] = {}, round, i;
+	struct bloomnf_ranges *loaded[BLOOMNF_FAMILIES];
 	static struct spans spans[BLOOMNF_FAMILIES];
 	struct bloomnf_prefilter *filter;
 	enum bloomnf_family family;
-	struct bloomnf_set set;
 
 	for (round = 0; round < ROUNDS; round++) {
-		init_set(test, &set);
 		bloomnf_for_each_family(family) {
 			(round % 2 ? random_spans : random_runs)(&spans[family], family);
-			set.loaded[family] = ranges_of(test, &spans[family]);
+			loaded[family] = ranges_of(test, &spans[family]);
 		}
-		filter = build(test, &set, 1, STRICT, BLOOMNF_ROOM_TIGHT);
-		bloomnf_for_each_family(family)
+		filter = build(test, loaded, BLOOMNF_FAMILIES, 0, STRICT);
+		bloomnf_for_each_family(family) {
 			for (i = 0; i < spans[family].count; i++)
 				by_keys[family] += assert_covered(test, filter, family,
 								  spans[family].at[i]);
+			bloomnf_ranges_free(loaded[family]);
+		}
 		bloomnf_prefilter_free(filter);
-		free_set(&set);
 	}
 	KUNIT_EXPECT_GT(test, by_keys[BLOOMNF_IPV4], 10 * ROUNDS);
 	KUNIT_EXPECT_GT(test, by_keys[BLOOMNF_IPV6], 10 * ROUNDS);
 }
 
-static void add_entry(struct kunit *test, struct bloomnf_set *set, struct bloomnf_prefix *prefix)
-{
-	s64 timeout = BLOOMNF_FOREVER;
-	struct bloomnf_batch batch = { prefix, &timeout, 1 };
-
-	KUNIT_ASSERT_EQ(test, bloomnf_entries_reserve(set->added, &batch), 0);
-	bloomnf_entries_activate(set->added, &batch, 0);
-}
-
-/* Half are there when the filter is built, and half come later. Forgetting clears nothing. */
+/* Forgetting clears nothing. */
 static void no_added_address_is_missed(struct kunit *test)
 {
 	struct bloomnf_prefix prefixes[PREFIXES], *prefix;
 	struct bloomnf_prefilter *filter;
-	u32 by_keys = 0, round, i;
 	enum bloomnf_family family;
-	struct bloomnf_set set;
+	u32 by_keys = 0, round;
 
 	for (round = 0; round < ROUNDS; round++) {
-		init_set(test, &set);
-		for (i = 0; i < PREFIXES; i++) {
+		filter = build(test, NULL, 0, PREFIXES, STRICT);
+		for (prefix = prefixes; prefix < prefixes + PREFIXES; prefix++) {
 			family = random_below(BLOOMNF_FAMILIES);
-			prefixes[i] = random_prefix_near(family, random_address(family));
-			if (i % 2)
-				add_entry(test, &set, &prefixes[i]);
+			*prefix = random_prefix_near(family, random_address(family));
+			bloomnf_prefilter_add(filter, family, bloomnf_prefix_range(prefix));
+			if (random_below(2))
+				bloomnf_prefilter_forget(filter, family,
+							 bloomnf_prefix_range(prefix));
 		}
-		filter = build(test, &set, 1, STRICT, BLOOMNF_ROOM_TIGHT);
-		for (i = 0; i < PREFIXES; i += 2)
-			bloomnf_prefilter_add(filter, &prefixes[i]);
-		bloomnf_prefilter_forget_set(filter, &set);
-
 		for (prefix = prefixes; prefix < prefixes + PREFIXES; prefix++)
 			by_keys += assert_covered(test, filter, prefix->family, span_of(prefix));
 		bloomnf_prefilter_free(filter);
-		free_set(&set);
 	}
 	KUNIT_EXPECT_GT(test, by_keys, 10 * ROUNDS);
 }
@@ -153,7 +130,12 @@ static u32 nth_host(u32 n)
 	return n * 40000;
 }
 
-static void load_hosts(struct kunit *test, struct bloomnf_set *set, u32 count)
+static struct bloomnf_range nth_range(u32 n)
+{
+	return range_of(BLOOMNF_IPV4, (struct span){ nth_host(n), nth_host(n) });
+}
+
+static struct bloomnf_ranges *load_hosts(struct kunit *test, u32 count)
 {
 	struct bloomnf_ranges *ranges = bloomnf_ranges_alloc(BLOOMNF_IPV4, count, 0);
 	struct bloomnf_range range;
@@ -161,12 +143,11 @@ static void load_hosts(struct kunit *test, struct bloomnf_set *set, u32 count)
 
 	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, ranges);
 	for (i = 0; i < count; i++) {
-		range = range_of(BLOOMNF_IPV4, (struct span){ nth_host(i), nth_host(i) });
+		range = nth_range(i);
 		KUNIT_ASSERT_EQ(test, bloomnf_ranges_append(ranges, &range), 0);
 	}
 	KUNIT_ASSERT_EQ(test, bloomnf_ranges_seal(ranges), 0);
-	init_set(test, set);
-	set->loaded[BLOOMNF_IPV4] = ranges;
+	return ranges;
 }
 
 static u32 measured_ppm(const struct bloomnf_prefilter *filter)
@@ -181,16 +162,11 @@ static u32 measured_ppm(const struct bloomnf_prefilter *filter)
 
 static void duplicates_across_lists_take_no_room(struct kunit *test)
 {
-	struct bloomnf_prefilter *one, *all;
-	struct bloomnf_set *sets;
+	struct bloomnf_ranges *hosts = load_hosts(test, HOSTS);
+	struct bloomnf_ranges *lists[] = { hosts, hosts, hosts, hosts };
+	struct bloomnf_prefilter *one = build(test, lists, 1, 0, ONE_PERCENT);
+	struct bloomnf_prefilter *all = build(test, lists, ARRAY_SIZE(lists), 0, ONE_PERCENT);
 	u32 i;
-
-	sets = kunit_kcalloc(test, 4, sizeof(*sets), GFP_KERNEL);
-	KUNIT_ASSERT_NOT_NULL(test, sets);
-	for (i = 0; i < 4; i++)
-		load_hosts(test, &sets[i], HOSTS);
-	one = build(test, sets, 1, ONE_PERCENT, BLOOMNF_ROOM_TIGHT);
-	all = build(test, sets, 4, ONE_PERCENT, BLOOMNF_ROOM_TIGHT);
 
 	KUNIT_EXPECT_LE(test, 10 * bloomnf_bloom_bits(&one->bloom), 105 * HOSTS);
 	KUNIT_EXPECT_LE(test, 10 * bloomnf_bloom_bits(&all->bloom), 105 * HOSTS);
@@ -200,65 +176,64 @@ static void duplicates_across_lists_take_no_room(struct kunit *test)
 
 	bloomnf_prefilter_free(one);
 	bloomnf_prefilter_free(all);
-	for (i = 0; i < 4; i++)
-		free_set(&sets[i]);
+	bloomnf_ranges_free(hosts);
+}
+
+static void add_text(struct kunit *test, struct bloomnf_prefilter *filter, const char *text)
+{
+	struct bloomnf_prefix prefix;
+
+	KUNIT_ASSERT_EQ(test, bloomnf_prefix_parse(&prefix, text), 0);
+	bloomnf_prefilter_add(filter, prefix.family, bloomnf_prefix_range(&prefix));
 }
 
 static void a_wide_entry_costs_no_keys_and_spares_the_rest(struct kunit *test)
 {
-	struct bloomnf_prefilter *filter;
-	struct bloomnf_prefix prefix;
-	struct bloomnf_set set;
+	struct bloomnf_prefilter *filter = build(test, NULL, 0, 0, ONE_PERCENT);
 
-	init_set(test, &set);
-	KUNIT_ASSERT_EQ(test, bloomnf_prefix_parse(&prefix, "10.0.0.0/8"), 0);
-	add_entry(test, &set, &prefix);
-	filter = build(test, &set, 1, ONE_PERCENT, BLOOMNF_ROOM_TIGHT);
-
-	KUNIT_EXPECT_EQ(test, atomic64_read(&filter->bloom.keys), 0);
+	add_text(test, filter, "10.0.0.0/8");
 	KUNIT_EXPECT_EQ(test, ask(filter, BLOOMNF_IPV4, 0x0a010203), BLOOMNF_ANSWER_WIDE);
 	KUNIT_EXPECT_EQ(test, ask(filter, BLOOMNF_IPV4, 0x09ffffff), BLOOMNF_ANSWER_NO);
 	KUNIT_EXPECT_EQ(test, ask(filter, BLOOMNF_IPV4, 0x0b000000), BLOOMNF_ANSWER_NO);
+
+	add_text(test, filter, "45.1.1.0/28");
+	KUNIT_EXPECT_EQ(test, ask(filter, BLOOMNF_IPV4, 0x2d010100), BLOOMNF_ANSWER_WIDE);
+	KUNIT_EXPECT_EQ(test, ask(filter, BLOOMNF_IPV4, 0x2d00ffff), BLOOMNF_ANSWER_NO);
+	KUNIT_EXPECT_EQ(test, ask(filter, BLOOMNF_IPV4, 0x2d020000), BLOOMNF_ANSWER_NO);
+
+	KUNIT_EXPECT_EQ(test, atomic64_read(&filter->bloom.keys), 0);
 	bloomnf_prefilter_free(filter);
-	free_set(&set);
 }
 
 static void growth_forces_a_rebuild_before_the_rate_doubles(struct kunit *test)
 {
-	struct bloomnf_prefilter *filter;
-	struct bloomnf_prefix host;
-	struct bloomnf_set set;
-	u32 keys = HOSTS;
+	struct bloomnf_prefilter *filter = build(test, NULL, 0, 2 * HOSTS, ONE_PERCENT);
+	u32 keys = 0;
 
-	load_hosts(test, &set, HOSTS);
-	filter = build(test, &set, 1, ONE_PERCENT, BLOOMNF_ROOM_TO_GROW);
-	while (!bloomnf_prefilter_needs_rebuild(filter, ONE_PERCENT) && keys < 4 * HOSTS) {
-		host = host_of(BLOOMNF_IPV4, nth_host(keys++));
-		bloomnf_prefilter_add(filter, &host);
-	}
+	while (!bloomnf_prefilter_needs_rebuild(filter, ONE_PERCENT) && keys < 4 * HOSTS)
+		bloomnf_prefilter_add(filter, BLOOMNF_IPV4, nth_range(keys++));
 	KUNIT_EXPECT_GT(test, keys, 2 * HOSTS);
 	KUNIT_EXPECT_LT(test, measured_ppm(filter), 2 * ONE_PERCENT);
 	bloomnf_prefilter_free(filter);
-	free_set(&set);
 }
 
 /* Or the worker would rebuild for ever. */
 static void a_stale_filter_needs_a_rebuild_but_no_new_one(struct kunit *test)
 {
+	struct bloomnf_ranges *hosts = load_hosts(test, HOSTS / 4);
 	struct bloomnf_prefilter *filter;
-	struct bloomnf_set set;
-	u32 target_ppm;
+	u32 target_ppm, i;
 
-	load_hosts(test, &set, HOSTS / 4);
 	for (target_ppm = BLOOMNF_MAX_FP_TARGET_PPM; target_ppm; target_ppm /= 2) {
-		filter = build(test, &set, 1, target_ppm, BLOOMNF_ROOM_TIGHT);
+		filter = build(test, &hosts, 1, 0, target_ppm);
 		KUNIT_EXPECT_FALSE_MSG(test, bloomnf_prefilter_needs_rebuild(filter, target_ppm),
 				       "%u ppm", target_ppm);
-		bloomnf_prefilter_forget_set(filter, &set);
+		for (i = 0; i < HOSTS / 8; i++)
+			bloomnf_prefilter_forget(filter, BLOOMNF_IPV4, nth_range(i));
 		KUNIT_EXPECT_TRUE(test, bloomnf_prefilter_needs_rebuild(filter, target_ppm));
 		bloomnf_prefilter_free(filter);
 	}
-	free_set(&set);
+	bloomnf_ranges_free(hosts);
 }
 
 static struct kunit_case prefilter_cases[] = {

@@ -10,23 +10,6 @@
 
 static struct spans model;
 
-/* The first span that does not end below @number. */
-static u32 model_seek(u128 number)
-{
-	u32 i = 0;
-
-	while (i < model.count && model.at[i].last < number)
-		i++;
-	return i;
-}
-
-static bool model_holds(u128 number)
-{
-	u32 i = model_seek(number);
-
-	return i < model.count && span_holds(model.at[i], number);
-}
-
 static bool holds(const struct bloomnf_ranges *ranges, u128 number)
 {
 	return bloomnf_ranges_hold(ranges, model.family, addr_of(model.family, number));
@@ -73,9 +56,9 @@ static void assert_lookup(struct kunit *test, const struct bloomnf_ranges *range
 {
 	u32 pos = bloomnf_ranges_seek(ranges, addr_of(model.family, number));
 
-	KUNIT_ASSERT_EQ_MSG(test, holds(ranges, number), model_holds(number), NUMBER_FORMAT,
+	KUNIT_ASSERT_EQ_MSG(test, holds(ranges, number), spans_hold(&model, number), NUMBER_FORMAT,
 			    NUMBER_ARGS(number));
-	assert_next(test, ranges, &pos, model_seek(number));
+	assert_next(test, ranges, &pos, spans_seek(&model, number));
 }
 
 static void lookups_and_seeks_match_the_model(struct kunit *test)
@@ -132,7 +115,7 @@ static void overlaps_match_the_model(struct kunit *test)
 		for (i = 0; i < 100; i++) {
 			prefix = random_prefix_near(model.family, random_edge());
 			span = span_of(&prefix);
-			next = model_seek(span.first);
+			next = spans_seek(&model, span.first);
 			KUNIT_ASSERT_EQ(test, bloomnf_ranges_overlap(ranges, &prefix),
 					next < model.count && model.at[next].first <= span.last);
 		}
@@ -171,7 +154,7 @@ static void assert_cut_around(struct kunit *test, const struct bloomnf_ranges *r
 
 	for (edge = 0; edge < NR_EDGES; edge++) {
 		number = edge_of(model.family, span, edge);
-		expected = model_holds(number);
+		expected = spans_hold(&model, number);
 		for (i = 0; i < nr_holes && expected; i++)
 			expected = holes[i].family != model.family ||
 				   !span_holds(span_of(&holes[i]), number);

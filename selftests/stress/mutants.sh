@@ -70,23 +70,21 @@ mutant 'the exact look-up is skipped' datapath/netfilter.c \
 	's/verdict = bloomnf_evaluate.*/& verdict.drop |= !verdict.listed;/' \
 	stress.sh while_lists_change 'never_dropped.* is [0-9]+, not'
 
-mutant 'a rebuilt filter is published before it is filled' core/transaction.c \
-	'/^\tstruct bloomnf_prefilter \*filter = build_prefilter/c\
-	struct bloomnf_prefilter *filter = next->prefilter;\
-	if (filter) {\
-		next->prefilter = bloomnf_prefilter_build(NULL, 0, 1, room, \&filter->bloom.salt);\
-		smp_store_release(\&bloomnf_locked_snapshot(pernet)->prefilter, next->prefilter);\
-		synchronize_rcu();\
-		bloomnf_prefilter_free(filter);\
-	}\
-	filter = build_prefilter(next, room);' \
-	stress.sh while_lists_change 'always_dropped.* is [0-9]+, not 0'
+mutant 'a new filter lacks the added entries' core/refilter.c \
+	's/^\t\tadd_entries\(pernet, filter, list->added\)/\t\tif (list->id) &/' \
+	stress.sh while_lists_change 'always_dropped.* is [0-9]+, not 0|is_blocked'
 
-mutant 'opposite edits are not a grace period apart' core/transaction.c 's/cond_synchronize_rcu.*/barrier();/' \
+mutant 'a look-up mixes the edits of two requests' lookup/table.c \
+	's/likely\(!read_seqcount_retry.*\)\)/edits || !edits)/' \
 	stress.sh sources_move 'PASSED\(.* is [0-9]+, not'
 
-mutant 'an addition sets no bits' core/operations.c '/bloomnf_prefilter_add\(/d' \
+mutant 'a filter that is being built misses an addition' core/refilter.c \
+	'/pernet->next_prefilter = filter/d' \
 	stress.sh take_effect_at_once 'PASSED\(number\) is [12], not 0'
+
+mutant 'an index answers for a list that has changed' core/evaluate.h \
+	's/ & search->ids.bits\[i\]//' \
+	stress.sh match_a_model 'PASSED\(FIRST.* is [0-9]+, not'
 
 mutant 'a failed addition is not undone' lookup/entries.c 's/while \(err && i--\)/while (false)/' \
 	faults.sh '' 'wrong state after result -12'
@@ -112,7 +110,8 @@ mutant 'an old snapshot is freed without a grace period' core/transaction.c 's/\
 	stress.sh while_lists_change 'BUG: KASAN'
 try
 
-mutant 'an entry is freed without a grace period' lookup/entries.c 's/kfree_rcu\(entry, rcu\)/kfree(entry)/' \
+mutant 'an entry is freed without a grace period' lookup/entry.c \
+	's/call_rcu\(&entry->rcu, release\)/release(\&entry->rcu)/' \
 	../kunit/results.sh '' 'BUG: KASAN: slab-use-after-free'
 try -k 'kunit.filter_glob=bloomnf_entries.a_deleted*'
 

@@ -52,8 +52,34 @@ int fetch_holder(struct client *client, const struct list_info *list, const stru
 	struct contents contents = { 0 };
 	int err = fetch_contents(client, list->name, window, &contents);
 
+	holders->at[holders->count].name = list->name;
 	holder_fill(&holders->at[holders->count++], &list->policy, &contents);
 	contents_free(&contents);
+	return err;
+}
+
+static bool is_new_match(const struct verdict *verdict, const struct holders *holders,
+			 const char *name)
+{
+	bool is_new = false;
+
+	for (size_t i = 0; i < verdict->nr_matches; i++)
+		is_new |= !strcmp(verdict->matches[i].list, name);
+	for (size_t i = 0; is_new && i < holders->count; i++)
+		is_new = strcmp(holders->at[i].name, name) != 0;
+	return is_new;
+}
+
+int fetch_holders_of(struct client *client, const struct lists *lists, const struct range *address,
+		     const struct range *window, struct holders *holders)
+{
+	struct verdict verdict;
+	int err = client_query(client, address, &verdict);
+
+	for (size_t i = 0; !err && i < lists->count; i++)
+		if (is_new_match(&verdict, holders, lists->at[i].name))
+			err = fetch_holder(client, &lists->at[i], window, holders);
+	verdict_free(&verdict);
 	return err;
 }
 

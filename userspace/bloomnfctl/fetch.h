@@ -18,6 +18,7 @@ int fetch_contents(struct client *client, const char *list, const struct range *
 struct holders {
 	size_t count;
 	struct holder {
+		const char *name;
 		const struct bloomnf_policy *policy;
 		struct addrset set;
 	} at[BLOOMNF_MAX_LISTS + 1];
@@ -28,6 +29,9 @@ enum outcome { PASSED, DROPPED };
 /* Appends @list, which must outlive @holders. */
 int fetch_holder(struct client *client, const struct list_info *list, const struct range *window,
 		 struct holders *holders);
+/* Appends those of @lists that hold @address and are not in @holders yet. */
+int fetch_holders_of(struct client *client, const struct lists *lists, const struct range *address,
+		     const struct range *window, struct holders *holders);
 void holder_fill(struct holder *holder, const struct bloomnf_policy *policy,
 		 const struct contents *contents);
 /* Walks the parts of @window from which a packet with @meta would have that @outcome. */

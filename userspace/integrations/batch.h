@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Changes to one list. They go out as a flush, bans and unbans, one request each,
- * because the module waits at every turn from the one kind to the other.
+ * because a request costs far more than an entry in it.
  */
 #ifndef BLOOMNF_BATCH_H
 #define BLOOMNF_BATCH_H

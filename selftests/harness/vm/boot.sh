@@ -17,6 +17,7 @@
 #   -k ARGUMENT    add to the kernel's command line
 #   -l FILE        keep the kernel's console in FILE
 #   -i             give the command this terminal
+#   -I             make the guest's clock count instructions, one a nanosecond
 #   -n             do not load the module; it is at $BLOOMNF_KO
 #   -N             build neither the module nor bloomnfctl
 #
@@ -124,7 +125,9 @@ prepare_qemu()
 		-append "console=ttyS0 $options $arguments"
 		-serial "file:$results/console")
 	# Some virtual machines have a /dev/kvm that hangs its guests.
-	if grep -qwE 'vmx|svm' /proc/cpuinfo && [ -r /dev/kvm ] && [ -w /dev/kvm ]; then
+	if [ "$icount" ]; then
+		qemu+=(-icount 'shift=0,sleep=off')
+	elif grep -qwE 'vmx|svm' /proc/cpuinfo && [ -r /dev/kvm ] && [ -w /dev/kvm ]; then
 		qemu+=(-accel kvm)
 	fi
 	qemu+=(-accel "$(emulator "$kernel/build/.config")")
@@ -163,9 +166,9 @@ finish()
 }
 
 memory=1024 processors=1 limit=300 load=yes product=yes
-share='' arguments='' log='' interactive='' guest=''
+share='' arguments='' log='' interactive='' icount='' guest=''
 extras=() module_dirs=() variables=("TOP=$TOP" "TERM=${TERM:-dumb}")
-while getopts m:c:t:s:a:M:e:k:l:inN option; do
+while getopts m:c:t:s:a:M:e:k:l:iInN option; do
 	case $option in
 	m) memory=$OPTARG ;;
 	c) processors=$OPTARG ;;
@@ -177,6 +180,7 @@ while getopts m:c:t:s:a:M:e:k:l:inN option; do
 	k) arguments+=" $OPTARG" ;;
 	l) log=$OPTARG ;;
 	i) interactive=yes ;;
+	I) icount=yes ;;
 	n) load= ;;
 	N) load='' product= ;;
 	*) usage ;;

@@ -151,8 +151,13 @@ static int restore_twins(struct link *link)
 	return result ? result : restore(link, ids, ARRAY_SIZE(ids));
 }
 
+/* A reload that is not under test gives it something to merge. */
 static int rebuild_for_a_new_target(struct link *link)
 {
+	struct link *unarmed = link_open();
+
+	ACCEPTED(unarmed, load(unarmed, &old_feed));
+	link_close(unarmed);
 	return rebuild(link, 100);
 }
 
@@ -277,6 +282,27 @@ CASE(every_allocation_may_fail)
 	step_through_first_use();
 }
 
+CASE(lists_stay_apart_and_exact_without_memory_to_merge)
+{
+	struct feed other = { "other", KEEP_ACTION, .runs = { HOSTS(NEW, FEED_HOSTS) } };
+	struct link *link = link_open(), *hog = link_open();
+
+	packets_open(0);
+	set_memory_cap(2);
+	hog_memory(hog, 100000);
+	ACCEPTED(link, load(link, &old_feed));
+	ACCEPTED(link, load(link, &other));
+	ACCEPTED(link, rebuild(link, 0));
+	ASSERT_EQ(STAT(link, SEARCHES), 2);
+	ASSERT_EQ(PASSED(LOADED, NEW), 0);
+	ASSERT_EQ(PASSED(LOADED + 1, NEW + 1), 4);
+
+	link_close(hog);
+	set_memory_cap(0);
+	ACCEPTED(link, load(link, &other));
+	EVENTUALLY(STAT(link, SEARCHES) == 1);
+}
+
 #define TARGET_PPM 100
 #define BLOCKS 4000
 #define BLOCK_STEP 16
@@ -295,7 +321,7 @@ static void assert_blocks_exact(void)
 	}
 }
 
-/* The cap leaves 400 kB, of which the entries take 300. The next filter needs over 1000. */
+/* The cap leaves 1000 kB, of which the entries take over 800. The next filter needs 700. */
 CASE(verdicts_stay_exact_if_the_filter_cannot_grow)
 {
 	struct feed feed = { "feed", KEEP_ACTION, { HOSTS(LOADED, 200000) }, .ipv4_only = true };
@@ -307,7 +333,7 @@ CASE(verdicts_stay_exact_if_the_filter_cannot_grow)
 	ACCEPTED(link, load(link, &feed));
 	bits = STAT(link, FILTER_BITS);
 	set_memory_cap(3);
-	hog_memory(hog, 100000);
+	hog_memory(hog, 230000);
 
 	request(link, BLOOMNF_CMD_ADD);
 	for (uint32_t i = 0; i < BLOCKS; i++)

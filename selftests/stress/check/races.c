@@ -21,7 +21,7 @@
 
 #define WIDE_SIZE 5000
 #define CHURN_SIZE 64
-#define BALLAST_LISTS 200
+#define BALLAST_LISTS 100
 #define MOVES scaled(200)
 
 static const uint32_t always_dropped[] = {
@@ -52,32 +52,41 @@ static struct feed random_friends(void)
 			      .runs = { HOSTS(FRIEND, random_between(1, 9)) } };
 }
 
-/* A look-up for each of many prefix lengths keeps IPv6 packets in the hook for long,
- * where a change that does not wait for them will meet one.
+/* Prefixes one inside the other keep a source's IPv6 packets in the hook for long, where a
+ * change that does not wait for them will meet one.
  */
-static void put_ballast(struct nlmsghdr *message)
+static void put_ballast(struct nlmsghdr *message, uint32_t number)
 {
-	for (uint32_t length = 32; length <= 128; length += 4)
-		put_prefix(message, (struct address){ AF_INET6, { 0x3f, 0xff } }, length, FOREVER);
+	struct address network = range_start(AF_INET6, number, number + 1);
+
+	for (uint32_t length = 65; length < 127; length++)
+		put_prefix(message, network, length, FOREVER);
 }
 
 /* The steady sources move from one list to another. */
 static void restore_all(struct link *link, const char *feed_name)
 {
-	struct feed feeds[] = { { .list = "banned" }, random_feed(feed_name), random_friends() };
+	struct feed feeds[] = { { .list = "banned" },
+				{ .list = "ballast", BLOOMNF_ACTION_COUNT },
+				random_feed(feed_name),
+				random_friends() };
 	uint32_t ids[ARRAY_SIZE(feeds)];
 
 	for (size_t i = 0; i < ARRAY_SIZE(feeds); i++)
 		ACCEPTED(link, stage(link, &feeds[i], &ids[i]));
-	put_ballast(request_load(link, BLOOMNF_CMD_LOAD_DATA, ids[0]));
-	put_entries(link->request, BANNED, 0, FOREVER);
+	put_ballast(request_load(link, BLOOMNF_CMD_LOAD_DATA, ids[1]), STEADY_WIDE);
+	put_ballast(link->request, STEADY_WIDE + WIDE_SIZE - 1);
+	put_ballast(link->request, STEADY_WIDE + WIDE_SIZE);
+	ACCEPTED(link, exchange(link, NULL, NULL));
+	put_entries(request_load(link, BLOOMNF_CMD_LOAD_DATA, ids[0]), BANNED, 0, FOREVER);
 	put_entries(link->request, BANNED + 8, 2, FOREVER);
 	ACCEPTED(link, exchange(link, NULL, NULL));
 	ACCEPTED(link, restore(link, ids, ARRAY_SIZE(ids)));
 }
 
 /* The list holds these sources only while it counts, so a packet that met the new
- * contents under the old action, or the reverse, would be dropped.
+ * contents under the old action, or the reverse, would be dropped. So would one that
+ * found the old contents in the index.
  */
 static void flip_action_with_contents(struct link *link)
 {
@@ -85,6 +94,7 @@ static void flip_action_with_contents(struct link *link)
 	struct feed dropping = { "flip", BLOOMNF_ACTION_DROP, .runs = { HOSTS(CHURN, 1) } };
 
 	ACCEPTED(link, load(link, &counting));
+	ACCEPTED(link, rebuild(link, 0));
 	ACCEPTED(link, load(link, &dropping));
 	put_action(request_for(link, BLOOMNF_CMD_ADD, "flip"), BLOOMNF_ACTION_COUNT);
 	put_entries(link->request, ONLY_COUNTED + 2, 0, FOREVER);
@@ -146,6 +156,7 @@ static void *change_lists(void *unused)
 		change_entries(link);
 		change_policy(link, feed_name, round);
 		ACCEPTED(link, rebuild(link, PICK(targets_ppm)));
+		ASSERT_EQ(STAT(link, SEARCHES), 1);
 		if (round % 10 == 0) {
 			feed = random_friends();
 			ACCEPTED(link, load(link, &feed));
@@ -203,16 +214,27 @@ CASE(no_verdict_is_wrong_while_lists_change)
 	ASSERT(STAT(link, WIDE_LOOKUPS) > 0);
 }
 
-/* Lists are visited in the order of their names, so these lie between "a" and "z". */
+/* They also take FRIEND past the filter while no other list holds it. */
 static void add_ballast_lists(struct link *link)
 {
 	char name[16];
 
 	for (unsigned int i = 0; i < BALLAST_LISTS; i++) {
-		snprintf(name, sizeof(name), "m%u", i);
-		put_ballast(request_for(link, BLOOMNF_CMD_ADD, name));
+		snprintf(name, sizeof(name), "ballast%u", i);
+		put_action(request_for(link, BLOOMNF_CMD_ADD, name), BLOOMNF_ACTION_COUNT);
+		put_ballast(link->request, BANNED);
+		put_ballast(link->request, FRIEND);
+		put_entries(link->request, FRIEND, 0, FOREVER);
 		ACCEPTED(link, exchange(link, NULL, NULL));
 	}
+}
+
+/* A look-up meets the entry for a host first, then the ballast, and this one last. */
+static void edit_pair(struct link *link, uint8_t command, uint32_t number)
+{
+	put_prefix(request_for(link, command, "last"), source(AF_INET, number), 31, FOREVER);
+	put_prefix(link->request, range_start(AF_INET6, number, number + 1), 127, FOREVER);
+	ACCEPTED(link, exchange(link, NULL, NULL));
 }
 
 /* Each pair of requests leaves the verdict as it was at every step. */
@@ -224,17 +246,17 @@ static void *move_sources(void *unused)
 	for (unsigned int round = 0; round < MOVES; round++) {
 		unsigned int laps_before = laps;
 
-		ACCEPTED(link, add(link, "a", BANNED, 0, FOREVER));
-		ACCEPTED(link, del(link, "z", BANNED, 0));
-		ACCEPTED(link, add(link, "z", BANNED, 0, FOREVER));
-		ACCEPTED(link, del(link, "a", BANNED, 0));
+		do {
+			ACCEPTED(link, add(link, "first", BANNED, 0, FOREVER));
+			edit_pair(link, BLOOMNF_CMD_DEL, BANNED);
+			edit_pair(link, BLOOMNF_CMD_ADD, BANNED);
+			ACCEPTED(link, del(link, "first", BANNED, 0));
 
-		ACCEPTED(link, add(link, "allow", FRIEND, 0, FOREVER));
-		ACCEPTED(link, add(link, "z", FRIEND, 0, FOREVER));
-		ACCEPTED(link, del(link, "z", FRIEND, 0));
-		ACCEPTED(link, del(link, "allow", FRIEND, 0));
-		while (laps == laps_before)
-			usleep(200);
+			ACCEPTED(link, add(link, "allow", FRIEND, 0, FOREVER));
+			edit_pair(link, BLOOMNF_CMD_ADD, FRIEND);
+			edit_pair(link, BLOOMNF_CMD_DEL, FRIEND);
+			ACCEPTED(link, del(link, "allow", FRIEND, 0));
+		} while (laps - laps_before < 2);
 	}
 	link_close(link);
 	finished = true;
@@ -247,11 +269,7 @@ CASE(no_verdict_is_wrong_while_sources_move_between_lists)
 	pthread_t writer;
 
 	add_ballast_lists(link);
-	ACCEPTED(link, add(link, "a", CHURN, 0, FOREVER));
-	ACCEPTED(link, add(link, "z", BANNED, 0, FOREVER));
-	/* Its bits take this source past the filter even while no list holds it. */
-	ACCEPTED(link, add(link, "counted", FRIEND, 0, FOREVER));
-	ACCEPTED(link, set_action(link, "counted", BLOOMNF_ACTION_COUNT));
+	edit_pair(link, BLOOMNF_CMD_ADD, BANNED);
 	packets_open(SENDER_CPU);
 	ASSERT(!pthread_create(&writer, NULL, move_sources, NULL));
 	for (; !finished; laps++) {
@@ -283,6 +301,11 @@ CASE(add_and_del_take_effect_at_once_during_rebuilds)
 	pthread_t rebuilder;
 
 	ACCEPTED(link, load(link, &feed));
+	/* A rebuild lets additions in while it goes through these, and they sort before them. */
+	request_for(link, BLOOMNF_CMD_ADD, "manual");
+	for (uint32_t i = 0; i < 3000; i++)
+		put_prefix(link->request, source(AF_INET6, CHURN + i), 128, FOREVER);
+	ACCEPTED(link, exchange(link, NULL, NULL));
 	ACCEPTED(link, rebuild(link, 1));
 	packets_open(SENDER_CPU);
 	ASSERT(!pthread_create(&rebuilder, NULL, keep_rebuilding, NULL));

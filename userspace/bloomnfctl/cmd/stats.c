@@ -54,6 +54,8 @@ static const struct statistic {
 	  "Filters built." },
 	{ BLOOMNF_A_STATS_REBUILD_FAILURES, NUMBER, "rebuild_failures", "  failed rebuilds",
 	  "rebuild_failures_total", "Filters for which there was no memory." },
+	{ BLOOMNF_A_STATS_SEARCHES, NUMBER, "searches", "exact searches", "searches",
+	  "Arrays that an exact look-up searches." },
 };
 
 typedef void statistic_fn(const struct statistic *statistic, uint64_t value);

@@ -13,6 +13,7 @@ struct trial {
 	struct client *client;
 	const struct change *change;
 	struct bloomnf_policy before, after;
+	bool new_policy, was_empty;
 	struct addrset named; /* the addresses that are added or deleted */
 	struct lists lists; /* fetched on first need */
 };
@@ -21,23 +22,34 @@ struct trial {
 static bool may_drop_more(const struct trial *trial)
 {
 	const struct change *change = trial->change;
-	bool new_policy = !policy_change_is_empty(change->policy);
 
 	if (trial->before.action == BLOOMNF_ACTION_ALLOW)
-		return new_policy || !change->add;
+		return trial->new_policy || !change->add;
 	return trial->after.action == BLOOMNF_ACTION_DROP && !change->del && !change->clear;
 }
 
-static bool may_touch(const struct trial *trial, const struct range *prefix)
+/* Whether the list holds any of @prefix now. It may, if the module cannot tell. */
+static bool may_hold(const struct trial *trial, const struct range *prefix)
 {
-	const struct change *change = trial->change;
+	struct contents contents = { 0 };
+	bool result = !trial->was_empty &&
+		      (fetch_contents(trial->client, trial->change->list, prefix, &contents) ||
+		       addrset_count(&contents.loaded) || contents.added.count);
 
-	if (!policy_change_is_empty(change->policy) || change->clear)
+	contents_free(&contents);
+	return result;
+}
+
+static bool may_touch(const struct range *prefix, const void *arg)
+{
+	const struct trial *trial = arg;
+	const struct change *change = trial->change;
+	bool allowed = trial->before.action == BLOOMNF_ACTION_ALLOW;
+
+	if (addrset_overlaps(change->loaded ?: &trial->named, prefix))
 		return true;
-	if (change->loaded)
-		return trial->before.action == BLOOMNF_ACTION_ALLOW ||
-		       addrset_overlaps(change->loaded, prefix);
-	return addrset_overlaps(&trial->named, prefix);
+	return (trial->new_policy || change->clear || (change->loaded && allowed)) &&
+	       may_hold(trial, prefix);
 }
 
 static int compare_prefixes(const void *left, const void *right)
@@ -105,41 +117,57 @@ static struct range senders(const struct range *prefix)
 	return range;
 }
 
-static int stop(const struct range *range __always_unused, void *arg __always_unused)
+static int take_first(const struct range *range, void *host)
 {
+	*(struct range *)host = (struct range){ .family = range->family,
+						.first = range->first,
+						.last = range->first };
 	return 1;
 }
 
-static bool can_decide(const struct bloomnf_policy *policy, const struct bloomnf_meta *meta)
+/* Returns 1 if a sender in @prefix passes, 0 if none does, or an error. @holders has the
+ * allow lists. Of the others, only those that hold a seeming survivor are worth fetching.
+ */
+static int some_pass(struct trial *trial, struct holders *holders, const struct range *prefix,
+		     const struct bloomnf_meta *meta)
 {
-	struct bloomnf_verdict verdict = { 0 };
+	struct range window = senders(prefix), survivor;
+	size_t known;
+	int err;
 
-	bloomnf_verdict_update(&verdict, policy, meta);
-	return verdict.drop || verdict.allow;
+	do {
+		if (!holders_walk(holders, &window, meta, PASSED, take_first, &survivor))
+			return 0;
+		known = holders->count;
+		err = fetch_holders_of(trial->client, &trial->lists, &survivor, prefix, holders);
+	} while (!err && holders->count > known);
+	return err ?: 1;
 }
 
 /* Returns 1 if the change cuts off @prefix, 0 if not, or an error. */
 static int cuts(struct trial *trial, const struct range *prefix, const struct bloomnf_meta *meta)
 {
 	int result = trial->lists.at ? 0 : client_get_lists(trial->client, &trial->lists);
-	struct holders holders = { .count = 1 };
+	struct holders holders = { .count = 1, .at[0].name = trial->change->list };
 	struct holder *changing = holders.at;
-	struct range window = senders(prefix);
 	struct contents contents = { 0 };
 
 	for (size_t i = 0; !result && i < trial->lists.count; i++) {
 		const struct list_info *list = &trial->lists.at[i];
 
-		if (strcmp(list->name, trial->change->list) != 0 && can_decide(&list->policy, meta))
+		if (list->policy.action == BLOOMNF_ACTION_ALLOW &&
+		    strcmp(list->name, changing->name) != 0)
 			result = fetch_holder(trial->client, list, prefix, &holders);
 	}
-	result = result ?: fetch_contents(trial->client, trial->change->list, prefix, &contents);
+	result = result ?: fetch_contents(trial->client, changing->name, prefix, &contents);
 
 	holder_fill(changing, &trial->before, &contents);
-	if (!result && holders_walk(&holders, &window, meta, PASSED, stop, NULL)) {
+	result = result ?: some_pass(trial, &holders, prefix, meta);
+	if (result > 0) {
 		simulate(trial, prefix, &contents);
 		holder_fill(changing, &trial->after, &contents);
-		result = !holders_walk(&holders, &window, meta, PASSED, stop, NULL);
+		result = some_pass(trial, &holders, prefix, meta);
+		result = result < 0 ? result : !result;
 	}
 	contents_free(&contents);
 	holders_free(&holders);
@@ -196,8 +224,8 @@ static int try_sources(struct trial *trial, const struct protected_sources *sour
 		char interface[IF_NAMESIZE] = "", master[IF_NAMESIZE] = "";
 		int result;
 
-		if (!may_touch(trial, &source->prefix) ||
-		    (last_cut && same_source(last_cut, source)))
+		if ((last_cut && same_source(last_cut, source)) ||
+		    !may_touch(&source->prefix, trial))
 			continue;
 		/* A name that is not found stays empty. */
 		if_indextoname(source->ifindex, interface);
@@ -223,13 +251,16 @@ int guard_lockout(struct client *client, const struct change *change, const stru
 
 	if (change->policy)
 		bloomnf_policy_apply(&trial.after, change->policy);
+	trial.new_policy = !policy_acts_alike(&trial.before, &trial.after);
+	trial.was_empty = !old->loaded && !old->added;
 	if (!may_drop_more(&trial))
 		return 0;
 	for (size_t i = 0; named && i < named->count; i++)
 		or_exit(addrset_add(&trial.named, &named->at[i].prefix));
 	or_exit(addrset_normalise(&trial.named));
 
-	err = find_protected_sources(&sources) ?: try_sources(&trial, &sources, objections);
+	err = find_protected_sources(&sources, may_touch, &trial) ?:
+		      try_sources(&trial, &sources, objections);
 	free(sources.at);
 	free(trial.lists.at);
 	addrset_free(&trial.named);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <libmnl/libmnl.h>
 #include <linux/rtnetlink.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "bloomnfctl/guard/protected.h"
@@ -12,6 +13,8 @@
 #define LOOPBACK_IFINDEX 1
 #define BUFFER_SIZE 32768
 #define DUMP_ATTEMPTS 5
+/* Reading this many routes costs about as much as starting the tool. */
+#define FEW_ROUTES 1024
 
 union request {
 	struct nlmsghdr header;
@@ -71,12 +74,15 @@ static unsigned int route_interface(const struct nlmsghdr *message)
 	return 0;
 }
 
-static int take_route(const struct nlmsghdr *message, void *sources)
+static int take_route(const struct nlmsghdr *message, void *arg)
 {
 	const struct rtmsg *route = mnl_nlmsg_get_payload(message);
+	struct protected_sources *sources = arg;
 	const struct nlattr *attr;
 	unsigned int ifindex;
 
+	if (!--sources->routes_left)
+		return MNL_CB_STOP;
 	if (!is_ip(route->rtm_family) || route->rtm_dst_len)
 		return MNL_CB_OK;
 	ifindex = route_interface(message);
@@ -119,6 +125,20 @@ static int take_subnet(const struct nlmsghdr *message, void *sources)
 		address = range_from_prefix(address.family, address.first, info->ifa_prefixlen);
 		add_source(sources, SUBNET, &address, info->ifa_index);
 	}
+	return MNL_CB_OK;
+}
+
+static int take_neighbour(const struct nlmsghdr *message, void *sources)
+{
+	const struct ndmsg *info = mnl_nlmsg_get_payload(message);
+	const struct nlattr *attr;
+	struct range address;
+
+	mnl_attr_for_each(attr, message, sizeof(*info))
+		if (is_ip(info->ndm_family) && mnl_attr_get_type(attr) == NDA_DST &&
+		    range_from_bytes(mnl_attr_get_payload(attr), mnl_attr_get_payload_len(attr),
+				     &address))
+			add_source(sources, GATEWAY, &address, info->ndm_ifindex);
 	return MNL_CB_OK;
 }
 
@@ -244,13 +264,45 @@ static void add_ssh_client(struct protected_sources *sources)
 	if_freenameindex(interfaces);
 }
 
-int find_protected_sources(struct protected_sources *sources)
+/* A gateway is link-local, in a connected subnet, or once it is used at least a neighbour. */
+static bool may_touch_a_gateway(touch_fn *touches, const void *change)
+{
+	const struct range link_local =
+		range_from_prefix(IPV6, (struct u128){ .hi = 0xfe80ULL << 48 }, 10);
+	struct protected_sources near = { 0 };
+	bool result = touches(&link_local, change) ||
+		      dump(RTM_GETADDR, sizeof(struct ifaddrmsg), take_subnet, &near) ||
+		      dump(RTM_GETNEIGH, sizeof(struct ndmsg), take_neighbour, &near);
+
+	for (size_t i = 0; !result && i < near.count; i++)
+		result = touches(&near.at[i].prefix, change);
+	free(near.at);
+	return result;
+}
+
+/* The kernel cannot list default routes alone, and a full table takes seconds to read. */
+static int add_gateways(struct protected_sources *sources, touch_fn *touches, const void *change)
+{
+	size_t count = sources->count;
+	int err;
+
+	sources->routes_left = FEW_ROUTES;
+	err = dump(RTM_GETROUTE, sizeof(struct rtmsg), take_route, sources);
+	if (err || sources->routes_left || !may_touch_a_gateway(touches, change))
+		return err;
+
+	sources->count = count;
+	sources->routes_left = SIZE_MAX;
+	return dump(RTM_GETROUTE, sizeof(struct rtmsg), take_route, sources);
+}
+
+int find_protected_sources(struct protected_sources *sources, touch_fn *touches, const void *change)
 {
 	int err;
 
 	*sources = (struct protected_sources){ 0 };
 	add_ssh_client(sources);
-	err = dump(RTM_GETROUTE, sizeof(struct rtmsg), take_route, sources);
+	err = add_gateways(sources, touches, change);
 	if (!err)
 		err = dump(RTM_GETADDR, sizeof(struct ifaddrmsg), take_subnet, sources);
 	return err ? fail("cannot read the routes and addresses: %s", strerror(-err)) : 0;

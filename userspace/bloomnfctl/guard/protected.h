@@ -18,10 +18,16 @@ struct protected_source {
 struct protected_sources {
 	struct protected_source *at;
 	size_t count;
+	size_t routes_left; /* that the search may still read */
 };
 
-/* The caller frees @sources->at, after a failure too. */
-int find_protected_sources(struct protected_sources *sources);
+typedef bool touch_fn(const struct range *prefix, const void *change);
+
+/* May leave out sources that @change does not touch. The caller frees @sources->at,
+ * after a failure too.
+ */
+int find_protected_sources(struct protected_sources *sources, touch_fn *touches,
+			   const void *change);
 
 /* The interface's master, such as its VRF, or 0. */
 unsigned int master_of(unsigned int ifindex);

@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* An added entry: a prefix that comes, goes and expires by itself. */
+#ifndef _BLOOMNF_ENTRY_H
+#define _BLOOMNF_ENTRY_H
+
+#include <linux/atomic.h>
+#include <linux/rbtree.h>
+#include <linux/rhashtable-types.h>
+#include <linux/timekeeping.h>
+
+#include "util/addr.h"
+
+/* Expiry is boot time in nanoseconds, which runs on through a suspend. */
+#define BLOOMNF_FOREVER S64_MAX
+
+/* The expiry of an entry that has its place but is not yet in force. */
+#define BLOOMNF_RESERVED 0
+
+/**
+ * struct bloomnf_entry - one cache line, unless the prefix is longer than 64 bits
+ * @link: in the namespace's table, with other lists' entries for the same prefix
+ * @expiry: only ever rises
+ * @node: in its list's tree
+ * @rcu: once it has left both
+ * @urgency: of the first entry to expire in its subtree
+ * @id: its list's, while it is in the table
+ * @family: of the prefix
+ * @len: of the prefix
+ * @addr: the top 64 bits of the prefix, and the rest only if it needs them
+ */
+struct bloomnf_entry {
+	struct rhlist_head link;
+	atomic64_t expiry;
+	union {
+		struct rb_node node;
+		struct rcu_head rcu;
+	};
+	u32 urgency;
+	u8 id;
+	u8 family;
+	u8 len;
+	u64 addr[];
+};
+
+static inline struct bloomnf_prefix bloomnf_entry_prefix(const struct bloomnf_entry *entry)
+{
+	return (struct bloomnf_prefix){ { entry->addr[0], entry->len > 64 ? entry->addr[1] : 0 },
+					entry->family,
+					entry->len };
+}
+
+/* The precise clock can cost more than the look-up, so only an entry's last seconds read it. */
+static inline bool bloomnf_entry_is_live(const struct bloomnf_entry *entry)
+{
+	s64 expiry = atomic64_read(&entry->expiry);
+
+	return expiry == BLOOMNF_FOREVER ||
+	       expiry > ktime_get_coarse_boottime_ns() + 2 * (s64)NSEC_PER_SEC ||
+	       expiry > ktime_get_boottime_ns();
+}
+
+int bloomnf_entry_cache_init(void);
+void bloomnf_entry_cache_exit(void);
+
+struct bloomnf_entry *bloomnf_entry_alloc(const struct bloomnf_prefix *prefix);
+void bloomnf_entry_free(struct bloomnf_entry *entry);
+void bloomnf_entry_free_rcu(struct bloomnf_entry *entry);
+size_t bloomnf_entry_size(unsigned int len);
+
+#endif /* _BLOOMNF_ENTRY_H */

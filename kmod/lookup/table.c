@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/jhash.h>
+#include <linux/rhashtable.h>
+#include <linux/slab.h>
+
+#include "lookup/table.h"
+#include "util/memory.h"
+
+#define for_each_chained(entry, pos, first)                         \
+	for ((pos) = (first); (pos) && rht_entry(entry, pos, link); \
+	     (pos) = rcu_dereference((pos)->next))
+
+static __always_inline u32 hash_prefix(const void *data, u32 len, u32 seed)
+{
+	const struct bloomnf_prefix *prefix = data;
+
+	if (prefix->addr.lo)
+		seed = jhash_2words(prefix->addr.lo >> 32, prefix->addr.lo, seed);
+	return jhash_3words(prefix->addr.hi >> 32, prefix->addr.hi, prefix->len, seed);
+}
+
+static u32 hash_entry(const void *entry, u32 len, u32 seed)
+{
+	struct bloomnf_prefix prefix = bloomnf_entry_prefix(entry);
+
+	return hash_prefix(&prefix, len, seed);
+}
+
+static __always_inline int compare_entry(struct rhashtable_compare_arg *arg, const void *object)
+{
+	const struct bloomnf_prefix *prefix = arg->key;
+	const struct bloomnf_entry *entry = object;
+
+	return entry->addr[0] != prefix->addr.hi || entry->len != prefix->len ||
+	       entry->family != prefix->family ||
+	       (prefix->len > 64 && entry->addr[1] != prefix->addr.lo);
+}
+
+static const struct rhashtable_params hash_params = {
+	.head_offset = offsetof(struct bloomnf_entry, link),
+	.hashfn = hash_prefix,
+	.obj_hashfn = hash_entry,
+	.obj_cmpfn = compare_entry,
+	.nelem_hint = 3,
+	.automatic_shrinking = true,
+};
+
+struct bloomnf_table *bloomnf_table_alloc(void)
+{
+	struct bloomnf_table *table = kzalloc(sizeof(*table), GFP_KERNEL);
+
+	if (!table)
+		return NULL;
+	if (rhltable_init(&table->hash, &hash_params)) {
+		kfree(table);
+		return NULL;
+	}
+	seqcount_init(&table->edits);
+	return table;
+}
+
+/* Comes before the entries that are still in it are freed: a resize may be walking them. */
+void bloomnf_table_free(struct bloomnf_table *table)
+{
+	enum bloomnf_family family;
+
+	if (!table)
+		return;
+
+	rhltable_destroy(&table->hash);
+	bloomnf_for_each_family(family)
+		bloomnf_trie_destroy(&table->tries[family]);
+	kfree(table);
+}
+
+static __always_inline void collect(struct rhlist_head *first, struct bloomnf_ids *ids)
+{
+	const struct bloomnf_entry *entry;
+	struct rhlist_head *pos;
+
+	for_each_chained(entry, pos, first)
+		if (bloomnf_entry_is_live(entry))
+			bloomnf_ids_add(ids, entry->id);
+}
+
+static __always_inline void collect_all(struct bloomnf_table *table, enum bloomnf_family family,
+					struct bloomnf_addr addr, struct bloomnf_ids *ids)
+{
+	unsigned long in_use = READ_ONCE(table->in_use[family]), levels;
+	const struct bloomnf_trie_node *node;
+	struct bloomnf_prefix prefix;
+	unsigned int level;
+
+	for (levels = in_use & ~BLOOMNF_TRIE_IN_USE; levels; levels &= levels - 1) {
+		level = __ffs(levels);
+		prefix.addr = level ? bloomnf_level_key(family, level, addr) : addr;
+		prefix.family = family;
+		prefix.len = bloomnf_level_len(family, level);
+		collect(rhltable_lookup(&table->hash, &prefix, hash_params), ids);
+	}
+	if (in_use & BLOOMNF_TRIE_IN_USE)
+		bloomnf_trie_for_each_match(node, &table->tries[family], addr)
+			collect(rcu_dereference(node->entries), ids);
+}
+
+/**
+ * bloomnf_table_lookup() - find the lists whose added entries hold an address
+ * @table: of the reader's snapshot
+ * @family: of @addr
+ * @addr: the address
+ * @ids: takes the lists, in place of what it held
+ *
+ * This visits entries one after another. If one request adds an entry for @addr and
+ * the next deletes another, it could be too early for the one and too late for the
+ * other. So it starts again if a request began meanwhile. It never waits for a writer.
+ */
+__attribute__((flatten)) void bloomnf_table_lookup(struct bloomnf_table *table,
+						   enum bloomnf_family family,
+						   struct bloomnf_addr addr,
+						   struct bloomnf_ids *ids)
+{
+	unsigned int tries, edits;
+
+	for (tries = 0;; tries++) {
+		edits = raw_read_seqcount(&table->edits);
+		*ids = (struct bloomnf_ids){};
+		collect_all(table, family, addr, ids);
+		if (likely(!read_seqcount_retry(&table->edits, edits)))
+			return;
+		if (tries)
+			WRITE_ONCE(table->starved, true);
+	}
+}
+
+/* Comes before each request's edits. Those of one request all block, or all unblock,
+ * so a reader may see any part of them.
+ */
+void bloomnf_table_begin_edit(struct bloomnf_table *table)
+{
+	/* Requests must not keep a slow reader in the hook for ever. */
+	if (READ_ONCE(table->starved)) {
+		synchronize_rcu();
+		WRITE_ONCE(table->starved, false);
+	}
+	raw_write_seqcount_barrier(&table->edits);
+	/* Pairs with read_seqcount_retry(): whoever sees an edit sees the new count. */
+	smp_wmb();
+}
+
+/* The entry may have expired. */
+const struct bloomnf_entry *bloomnf_table_find(struct bloomnf_table *table,
+					       const struct bloomnf_prefix *prefix, unsigned int id)
+{
+	struct rhlist_head *first = NULL, *pos;
+	const struct bloomnf_trie_node *node;
+	const struct bloomnf_entry *entry;
+
+	if (bloomnf_level_of(prefix->family, prefix->len) >= 0)
+		first = rhltable_lookup(&table->hash, prefix, hash_params);
+	else
+		bloomnf_trie_for_each_match(node, &table->tries[prefix->family], prefix->addr)
+			if (node->len == prefix->len)
+				first = rcu_dereference(node->entries);
+
+	for_each_chained(entry, pos, first)
+		if (entry->id == id)
+			return entry;
+	return NULL;
+}
+
+size_t bloomnf_table_memory(struct bloomnf_table *table)
+{
+	const struct bucket_table *buckets = rcu_dereference(table->hash.ht.tbl);
+	size_t nodes = READ_ONCE(table->tries[BLOOMNF_IPV4].nr_nodes) +
+		       READ_ONCE(table->tries[BLOOMNF_IPV6].nr_nodes);
+
+	return kmalloc_size_roundup(sizeof(*table)) + struct_size(buckets, buckets, buckets->size) +
+	       nodes * bloomnf_footprint(sizeof(struct bloomnf_trie_node));
+}
+
+/* @change is 1 for an entry that has come, and -1 for one that has gone. */
+static void account(struct bloomnf_table *table, const struct bloomnf_prefix *prefix, s64 change)
+{
+	enum bloomnf_family family = prefix->family;
+	int level = bloomnf_level_of(family, prefix->len);
+	unsigned int in_use = 0, i;
+
+	table->demand.keys += change *
+			      bloomnf_choose_level(family, bloomnf_prefix_range(prefix), &i);
+	if (level)
+		table->demand.spans[family] += change;
+	if (level >= 0)
+		table->nr_hashed[family][level] += change;
+
+	for (i = 0; i < bloomnf_nr_levels(family); i++)
+		in_use |= table->nr_hashed[family][i] ? BIT(i) : 0;
+	if (table->tries[family].nr_nodes)
+		in_use |= BLOOMNF_TRIE_IN_USE;
+	if (in_use != table->in_use[family])
+		WRITE_ONCE(table->in_use[family], in_use);
+}
+
+int bloomnf_table_insert(struct bloomnf_table *table, struct bloomnf_entry *entry, unsigned int id)
+{
+	struct bloomnf_prefix prefix = bloomnf_entry_prefix(entry);
+	int err = 0;
+
+	entry->id = id;
+	if (bloomnf_level_of(prefix.family, prefix.len) < 0)
+		err = bloomnf_trie_insert(&table->tries[prefix.family], entry);
+	/* Any error means that the hash table could not grow, or not in time. */
+	else if (rhltable_insert_key(&table->hash, &prefix, &entry->link, hash_params))
+		err = -ENOMEM;
+	if (!err)
+		account(table, &prefix, 1);
+	return err;
+}
+
+void bloomnf_table_remove(struct bloomnf_table *table, struct bloomnf_entry *entry)
+{
+	struct bloomnf_prefix prefix = bloomnf_entry_prefix(entry);
+
+	if (bloomnf_level_of(prefix.family, prefix.len) < 0)
+		bloomnf_trie_remove(&table->tries[prefix.family], entry);
+	else
+		rhltable_remove(&table->hash, &entry->link, hash_params);
+	account(table, &prefix, -1);
+}

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The added entries of all lists in a namespace, as packets find them. */
+#ifndef _BLOOMNF_TABLE_H
+#define _BLOOMNF_TABLE_H
+
+#include <linux/seqlock.h>
+
+#include "lookup/ids.h"
+#include "lookup/levels.h"
+#include "lookup/trie.h"
+
+/* A bit of &bloomnf_table.in_use, beside one for each level. */
+#define BLOOMNF_TRIE_IN_USE BIT(7)
+
+/**
+ * struct bloomnf_table - finds entries, which their lists own
+ * @in_use: for each family, where there are entries
+ * @starved: a reader has had to start again more than once
+ * @edits: counts the requests that have edited entries
+ * @hash: prefixes whose length is a level, as nearly all are: a probe for each level in use
+ * @tries: the other prefixes
+ * @nr_hashed: the entries of each level
+ * @demand: what all entries ask of a prefilter
+ *
+ * Readers hold the RCU read lock. The owner keeps writers apart.
+ */
+struct bloomnf_table {
+	u8 in_use[BLOOMNF_FAMILIES];
+	bool starved;
+	seqcount_t edits;
+	struct rhltable hash;
+	struct bloomnf_trie tries[BLOOMNF_FAMILIES];
+	u64 nr_hashed[BLOOMNF_FAMILIES][BLOOMNF_MAX_LEVELS];
+	struct bloomnf_demand demand;
+};
+
+struct bloomnf_table *bloomnf_table_alloc(void);
+void bloomnf_table_free(struct bloomnf_table *table);
+
+/* For readers. */
+void bloomnf_table_lookup(struct bloomnf_table *table, enum bloomnf_family family,
+			  struct bloomnf_addr addr, struct bloomnf_ids *ids);
+const struct bloomnf_entry *bloomnf_table_find(struct bloomnf_table *table,
+					       const struct bloomnf_prefix *prefix,
+					       unsigned int id);
+size_t bloomnf_table_memory(struct bloomnf_table *table);
+
+/* For the writer. */
+void bloomnf_table_begin_edit(struct bloomnf_table *table);
+int bloomnf_table_insert(struct bloomnf_table *table, struct bloomnf_entry *entry, unsigned int id);
+void bloomnf_table_remove(struct bloomnf_table *table, struct bloomnf_entry *entry);
+
+#endif /* _BLOOMNF_TABLE_H */

@@ -1,0 +1,31 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Fills a BPF map for timer.c to look addresses up in."""
+import ctypes
+import os
+import struct
+
+SYS_BPF = 321
+MAP_CREATE, MAP_UPDATE_BATCH = 0, 26
+HASH, LPM_TRIE = 1, 11
+NO_PREALLOC = 1
+libc = ctypes.CDLL(None, use_errno=True)
+
+
+def call(command: int, attributes: bytes) -> int:
+    buffer = ctypes.create_string_buffer(attributes, len(attributes))
+    result: int = libc.syscall(SYS_BPF, command, buffer, len(attributes))
+    if result < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return result
+
+
+def make_map(keys: bytes, key_size: int, is_trie: bool) -> int:
+    """Returns its descriptor. A value is one byte."""
+    count = len(keys) // key_size
+    fd = call(MAP_CREATE, struct.pack("5I", LPM_TRIE if is_trie else HASH, key_size, 1, count,
+                                      NO_PREALLOC if is_trie else 0))
+    key_array = ctypes.create_string_buffer(keys, len(keys))
+    values = ctypes.create_string_buffer(count)
+    call(MAP_UPDATE_BATCH, struct.pack("4Q2I", 0, 0, ctypes.addressof(key_array),
+                                       ctypes.addressof(values), count, fd))
+    return fd

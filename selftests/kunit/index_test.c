@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "lookup/index.c"
+#include "lookup/sweep.c"
+
+#include "model.h"
+
+#define ROUNDS 120
+#define MAX_LISTS 12
+
+static struct spans model[MAX_LISTS];
+static struct bloomnf_cursor lists[MAX_LISTS];
+static u32 nr_lists;
+
+static u128 nudge(enum bloomnf_family family, u128 number)
+{
+	return (number + random_below(5) - 2) & top_of(family);
+}
+
+/* Spans that begin and end at or beside those of @base, so that points coincide and touch. */
+static void spans_along(struct spans *spans, const struct spans *base)
+{
+	enum bloomnf_family family = base->family;
+	struct span span, *last = NULL;
+	u32 i, reach;
+
+	spans->family = family;
+	spans->count = 0;
+	for (i = 0; i < base->count; i += 1 + random_below(3)) {
+		reach = min(i + random_below(3), base->count - 1);
+		span.first = nudge(family, random_below(2) ? base->at[i].first : base->at[i].last);
+		span.last = random_below(2) ? span.first : nudge(family, base->at[reach].last);
+		if (span.first > span.last ||
+		    (last && (span.first <= last->last || span.first - last->last < 2)))
+			continue;
+		last = &spans->at[spans->count++];
+		*last = span;
+	}
+	if (!spans->count)
+		*spans = *base;
+}
+
+static void make_lists(struct kunit *test, enum bloomnf_family family)
+{
+	u32 id = random_below(2) * random_below(100), i;
+
+	nr_lists = 1 + random_below(MAX_LISTS);
+	for (i = 0; i < nr_lists; i++, id += 1 + random_below(13)) {
+		if (i && random_below(4))
+			spans_along(&model[i], &model[random_below(i)]);
+		else
+			random_spans(&model[i], family);
+		lists[i] = (struct bloomnf_cursor){ ranges_of(test, &model[i]), id };
+	}
+}
+
+static void free_lists(void)
+{
+	while (nr_lists)
+		bloomnf_ranges_free((struct bloomnf_ranges *)lists[--nr_lists].ranges);
+}
+
+static struct bloomnf_index *build_index(void)
+{
+	static struct bloomnf_cursor cursors[MAX_LISTS];
+
+	memcpy(cursors, lists, sizeof(lists));
+	return bloomnf_index_build(cursors, nr_lists);
+}
+
+static void assert_lookup(struct kunit *test, const struct bloomnf_index *index, u128 number)
+{
+	enum bloomnf_family family = model[0].family;
+	struct bloomnf_ids expected = {}, found = {};
+	u32 i;
+
+	for (i = 0; i < nr_lists; i++)
+		if (spans_hold(&model[i], number))
+			__set_bit(lists[i].id, expected.bits);
+	memcpy(found.bits, bloomnf_index_lookup(index, family, addr_of(family, number)),
+	       index->nr_longs * sizeof(long));
+	KUNIT_ASSERT_MEMEQ_MSG(test, &found, &expected, sizeof(found), NUMBER_FORMAT,
+			       NUMBER_ARGS(number));
+}
+
+static void assert_edges(struct kunit *test, const struct bloomnf_index *index,
+			 const struct spans *spans)
+{
+	u32 edge, i;
+
+	for (i = 0; i < spans->count; i++)
+		for (edge = 0; edge < NR_EDGES; edge++)
+			assert_lookup(test, index, edge_of(spans->family, spans->at[i], edge));
+	assert_lookup(test, index, random_address(spans->family));
+}
+
+static void lookups_match_the_model(struct kunit *test)
+{
+	enum bloomnf_family family;
+	struct bloomnf_index *index;
+	u32 round, i;
+
+	for (round = 0; round < ROUNDS; round++) {
+		family = round % BLOOMNF_FAMILIES;
+		make_lists(test, family);
+		index = build_index();
+		KUNIT_ASSERT_NOT_ERR_OR_NULL(test, index);
+
+		assert_lookup(test, index, 0);
+		assert_lookup(test, index, top_of(family));
+		for (i = 0; i < nr_lists; i++)
+			assert_edges(test, index, &model[i]);
+		bloomnf_index_free(index);
+		free_lists();
+	}
+}
+
+static void the_ends_of_the_address_space_are_points_too(struct kunit *test)
+{
+	enum bloomnf_family family;
+	struct bloomnf_index *index;
+	u32 i;
+
+	bloomnf_for_each_family(family) {
+		const u128 top = top_of(family);
+		const struct span spans[] = { { 0, top },	   { 0, 0 },	     { top, top },
+					      { 1, top - 1 },	   { top - 1, top }, { 0, 1 },
+					      { top - 1, top - 1 } };
+
+		for (nr_lists = 0; nr_lists < ARRAY_SIZE(spans); nr_lists++) {
+			model[nr_lists].family = family;
+			model[nr_lists].count = 1;
+			model[nr_lists].at[0] = spans[nr_lists];
+			lists[nr_lists].ranges = ranges_of(test, &model[nr_lists]);
+			lists[nr_lists].id = BLOOMNF_MAX_LISTS - 1 - nr_lists;
+		}
+		index = build_index();
+		KUNIT_ASSERT_NOT_ERR_OR_NULL(test, index);
+		for (i = 0; i < nr_lists; i++)
+			assert_edges(test, index, &model[i]);
+		bloomnf_index_free(index);
+		free_lists();
+	}
+}
+
+static void an_index_takes_only_spare_memory(struct kunit *test)
+{
+	struct bloomnf_index *index;
+	long hog;
+
+	make_lists(test, BLOOMNF_IPV4);
+	set_memory_cap(2);
+	hog = SZ_1M - charged_bytes();
+	KUNIT_ASSERT_EQ(test, bloomnf_charge(hog), 0);
+	KUNIT_EXPECT_EQ(test, PTR_ERR(build_index()), -ENOSPC);
+	bloomnf_uncharge(hog);
+
+	index = build_index();
+	set_memory_cap(0);
+	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, index);
+	bloomnf_index_free(index);
+	free_lists();
+}
+
+static struct kunit_case index_cases[] = {
+	KUNIT_CASE(lookups_match_the_model),
+	KUNIT_CASE(the_ends_of_the_address_space_are_points_too),
+	KUNIT_CASE(an_index_takes_only_spare_memory),
+	{},
+};
+
+MODEL_SUITE(index);
