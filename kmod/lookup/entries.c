@@ -121,7 +121,7 @@ static int insert_entry(struct bloomnf_entries *entries, const struct bloomnf_pr
 	urgency_ops.propagate(&entry->node, NULL);
 	rb_insert_augmented(&entry->node, &entries->tree, &urgency_ops);
 	WRITE_ONCE(entries->count, entries->count + 1);
-	WRITE_ONCE(entries->bytes, entries->bytes + bloomnf_entry_size(prefix->len));
+	WRITE_ONCE(entries->bytes, entries->bytes + bloomnf_entry_size(entry));
 	return 0;
 }
 
@@ -131,7 +131,7 @@ void bloomnf_entries_remove(struct bloomnf_entries *entries, struct bloomnf_entr
 		bloomnf_table_remove(entries->table, entry);
 	rb_erase_augmented(&entry->node, &entries->tree, &urgency_ops);
 	WRITE_ONCE(entries->count, entries->count - 1);
-	WRITE_ONCE(entries->bytes, entries->bytes - bloomnf_entry_size(entry->len));
+	WRITE_ONCE(entries->bytes, entries->bytes - bloomnf_entry_size(entry));
 	bloomnf_entry_free_rcu(entry);
 }
 
@@ -172,6 +172,8 @@ u32 bloomnf_entries_activate(struct bloomnf_entries *entries, const struct bloom
 		if (new > old) {
 			atomic64_set(&entry->expiry, new);
 			urgency_ops.propagate(&entry->node, NULL);
+			if (entries->table)
+				bloomnf_table_refresh(entries->table, entry);
 			entries->generation++;
 			fresh += old <= now;
 		}

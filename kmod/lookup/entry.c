@@ -4,73 +4,105 @@
 #include "lookup/entry.h"
 #include "util/memory.h"
 
-/* An entry's share of the hash table, which is between 30% and 75% full. */
+/* An entry's share of the rhashtable, which is between 30% and 75% full. */
 #define BUCKET_CHARGE (2 * sizeof(void *))
 
-/* For prefixes longer than 64 bits, whose 72 bytes kmalloc() would round up to 96. */
-static struct kmem_cache *long_entries;
+enum { IPV4_HOST, SHORT_PREFIX, LONG_PREFIX, NR_KINDS };
 
-size_t bloomnf_entry_size(unsigned int len)
+static const struct {
+	const char *name;
+	size_t size;
+	size_t extra_charge;
+} kinds[NR_KINDS] = {
+	{ KBUILD_MODNAME "_host", offsetof(struct bloomnf_entry, link), 0 },
+	{ KBUILD_MODNAME "_short", offsetof(struct bloomnf_entry, lo), BUCKET_CHARGE },
+	{ KBUILD_MODNAME "_long", sizeof(struct bloomnf_entry), BUCKET_CHARGE },
+};
+
+static struct kmem_cache *caches[NR_KINDS];
+
+static unsigned int kind_of(enum bloomnf_family family, unsigned int len)
 {
-	return sizeof(struct bloomnf_entry) + (len > 64 ? 2 : 1) * sizeof(u64);
+	if (bloomnf_is_ipv4_host(family, len))
+		return IPV4_HOST;
+	return len > 64 ? LONG_PREFIX : SHORT_PREFIX;
+}
+
+static size_t charge_of(unsigned int kind)
+{
+	return kinds[kind].size + kinds[kind].extra_charge;
+}
+
+size_t bloomnf_entry_size(const struct bloomnf_entry *entry)
+{
+	return kinds[kind_of(entry->family, entry->len)].size;
 }
 
 int bloomnf_entry_cache_init(void)
 {
-	long_entries = kmem_cache_create(KBUILD_MODNAME "_entry", bloomnf_entry_size(128),
-					 __alignof__(struct bloomnf_entry), 0, NULL);
-	return long_entries ? 0 : -ENOMEM;
+	unsigned int kind;
+
+	for (kind = 0; kind < NR_KINDS; kind++) {
+		caches[kind] = kmem_cache_create(kinds[kind].name, kinds[kind].size,
+						 __alignof__(struct bloomnf_entry), 0, NULL);
+		if (!caches[kind]) {
+			while (kind--)
+				kmem_cache_destroy(caches[kind]);
+			return -ENOMEM;
+		}
+	}
+	return 0;
 }
 
+/* Also waits for every other RCU callback of the module. */
 void bloomnf_entry_cache_exit(void)
 {
+	unsigned int kind;
+
 	rcu_barrier();
-	kmem_cache_destroy(long_entries);
+	for (kind = 0; kind < NR_KINDS; kind++)
+		kmem_cache_destroy(caches[kind]);
 }
 
 /* Returns a reserved entry, or an ERR_PTR(). */
 struct bloomnf_entry *bloomnf_entry_alloc(const struct bloomnf_prefix *prefix)
 {
-	size_t size = bloomnf_entry_size(prefix->len);
+	unsigned int kind = kind_of(prefix->family, prefix->len);
 	struct bloomnf_entry *entry;
 
-	if (bloomnf_charge(size + BUCKET_CHARGE))
+	if (bloomnf_charge(charge_of(kind)))
 		return ERR_PTR(-ENOSPC);
 
-	entry = prefix->len > 64 ? kmem_cache_zalloc(long_entries, BLOOMNF_GFP) :
-				   kzalloc(size, BLOOMNF_GFP);
+	entry = kmem_cache_zalloc(caches[kind], BLOOMNF_GFP);
 	if (!entry) {
-		bloomnf_uncharge(size + BUCKET_CHARGE);
+		bloomnf_uncharge(charge_of(kind));
 		return ERR_PTR(-ENOMEM);
 	}
 	atomic64_set(&entry->expiry, BLOOMNF_RESERVED);
 	entry->family = prefix->family;
 	entry->len = prefix->len;
-	entry->addr[0] = prefix->addr.hi;
-	if (prefix->len > 64)
-		entry->addr[1] = prefix->addr.lo;
+	entry->hi = prefix->addr.hi;
+	if (kind == LONG_PREFIX)
+		entry->lo = prefix->addr.lo;
 	return entry;
 }
 
-static void release(struct rcu_head *rcu)
+static void free_memory(struct rcu_head *rcu)
 {
 	struct bloomnf_entry *entry = container_of(rcu, struct bloomnf_entry, rcu);
 
-	if (entry->len > 64)
-		kmem_cache_free(long_entries, entry);
-	else
-		kfree(entry);
+	kmem_cache_free(caches[kind_of(entry->family, entry->len)], entry);
 }
 
 void bloomnf_entry_free(struct bloomnf_entry *entry)
 {
-	bloomnf_uncharge(bloomnf_entry_size(entry->len) + BUCKET_CHARGE);
-	release(&entry->rcu);
+	bloomnf_uncharge(charge_of(kind_of(entry->family, entry->len)));
+	free_memory(&entry->rcu);
 }
 
 /* The room under the cap is free at once. */
 void bloomnf_entry_free_rcu(struct bloomnf_entry *entry)
 {
-	bloomnf_uncharge(bloomnf_entry_size(entry->len) + BUCKET_CHARGE);
-	call_rcu(&entry->rcu, release);
+	bloomnf_uncharge(charge_of(kind_of(entry->family, entry->len)));
+	call_rcu(&entry->rcu, free_memory);
 }

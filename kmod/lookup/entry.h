@@ -16,20 +16,26 @@
 /* The expiry of an entry that has its place but is not yet in force. */
 #define BLOOMNF_RESERVED 0
 
+/* More than the coarse clock is ever behind. */
+#define BLOOMNF_CLOCK_LAG (2 * (s64)NSEC_PER_SEC)
+
+/* This layer does not know the writer's lock. */
+#define bloomnf_writer_deref(pointer) rcu_dereference_protected(pointer, true)
+
 /**
- * struct bloomnf_entry - one cache line, unless the prefix is longer than 64 bits
- * @link: in the namespace's table, with other lists' entries for the same prefix
+ * struct bloomnf_entry - allocated only as far as its prefix needs
  * @expiry: only ever rises
  * @node: in its list's tree
- * @rcu: once it has left both
+ * @rcu: once it has left that and the table
  * @urgency: of the first entry to expire in its subtree
  * @id: its list's, while it is in the table
  * @family: of the prefix
  * @len: of the prefix
- * @addr: the top 64 bits of the prefix, and the rest only if it needs them
+ * @hi: the top 64 bits of the prefix. An IPv4 host ends here.
+ * @link: in the table, with other lists' entries for the same prefix
+ * @lo: only for a prefix longer than 64 bits
  */
 struct bloomnf_entry {
-	struct rhlist_head link;
 	atomic64_t expiry;
 	union {
 		struct rb_node node;
@@ -39,12 +45,19 @@ struct bloomnf_entry {
 	u8 id;
 	u8 family;
 	u8 len;
-	u64 addr[];
+	u64 hi;
+	struct rhlist_head link;
+	u64 lo;
 };
+
+static inline bool bloomnf_is_ipv4_host(enum bloomnf_family family, unsigned int len)
+{
+	return family == BLOOMNF_IPV4 && len == 32;
+}
 
 static inline struct bloomnf_prefix bloomnf_entry_prefix(const struct bloomnf_entry *entry)
 {
-	return (struct bloomnf_prefix){ { entry->addr[0], entry->len > 64 ? entry->addr[1] : 0 },
+	return (struct bloomnf_prefix){ { entry->hi, entry->len > 64 ? entry->lo : 0 },
 					entry->family,
 					entry->len };
 }
@@ -55,7 +68,7 @@ static inline bool bloomnf_entry_is_live(const struct bloomnf_entry *entry)
 	s64 expiry = atomic64_read(&entry->expiry);
 
 	return expiry == BLOOMNF_FOREVER ||
-	       expiry > ktime_get_coarse_boottime_ns() + 2 * (s64)NSEC_PER_SEC ||
+	       expiry > ktime_get_coarse_boottime_ns() + BLOOMNF_CLOCK_LAG ||
 	       expiry > ktime_get_boottime_ns();
 }
 
@@ -65,6 +78,6 @@ void bloomnf_entry_cache_exit(void);
 struct bloomnf_entry *bloomnf_entry_alloc(const struct bloomnf_prefix *prefix);
 void bloomnf_entry_free(struct bloomnf_entry *entry);
 void bloomnf_entry_free_rcu(struct bloomnf_entry *entry);
-size_t bloomnf_entry_size(unsigned int len);
+size_t bloomnf_entry_size(const struct bloomnf_entry *entry);
 
 #endif /* _BLOOMNF_ENTRY_H */

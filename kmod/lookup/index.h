@@ -67,10 +67,11 @@ static __always_inline u32 bloomnf_index_search4(const struct bloomnf_index *ind
 	const u32 mask = BIT(index->bits) - 1, key = addr << index->bits | mask;
 	u32 pos = bucket[0], left, half, word;
 
-	for (left = bucket[1] - pos; left > BLOOMNF_WINDOW; left = half) {
+	left = bucket[1] - pos;
+	if (left > BLOOMNF_WINDOW)
+		bloomnf_prefetch_points(&words[pos], left, sizeof(*words));
+	for (; left > BLOOMNF_WINDOW; left = half) {
 		half = left / 2;
-		prefetch(&words[pos + half / 2]);
-		prefetch(&words[pos + half + half / 2]);
 		pos += (left - half) & -(u32)(words[pos + half] <= key);
 	}
 	pos = bloomnf_index_skip(words, pos, bucket[1], key, 4);

@@ -15,6 +15,9 @@
  * lists must then be asked, and where other entries need no keys either. So a
  * list of wide prefixes gets a small filter, and a "maybe" for an address on no
  * list is always chance or a stale key, either of which a rebuild cures.
+ *
+ * No table of regions is fine enough for IPv6. There, a wide entry within one /48
+ * or /32 gets a key for that instead, its cover, which does what a flag would.
  */
 #ifndef _BLOOMNF_LEVELS_H
 #define _BLOOMNF_LEVELS_H
@@ -24,6 +27,10 @@
 /* A range takes 8 bytes in a list, and as many keys take 10. */
 #define BLOOMNF_MAX_KEYS 8
 #define BLOOMNF_MAX_LEVELS 6
+
+/* Covers are numbered on from the levels. */
+#define BLOOMNF_COVER_48 6
+#define BLOOMNF_COVER_32 7
 
 /* What entries ask of a prefilter: their keys, and how many are more than one address. */
 struct bloomnf_demand {
@@ -36,12 +43,13 @@ static inline unsigned int bloomnf_nr_levels(enum bloomnf_family family)
 	return family == BLOOMNF_IPV4 ? 2 : BLOOMNF_MAX_LEVELS;
 }
 
-/* /32 and /24; /128, and every eighth length from /64 to /32 */
 static inline unsigned int bloomnf_level_len(enum bloomnf_family family, unsigned int level)
 {
+	static const u8 ipv6_len[] = { 128, 64, 56, 48, 40, 32, [BLOOMNF_COVER_48] = 48, 32 };
+
 	if (family == BLOOMNF_IPV4)
 		return level ? 24 : 32;
-	return level ? 72 - 8 * level : 128;
+	return ipv6_len[level];
 }
 
 /* The level of a prefix length, or -1 if it is none. */
@@ -73,7 +81,7 @@ static inline struct bloomnf_addr bloomnf_level_next(enum bloomnf_family family,
 	return bloomnf_addr_next(bloomnf_addr_last(key, bloomnf_level_len(family, level)));
 }
 
-/* Returns how many keys of which level stand for @range, or 0 if it is wide. */
+/* Returns how many keys of which level or cover stand for @range, or 0 if it needs flags. */
 static __always_inline unsigned int bloomnf_choose_level(enum bloomnf_family family,
 							 struct bloomnf_range range,
 							 unsigned int *level)
@@ -98,7 +106,8 @@ static __always_inline unsigned int bloomnf_choose_level(enum bloomnf_family fam
 			return count;
 		key = bloomnf_level_next(family, *level, key);
 	}
-	return 0;
+	*level = (range.first.hi ^ range.last.hi) >> 16 ? BLOOMNF_COVER_32 : BLOOMNF_COVER_48;
+	return family == BLOOMNF_IPV6 && !((range.first.hi ^ range.last.hi) >> 32);
 }
 
 #endif /* _BLOOMNF_LEVELS_H */

@@ -80,6 +80,8 @@ static __always_inline unsigned int walk_keys(struct bloomnf_prefilter *filter,
 	u8 *levels;
 
 	left = bloomnf_choose_level(family, range, &level);
+	if (left && level >= BLOOMNF_MAX_LEVELS)
+		key = bloomnf_level_key(family, level, key);
 	for (; left; left--, key = bloomnf_level_next(family, level, key)) {
 		offset = bloomnf_region_offset(family, key);
 		if (bloomnf_region_is_wide(regions, offset))

@@ -91,13 +91,16 @@ static __always_inline u32 bloomnf_ranges_skip(const struct bloomnf_ranges *rang
 			    bloomnf_ranges_reached(ranges, family, addr, pos + 3 * run - 1));
 }
 
-static __always_inline void bloomnf_ranges_prefetch(const struct bloomnf_ranges *ranges,
-						    enum bloomnf_family family, u32 pos)
+/* Real lists crowd into few buckets. This fetches what the first three steps of a binary
+ * search may read, so that they wait for memory once.
+ */
+static __always_inline void bloomnf_prefetch_points(const void *points, size_t count, size_t size)
 {
-	if (family == BLOOMNF_IPV4)
-		prefetch(&ranges->points4[pos]);
-	else
-		prefetch(&ranges->points6[pos]);
+	unsigned int i;
+
+#pragma GCC unroll 9
+	for (i = 0; i <= 8; i++)
+		prefetch(points + count * i / 8 * size);
 }
 
 /* The buckets span only what is listed, which may be a single network. */
@@ -139,11 +142,12 @@ static __always_inline u32 bloomnf_ranges_rank(const struct bloomnf_ranges *rang
 	pos = before[0];
 	left = before[1] - pos;
 
-	/* Real lists crowd into few buckets. Fetch both of the next step's points. */
+	if (left > BLOOMNF_WINDOW && family == BLOOMNF_IPV4)
+		bloomnf_prefetch_points(&ranges->points4[pos], left, sizeof(*ranges->points4));
+	else if (left > BLOOMNF_WINDOW)
+		bloomnf_prefetch_points(&ranges->points6[pos], left, sizeof(*ranges->points6));
 	for (; left > BLOOMNF_WINDOW; left = half) {
 		half = left / 2;
-		bloomnf_ranges_prefetch(ranges, family, pos + half / 2);
-		bloomnf_ranges_prefetch(ranges, family, pos + half + half / 2);
 		pos += (left - half) & -bloomnf_ranges_reached(ranges, family, addr, pos + half);
 	}
 

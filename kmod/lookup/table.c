@@ -31,9 +31,9 @@ static __always_inline int compare_entry(struct rhashtable_compare_arg *arg, con
 	const struct bloomnf_prefix *prefix = arg->key;
 	const struct bloomnf_entry *entry = object;
 
-	return entry->addr[0] != prefix->addr.hi || entry->len != prefix->len ||
+	return entry->hi != prefix->addr.hi || entry->len != prefix->len ||
 	       entry->family != prefix->family ||
-	       (prefix->len > 64 && entry->addr[1] != prefix->addr.lo);
+	       (prefix->len > 64 && entry->lo != prefix->addr.lo);
 }
 
 static const struct rhashtable_params hash_params = {
@@ -67,6 +67,7 @@ void bloomnf_table_free(struct bloomnf_table *table)
 	if (!table)
 		return;
 
+	bloomnf_hosts_destroy(&table->hosts);
 	rhltable_destroy(&table->hash);
 	bloomnf_for_each_family(family)
 		bloomnf_trie_destroy(&table->tries[family]);
@@ -86,12 +87,17 @@ static __always_inline void collect(struct rhlist_head *first, struct bloomnf_id
 static __always_inline void collect_all(struct bloomnf_table *table, enum bloomnf_family family,
 					struct bloomnf_addr addr, struct bloomnf_ids *ids)
 {
-	unsigned long in_use = READ_ONCE(table->in_use[family]), levels;
+	unsigned long in_use = READ_ONCE(table->in_use[family]);
+	unsigned long levels = in_use & ~BLOOMNF_TRIE_IN_USE;
 	const struct bloomnf_trie_node *node;
 	struct bloomnf_prefix prefix;
 	unsigned int level;
 
-	for (levels = in_use & ~BLOOMNF_TRIE_IN_USE; levels; levels &= levels - 1) {
+	if (family == BLOOMNF_IPV4) {
+		bloomnf_hosts_lookup(rcu_dereference(table->hosts), addr.hi >> 32, ids);
+		levels &= ~BIT(0);
+	}
+	for (; levels; levels &= levels - 1) {
 		level = __ffs(levels);
 		prefix.addr = level ? bloomnf_level_key(family, level, addr) : addr;
 		prefix.family = family;
@@ -155,6 +161,8 @@ const struct bloomnf_entry *bloomnf_table_find(struct bloomnf_table *table,
 	const struct bloomnf_trie_node *node;
 	const struct bloomnf_entry *entry;
 
+	if (bloomnf_is_ipv4_host(prefix->family, prefix->len))
+		return bloomnf_hosts_find(rcu_dereference(table->hosts), prefix->addr.hi >> 32, id);
 	if (bloomnf_level_of(prefix->family, prefix->len) >= 0)
 		first = rhltable_lookup(&table->hash, prefix, hash_params);
 	else
@@ -175,6 +183,7 @@ size_t bloomnf_table_memory(struct bloomnf_table *table)
 		       READ_ONCE(table->tries[BLOOMNF_IPV6].nr_nodes);
 
 	return kmalloc_size_roundup(sizeof(*table)) + struct_size(buckets, buckets, buckets->size) +
+	       bloomnf_hosts_memory(rcu_dereference(table->hosts)) +
 	       nodes * bloomnf_footprint(sizeof(struct bloomnf_trie_node));
 }
 
@@ -206,7 +215,9 @@ int bloomnf_table_insert(struct bloomnf_table *table, struct bloomnf_entry *entr
 	int err = 0;
 
 	entry->id = id;
-	if (bloomnf_level_of(prefix.family, prefix.len) < 0)
+	if (bloomnf_is_ipv4_host(prefix.family, prefix.len))
+		err = bloomnf_hosts_insert(&table->hosts, entry);
+	else if (bloomnf_level_of(prefix.family, prefix.len) < 0)
 		err = bloomnf_trie_insert(&table->tries[prefix.family], entry);
 	/* Any error means that the hash table could not grow, or not in time. */
 	else if (rhltable_insert_key(&table->hash, &prefix, &entry->link, hash_params))
@@ -216,11 +227,20 @@ int bloomnf_table_insert(struct bloomnf_table *table, struct bloomnf_entry *entr
 	return err;
 }
 
+/* After the entry's expiry has risen. */
+void bloomnf_table_refresh(struct bloomnf_table *table, const struct bloomnf_entry *entry)
+{
+	if (bloomnf_is_ipv4_host(entry->family, entry->len))
+		bloomnf_hosts_refresh(&table->hosts, entry);
+}
+
 void bloomnf_table_remove(struct bloomnf_table *table, struct bloomnf_entry *entry)
 {
 	struct bloomnf_prefix prefix = bloomnf_entry_prefix(entry);
 
-	if (bloomnf_level_of(prefix.family, prefix.len) < 0)
+	if (bloomnf_is_ipv4_host(prefix.family, prefix.len))
+		bloomnf_hosts_remove(&table->hosts, entry);
+	else if (bloomnf_level_of(prefix.family, prefix.len) < 0)
 		bloomnf_trie_remove(&table->tries[prefix.family], entry);
 	else
 		rhltable_remove(&table->hash, &entry->link, hash_params);

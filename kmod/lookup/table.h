@@ -5,7 +5,7 @@
 
 #include <linux/seqlock.h>
 
-#include "lookup/ids.h"
+#include "lookup/hosts.h"
 #include "lookup/levels.h"
 #include "lookup/trie.h"
 
@@ -17,8 +17,9 @@
  * @in_use: for each family, where there are entries
  * @starved: a reader has had to start again more than once
  * @edits: counts the requests that have edited entries
- * @hash: prefixes whose length is a level, as nearly all are: a probe for each level in use
- * @tries: the other prefixes
+ * @hosts: IPv4 hosts
+ * @hash: other prefixes whose length is a level: a probe for each level in use
+ * @tries: the rest
  * @nr_hashed: the entries of each level
  * @demand: what all entries ask of a prefilter
  *
@@ -28,6 +29,7 @@ struct bloomnf_table {
 	u8 in_use[BLOOMNF_FAMILIES];
 	bool starved;
 	seqcount_t edits;
+	struct bloomnf_hosts __rcu *hosts;
 	struct rhltable hash;
 	struct bloomnf_trie tries[BLOOMNF_FAMILIES];
 	u64 nr_hashed[BLOOMNF_FAMILIES][BLOOMNF_MAX_LEVELS];
@@ -48,6 +50,7 @@ size_t bloomnf_table_memory(struct bloomnf_table *table);
 /* For the writer. */
 void bloomnf_table_begin_edit(struct bloomnf_table *table);
 int bloomnf_table_insert(struct bloomnf_table *table, struct bloomnf_entry *entry, unsigned int id);
+void bloomnf_table_refresh(struct bloomnf_table *table, const struct bloomnf_entry *entry);
 void bloomnf_table_remove(struct bloomnf_table *table, struct bloomnf_entry *entry);
 
 #endif /* _BLOOMNF_TABLE_H */

@@ -35,12 +35,12 @@ def busy() -> int:
 
 def cost(action: Callable[[], object]) -> float:
     """With the work that it leaves for later, and less what an idle guest does meanwhile."""
-    readings = [busy()]
-    for step in (action, lambda: None):
-        step()
-        time.sleep(SETTLE_SECONDS)
-        readings.append(busy())
-    return (readings[1] - readings[0]) - (readings[2] - readings[1])
+    start = busy()
+    action()
+    time.sleep(SETTLE_SECONDS)
+    settled = busy()
+    time.sleep(SETTLE_SECONDS)
+    return (settled - start) - (busy() - settled)
 
 
 def latency(action: Callable[[], object]) -> float:

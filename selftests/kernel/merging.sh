@@ -91,7 +91,7 @@ small_lists_merge_without_the_large_one()
 an_odd_prefix_sends_only_its_neighbours_past_the_filter()
 {
 	bloomnfctl add 45.1.1.0/28 2001:db8::/100
-	passes 45.{0,2,255}.1.1 2001:{1000,4000}::1
+	passes 45.{0,2,255}.1.1 2001:db8:1::1 2001:db9::1
 	stat_is wide_lookups 0
 	drops 45.1.1.15 2001:db8::1
 	stat_is wide_lookups 2

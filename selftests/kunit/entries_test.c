@@ -2,6 +2,7 @@
 /* Added entries: each list's tree, and the table and tries that the lists share. */
 #include "lookup/entries.c"
 #include "lookup/entry.c"
+#include "lookup/hosts.c"
 #include "lookup/table.c"
 #include "lookup/trie.c"
 
@@ -289,6 +290,7 @@ static void an_emptied_table_keeps_nothing(struct kunit *test)
 		KUNIT_EXPECT_EQ(test, table->tries[family].nr_nodes, 0);
 		KUNIT_EXPECT_EQ(test, table->in_use[family], 0);
 	}
+	KUNIT_EXPECT_NULL(test, rcu_access_pointer(table->hosts));
 	KUNIT_EXPECT_MEMEQ(test, &table->demand, &none, sizeof(none));
 	free_lists();
 }
@@ -347,6 +349,50 @@ static void a_deleted_entry_outlasts_its_readers(struct kunit *test)
 	free_lists();
 }
 
+/* In its last minute the slot cannot answer for a host, and its entry must. */
+static void a_host_blocks_until_its_expiry(struct kunit *test)
+{
+	struct bloomnf_batch batch = hosts_from(test, 0, 2);
+	s64 now = ktime_get_boottime_ns();
+
+	make_lists(test);
+	batch.timeouts[0] = 1;
+	batch.timeouts[1] = 30LL * NSEC_PER_SEC;
+	KUNIT_ASSERT_EQ(test, bloomnf_entries_reserve(lists[0], &batch), 0);
+	bloomnf_entries_activate(lists[0], &batch, now);
+	KUNIT_EXPECT_FALSE(test, first_list_holds(BLOOMNF_IPV4, 0));
+	KUNIT_EXPECT_TRUE(test, first_list_holds(BLOOMNF_IPV4, 1));
+	free_lists();
+}
+
+/* Its slots fill many lines in a row, which wrap around the end of so small a table. */
+static void one_host_may_be_on_every_list(struct kunit *test)
+{
+	static struct bloomnf_entry *entries[BLOOMNF_MAX_LISTS];
+	struct bloomnf_prefix host = host_of(BLOOMNF_IPV4, 0);
+	struct bloomnf_ids expected = {}, found;
+	u32 step, id;
+
+	make_lists(test);
+	for (step = 0; step < 8 * BLOOMNF_MAX_LISTS; step++) {
+		id = step < BLOOMNF_MAX_LISTS ? step : random_below(BLOOMNF_MAX_LISTS);
+		if (__test_and_change_bit(id, expected.bits)) {
+			bloomnf_table_remove(table, entries[id]);
+			bloomnf_entry_free_rcu(entries[id]);
+		} else {
+			entries[id] = bloomnf_entry_alloc(&host);
+			KUNIT_ASSERT_NOT_ERR_OR_NULL(test, entries[id]);
+			atomic64_set(&entries[id]->expiry, BLOOMNF_FOREVER);
+			KUNIT_ASSERT_EQ(test, bloomnf_table_insert(table, entries[id], id), 0);
+		}
+		found = lookup(BLOOMNF_IPV4, 0);
+		KUNIT_ASSERT_MEMEQ(test, &found, &expected, sizeof(found));
+	}
+	for_each_set_bit(id, expected.bits, BLOOMNF_MAX_LISTS)
+		bloomnf_entry_free(entries[id]);
+	free_lists();
+}
+
 /* The count is raised by hand: so many entries would take gigabytes. */
 static void a_batch_past_the_limit_is_undone(struct kunit *test)
 {
@@ -368,19 +414,23 @@ static void a_batch_past_the_limit_is_undone(struct kunit *test)
 	free_lists();
 }
 
-/* A worker resizes the table, and insertions may outrun it or meet it shrinking. */
+/* A worker resizes the rhashtable, and insertions may outrun it or meet it shrinking. */
 static void bursts_outrun_the_table(struct kunit *test)
 {
 	struct bloomnf_batch batch = hosts_from(test, 0, 2000);
 	u32 round, i;
 
 	make_lists(test);
+	for (i = 0; i < batch.count; i += 2)
+		batch.prefixes[i] = host_of(BLOOMNF_IPV6, i);
 	for (round = 0; round < 3; round++) {
 		KUNIT_ASSERT_EQ(test, bloomnf_entries_reserve(lists[0], &batch), 0);
 		KUNIT_ASSERT_EQ(test, bloomnf_entries_activate(lists[0], &batch, PAST),
 				batch.count);
-		for (i = 0; i < batch.count; i++)
+		for (i = 0; i < batch.count; i++) {
+			KUNIT_ASSERT_TRUE(test, first_list_holds(batch.prefixes[i].family, i));
 			KUNIT_ASSERT_TRUE(test, del_prefix(0, &batch.prefixes[i]));
+		}
 	}
 	free_lists();
 }
@@ -390,6 +440,8 @@ static struct kunit_case entries_cases[] = {
 	KUNIT_CASE(an_emptied_table_keeps_nothing),
 	KUNIT_CASE(reserving_changes_no_verdict),
 	KUNIT_CASE(a_deleted_entry_outlasts_its_readers),
+	KUNIT_CASE(a_host_blocks_until_its_expiry),
+	KUNIT_CASE(one_host_may_be_on_every_list),
 	KUNIT_CASE(a_batch_past_the_limit_is_undone),
 	KUNIT_CASE(bursts_outrun_the_table),
 	{},

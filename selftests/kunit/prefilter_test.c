@@ -205,6 +205,24 @@ static void a_wide_entry_costs_no_keys_and_spares_the_rest(struct kunit *test)
 	bloomnf_prefilter_free(filter);
 }
 
+static void a_small_ipv6_entry_sends_only_its_cover_to_the_lists(struct kunit *test)
+{
+	struct bloomnf_prefilter *filter = build(test, NULL, 0, 2, STRICT);
+
+	add_text(test, filter, "2001:db8:7::/100");
+	KUNIT_EXPECT_EQ(test, ask(filter, BLOOMNF_IPV6, (u128)0x20010db80007ffff << 64),
+			BLOOMNF_ANSWER_WIDE);
+	KUNIT_EXPECT_EQ(test, ask(filter, BLOOMNF_IPV6, (u128)0x20010db800080000 << 64),
+			BLOOMNF_ANSWER_NO);
+
+	add_text(test, filter, "2001:db8:8000::/34");
+	KUNIT_EXPECT_EQ(test, ask(filter, BLOOMNF_IPV6, (u128)0x20010db800080000 << 64),
+			BLOOMNF_ANSWER_WIDE);
+	KUNIT_EXPECT_EQ(test, ask(filter, BLOOMNF_IPV6, (u128)0x20010db900000000 << 64),
+			BLOOMNF_ANSWER_NO);
+	bloomnf_prefilter_free(filter);
+}
+
 static void growth_forces_a_rebuild_before_the_rate_doubles(struct kunit *test)
 {
 	struct bloomnf_prefilter *filter = build(test, NULL, 0, 2 * HOSTS, ONE_PERCENT);
@@ -241,6 +259,7 @@ static struct kunit_case prefilter_cases[] = {
 	KUNIT_CASE(no_added_address_is_missed),
 	KUNIT_CASE(duplicates_across_lists_take_no_room),
 	KUNIT_CASE(a_wide_entry_costs_no_keys_and_spares_the_rest),
+	KUNIT_CASE(a_small_ipv6_entry_sends_only_its_cover_to_the_lists),
 	KUNIT_CASE(growth_forces_a_rebuild_before_the_rate_doubles),
 	KUNIT_CASE(a_stale_filter_needs_a_rebuild_but_no_new_one),
 	{},

@@ -111,7 +111,7 @@ mutant 'an old snapshot is freed without a grace period' core/transaction.c 's/\
 try
 
 mutant 'an entry is freed without a grace period' lookup/entry.c \
-	's/call_rcu\(&entry->rcu, release\)/release(\&entry->rcu)/' \
+	's/call_rcu\(&entry->rcu, free_memory\)/free_memory(\&entry->rcu)/' \
 	../kunit/results.sh '' 'BUG: KASAN: slab-use-after-free'
 try -k 'kunit.filter_glob=bloomnf_entries.a_deleted*'
 

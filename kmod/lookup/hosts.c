@@ -1,0 +1,220 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/bitfield.h>
+#include <linux/jhash.h>
+#include <linux/random.h>
+#include <linux/sched.h>
+#include <linux/slab.h>
+
+#include "lookup/hosts.h"
+#include "util/memory.h"
+
+#define LINE_SLOTS 8
+
+/* Slots to a line: entries in a new table, used ones before it grows, entries before it shrinks. */
+#define NEW_LOAD 4
+#define MAX_LOAD 6
+#define MIN_LOAD 1
+
+#define SLOT_ADDR GENMASK_ULL(31, 0)
+#define SLOT_ID GENMASK_ULL(39, 32)
+#define SLOT_UNTIL GENMASK_ULL(62, 40)
+#define SLOT_USED BIT_ULL(63)
+
+/* SLOT_UNTIL counts 34 seconds at a time, which lasts for nine years after boot. */
+#define UNTIL_SHIFT 35
+
+static u32 entry_addr(const struct bloomnf_entry *entry)
+{
+	return entry->hi >> 32;
+}
+
+static u64 slot_for(const struct bloomnf_entry *entry)
+{
+	u64 until = max_t(s64, atomic64_read(&entry->expiry) - BLOOMNF_CLOCK_LAG, 0) >> UNTIL_SHIFT;
+
+	return SLOT_USED | FIELD_PREP(SLOT_ID, entry->id) | entry_addr(entry) |
+	       FIELD_PREP(SLOT_UNTIL, min_t(u64, until, FIELD_MAX(SLOT_UNTIL)));
+}
+
+/* Positions are those of slots. A line goes by that of its first. */
+static u32 home_line(const struct bloomnf_hosts *hosts, u32 addr)
+{
+	return reciprocal_scale(jhash_1word(addr, hosts->seed), hosts->nr_lines) * LINE_SLOTS;
+}
+
+static u32 next_slot(const struct bloomnf_hosts *hosts, u32 pos)
+{
+	return pos + 1 < hosts->nr_lines * LINE_SLOTS ? pos + 1 : 0;
+}
+
+static __always_inline void collect_slot(const struct bloomnf_hosts *hosts, u32 pos, u32 addr,
+					 struct bloomnf_ids *ids)
+{
+	u64 slot = atomic64_read(&hosts->slots[pos]);
+	const struct bloomnf_entry *entry;
+
+	/* The slot may have passed to another entry meanwhile, so each read is checked. */
+	if (likely(FIELD_GET(SLOT_ADDR, slot) == addr &&
+		   FIELD_GET(SLOT_UNTIL, slot) > ktime_get_coarse_boottime_ns() >> UNTIL_SHIFT)) {
+		bloomnf_ids_add(ids, FIELD_GET(SLOT_ID, slot));
+		return;
+	}
+	entry = rcu_dereference(hosts->entries[pos]);
+	if (entry && entry_addr(entry) == addr && bloomnf_entry_is_live(entry))
+		bloomnf_ids_add(ids, entry->id);
+}
+
+/* Adds the lists that hold @addr to @ids. */
+void bloomnf_hosts_lookup(const struct bloomnf_hosts *hosts, u32 addr, struct bloomnf_ids *ids)
+{
+	unsigned long found;
+	u32 line, i;
+
+	if (!hosts)
+		return;
+	for (line = home_line(hosts, addr);; line = next_slot(hosts, line + LINE_SLOTS - 1)) {
+		/* A branch on each slot would be mispredicted. */
+		found = 0;
+#pragma GCC unroll 8
+		for (i = 0; i < LINE_SLOTS; i++)
+			found |= ((u32)atomic64_read(&hosts->slots[line + i]) == addr) << i;
+		for (; found; found &= found - 1)
+			collect_slot(hosts, line + __ffs(found), addr, ids);
+		if (!atomic64_read(&hosts->slots[line + LINE_SLOTS - 1]))
+			return;
+	}
+}
+
+/* The entry may have expired. */
+const struct bloomnf_entry *bloomnf_hosts_find(const struct bloomnf_hosts *hosts, u32 addr,
+					       unsigned int id)
+{
+	const struct bloomnf_entry *entry;
+	u32 pos;
+
+	if (!hosts)
+		return NULL;
+	for (pos = home_line(hosts, addr); atomic64_read(&hosts->slots[pos]);
+	     pos = next_slot(hosts, pos)) {
+		entry = rcu_dereference(hosts->entries[pos]);
+		if (entry && entry_addr(entry) == addr && entry->id == id)
+			return entry;
+	}
+	return NULL;
+}
+
+static size_t arrays_size(u32 nr_lines)
+{
+	return (size_t)nr_lines * LINE_SLOTS * (sizeof(atomic64_t) + sizeof(void *));
+}
+
+size_t bloomnf_hosts_memory(const struct bloomnf_hosts *hosts)
+{
+	return hosts ? bloomnf_footprint(arrays_size(hosts->nr_lines)) : 0;
+}
+
+/* The first slot for @addr that has @entry, which may be NULL for a free one. */
+static u32 position_of(const struct bloomnf_hosts *hosts, u32 addr,
+		       const struct bloomnf_entry *entry)
+{
+	u32 pos = home_line(hosts, addr);
+
+	while (rcu_access_pointer(hosts->entries[pos]) != entry)
+		pos = next_slot(hosts, pos);
+	return pos;
+}
+
+static void put(struct bloomnf_hosts *hosts, u64 slot, struct bloomnf_entry *entry)
+{
+	u32 pos = position_of(hosts, FIELD_GET(SLOT_ADDR, slot), NULL);
+
+	hosts->nr_used += !atomic64_read(&hosts->slots[pos]);
+	hosts->count++;
+	rcu_assign_pointer(hosts->entries[pos], entry);
+	atomic64_set(&hosts->slots[pos], slot);
+}
+
+static void release(struct rcu_head *rcu)
+{
+	struct bloomnf_hosts *hosts = container_of(rcu, struct bloomnf_hosts, rcu);
+
+	kvfree(hosts->slots);
+	kfree(hosts);
+}
+
+static void replace(struct bloomnf_hosts __rcu **place, struct bloomnf_hosts *new)
+{
+	struct bloomnf_hosts *old = rcu_replace_pointer(*place, new, true);
+
+	if (!old)
+		return;
+	bloomnf_uncharge(bloomnf_hosts_memory(old));
+	call_rcu(&old->rcu, release);
+}
+
+static int resize(struct bloomnf_hosts __rcu **place)
+{
+	struct bloomnf_hosts *old = bloomnf_writer_deref(*place), *new;
+	u32 nr_lines = (old ? old->count : 0) / NEW_LOAD + 1, pos;
+	atomic64_t *slots = bloomnf_alloc(arrays_size(nr_lines));
+	struct bloomnf_entry *entry;
+
+	if (IS_ERR(slots))
+		return PTR_ERR(slots);
+	new = kzalloc(sizeof(*new), GFP_KERNEL);
+	if (!new) {
+		bloomnf_free(slots, arrays_size(nr_lines));
+		return -ENOMEM;
+	}
+	new->slots = slots;
+	new->entries = (void *)(slots + nr_lines * LINE_SLOTS);
+	new->nr_lines = nr_lines;
+	new->seed = get_random_u32();
+
+	for (pos = 0; old && pos < old->nr_lines * LINE_SLOTS; pos++) {
+		entry = bloomnf_writer_deref(old->entries[pos]);
+		if (entry)
+			put(new, atomic64_read(&old->slots[pos]), entry);
+		cond_resched();
+	}
+	replace(place, new);
+	return 0;
+}
+
+int bloomnf_hosts_insert(struct bloomnf_hosts __rcu **place, struct bloomnf_entry *entry)
+{
+	struct bloomnf_hosts *hosts = bloomnf_writer_deref(*place);
+	int err = hosts && hosts->nr_used < MAX_LOAD * hosts->nr_lines ? 0 : resize(place);
+
+	if (!err)
+		put(bloomnf_writer_deref(*place), slot_for(entry), entry);
+	return err;
+}
+
+/* After the entry's expiry has risen. */
+void bloomnf_hosts_refresh(struct bloomnf_hosts __rcu **place, const struct bloomnf_entry *entry)
+{
+	struct bloomnf_hosts *hosts = bloomnf_writer_deref(*place);
+
+	atomic64_set(&hosts->slots[position_of(hosts, entry_addr(entry), entry)], slot_for(entry));
+}
+
+/* The slot stays used, so that look-ups go on to those behind it. */
+void bloomnf_hosts_remove(struct bloomnf_hosts __rcu **place, const struct bloomnf_entry *entry)
+{
+	struct bloomnf_hosts *hosts = bloomnf_writer_deref(*place);
+	u32 pos = position_of(hosts, entry_addr(entry), entry);
+
+	atomic64_set(&hosts->slots[pos], SLOT_USED);
+	RCU_INIT_POINTER(hosts->entries[pos], NULL);
+	if (!--hosts->count)
+		replace(place, NULL);
+	else if (hosts->count == MIN_LOAD * hosts->nr_lines && hosts->nr_lines > 1)
+		resize(place); /* or without memory, it stays large */
+}
+
+/* Leaves the entries to their lists. */
+void bloomnf_hosts_destroy(struct bloomnf_hosts __rcu **place)
+{
+	replace(place, NULL);
+}
