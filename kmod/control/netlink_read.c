@@ -39,26 +39,28 @@ static int put_match(struct sk_buff *skb, struct bloomnf_table *table,
 	return 0;
 }
 
-static int put_verdict(struct sk_buff *skb, struct net *net,
-		       const struct bloomnf_snapshot *snapshot, const struct bloomnf_prefix *host)
+static int put_verdict(struct sk_buff *skb, struct bloomnf_pernet *pernet,
+		       const struct bloomnf_prefix *host)
 {
 	enum bloomnf_answer answer = BLOOMNF_ANSWER_NO;
 	s64 now = ktime_get_boottime_ns();
 	const struct bloomnf_list *list;
-	struct bloomnf_ids ids;
+	const struct bloomnf_snapshot *snapshot;
+	struct bloomnf_holders holders;
 	unsigned int probes;
 
+	bloomnf_lookup(&pernet->snapshot, host->family, host->addr, &holders);
+	snapshot = holders.snapshot;
 	if (snapshot->prefilter)
 		answer = bloomnf_prefilter_ask(snapshot->prefilter, host->family, host->addr,
 					       &probes);
 	if (bloomnf_nl_put_address(skb, BLOOMNF_A_ADDRESS, host) ||
 	    nla_put_u32(skb, BLOOMNF_A_ANSWER, answer) ||
-	    (bloomnf_is_blocked(net, snapshot, host) && nla_put_flag(skb, BLOOMNF_A_BLOCKED)))
+	    (bloomnf_is_blocked(pernet->net, &holders) && nla_put_flag(skb, BLOOMNF_A_BLOCKED)))
 		return -EMSGSIZE;
 
-	bloomnf_lookup(snapshot, host->family, host->addr, &ids);
 	bloomnf_for_each_list(list, snapshot)
-		if (bloomnf_ids_has(&ids, list->id) &&
+		if (bloomnf_ids_has(&holders.ids, list->id) &&
 		    put_match(skb, snapshot->table, list, host, now))
 			return -EMSGSIZE;
 	return 0;
@@ -83,7 +85,7 @@ int bloomnf_nl_query(struct sk_buff *skb, struct genl_info *info)
 			return bloomnf_nl_finish(info, NULL, -ENOMEM);
 
 		rcu_read_lock();
-		err = put_verdict(reply, pernet->net, rcu_dereference(pernet->snapshot), &host);
+		err = put_verdict(reply, pernet, &host);
 		rcu_read_unlock();
 		if (!err)
 			return bloomnf_nl_finish(info, reply, 0);

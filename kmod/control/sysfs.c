@@ -64,6 +64,7 @@ static int write_del(struct bloomnf_pernet *pernet, const char *text,
 static int write_query(struct bloomnf_pernet *pernet, const char *text,
 		       struct netlink_ext_ack *extack)
 {
+	struct bloomnf_holders holders;
 	struct bloomnf_prefix host;
 	bool blocked;
 
@@ -73,7 +74,8 @@ static int write_query(struct bloomnf_pernet *pernet, const char *text,
 	}
 
 	rcu_read_lock();
-	blocked = bloomnf_is_blocked(pernet->net, rcu_dereference(pernet->snapshot), &host);
+	bloomnf_lookup(&pernet->snapshot, host.family, host.addr, &holders);
+	blocked = bloomnf_is_blocked(pernet->net, &holders);
 	rcu_read_unlock();
 	return blocked ? 0 : -ENODATA;
 }

@@ -35,19 +35,48 @@ void bloomnf_edit_remove(struct bloomnf_pernet *pernet, struct bloomnf_entries *
 		bloomnf_prefilter_forget(pernet->next_prefilter, prefix.family, range);
 }
 
-void bloomnf_edit_clear(struct bloomnf_pernet *pernet, struct bloomnf_entries *entries)
-{
-	bloomnf_table_begin_edit(entries->table);
-	entries->generation++;
-	while (entries->count) {
-		bloomnf_edit_remove(pernet, entries, bloomnf_entry_of(rb_first(&entries->tree)));
-		cond_resched();
-	}
-}
-
-void bloomnf_edit_yield(struct bloomnf_pernet *pernet)
+static void let_others_in(struct bloomnf_pernet *pernet)
 {
 	mutex_unlock(&pernet->edit_mutex);
 	cond_resched();
 	mutex_lock(&pernet->edit_mutex);
+}
+
+/* Ends a step of long work. Returns true if it let other edits in, so the caller needs the
+ * transaction mutex.
+ */
+bool bloomnf_edit_step(struct bloomnf_pernet *pernet)
+{
+	if (++pernet->edit_steps % BLOOMNF_EDIT_CHUNK)
+		return false;
+
+	let_others_in(pernet);
+	return true;
+}
+
+/* Removes up to a chunk of entries, from *@from on. Returns whether more are left there. */
+static bool clear_chunk(struct bloomnf_pernet *pernet, struct bloomnf_entries *entries,
+			struct bloomnf_prefix *from)
+{
+	struct bloomnf_entry *entry = bloomnf_entries_seek(entries, from), *next;
+	u32 budget;
+
+	bloomnf_table_begin_edit(entries->table);
+	entries->generation++;
+	for (budget = BLOOMNF_EDIT_CHUNK; entry && budget; budget--, entry = next) {
+		next = bloomnf_entry_next(entry);
+		bloomnf_edit_remove(pernet, entries, entry);
+	}
+	if (entry)
+		*from = bloomnf_entry_prefix(entry);
+	return entry;
+}
+
+/* More than a chunk needs the transaction mutex. What is added meanwhile may go too, or stay. */
+void bloomnf_edit_clear(struct bloomnf_pernet *pernet, struct bloomnf_entries *entries)
+{
+	struct bloomnf_prefix from = {};
+
+	while (clear_chunk(pernet, entries, &from))
+		let_others_in(pernet);
 }

@@ -13,6 +13,6 @@ u32 bloomnf_edit_add(struct bloomnf_pernet *pernet, const struct bloomnf_list *l
 void bloomnf_edit_remove(struct bloomnf_pernet *pernet, struct bloomnf_entries *entries,
 			 struct bloomnf_entry *entry);
 void bloomnf_edit_clear(struct bloomnf_pernet *pernet, struct bloomnf_entries *entries);
-void bloomnf_edit_yield(struct bloomnf_pernet *pernet);
+bool bloomnf_edit_step(struct bloomnf_pernet *pernet);
 
 #endif /* _BLOOMNF_EDIT_H */

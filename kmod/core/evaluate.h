@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* From a snapshot and a packet key to a verdict. All of this needs the RCU read lock. */
+/* From an address to the lists that hold it, and on to a verdict. Under the RCU read lock. */
 #ifndef _BLOOMNF_EVALUATE_H
 #define _BLOOMNF_EVALUATE_H
 
@@ -14,10 +14,15 @@ struct bloomnf_key {
 	struct bloomnf_meta meta;
 };
 
-/* The exact look-up. @ids may also get lists that this snapshot does not have. */
-static __always_inline void bloomnf_lookup(const struct bloomnf_snapshot *snapshot,
-					   enum bloomnf_family family, struct bloomnf_addr addr,
-					   struct bloomnf_ids *ids)
+/* The lists that hold an address. @ids may have more, which @snapshot does not know. */
+struct bloomnf_holders {
+	const struct bloomnf_snapshot *snapshot;
+	struct bloomnf_ids ids;
+};
+
+static __always_inline void bloomnf_search_all(const struct bloomnf_snapshot *snapshot,
+					       enum bloomnf_family family, struct bloomnf_addr addr,
+					       struct bloomnf_ids *ids)
 {
 	const struct bloomnf_search *search;
 	const unsigned long *set;
@@ -36,6 +41,21 @@ static __always_inline void bloomnf_lookup(const struct bloomnf_snapshot *snapsh
 			bloomnf_ids_add(ids, search->id);
 		}
 	}
+}
+
+/* The exact look-up. Entries may have been edited under a newer snapshot, whose lists and
+ * policies they need, so it then starts again. A grace period parts two snapshots.
+ */
+static __always_inline void bloomnf_lookup(struct bloomnf_snapshot __rcu **live,
+					   enum bloomnf_family family, struct bloomnf_addr addr,
+					   struct bloomnf_holders *holders)
+{
+	do {
+		holders->snapshot = rcu_dereference(*live);
+		bloomnf_search_all(holders->snapshot, family, addr, &holders->ids);
+		/* Pairs with bloomnf_table_begin_edit(). */
+		smp_rmb();
+	} while (unlikely(rcu_access_pointer(*live) != holders->snapshot));
 }
 
 /* Is given each list that matches. A constant one is inlined. */
@@ -57,21 +77,21 @@ static inline const struct bloomnf_list *bloomnf_find_allow(const struct bloomnf
 	return NULL;
 }
 
-/* Exact; the prefilter only saves calls to it. @match may be NULL. */
+/* @match may be NULL. */
 static __always_inline struct bloomnf_verdict
-bloomnf_evaluate(const struct bloomnf_snapshot *snapshot, const struct bloomnf_key *key,
+bloomnf_evaluate(const struct bloomnf_holders *holders, const struct bloomnf_meta *meta,
 		 bloomnf_match_fn *match, void *arg)
 {
+	const struct bloomnf_snapshot *snapshot = holders->snapshot;
+	struct bloomnf_ids ids = holders->ids;
 	struct bloomnf_verdict verdict = {};
 	const struct bloomnf_list *list;
 	unsigned long bits = 0;
-	struct bloomnf_ids ids;
 	u32 i;
 
-	bloomnf_lookup(snapshot, key->family, key->source, &ids);
 	for (i = 0; i < snapshot->nr_longs; i++)
 		bits |= ids.bits[i] & snapshot->allow_ids.bits[i];
-	list = unlikely(bits) ? bloomnf_find_allow(snapshot, &ids, key->meta) : NULL;
+	list = unlikely(bits) ? bloomnf_find_allow(snapshot, &ids, *meta) : NULL;
 	if (list) {
 		ids = (struct bloomnf_ids){};
 		bloomnf_ids_add(&ids, list->id);
@@ -81,14 +101,13 @@ bloomnf_evaluate(const struct bloomnf_snapshot *snapshot, const struct bloomnf_k
 		for (bits = ids.bits[i] & snapshot->ids.bits[i]; bits; bits &= bits - 1) {
 			list = &snapshot->lists[snapshot->position[i * BITS_PER_LONG +
 								   __ffs(bits)]];
-			if (bloomnf_verdict_update(&verdict, &list->policy, &key->meta) && match)
+			if (bloomnf_verdict_update(&verdict, &list->policy, meta) && match)
 				match(arg, list);
 		}
 	}
 	return verdict;
 }
 
-bool bloomnf_is_blocked(struct net *net, const struct bloomnf_snapshot *snapshot,
-			const struct bloomnf_prefix *host);
+bool bloomnf_is_blocked(struct net *net, const struct bloomnf_holders *holders);
 
 #endif /* _BLOOMNF_EVALUATE_H */

@@ -3,7 +3,7 @@
 
 #include "core/edit.h"
 #include "core/gc.h"
-#include "core/optimize.h"
+#include "core/operations.h"
 
 /* Jiffies stand still in a suspend, and overflow in a long timeout. */
 #define MAX_SLEEP_NS (600 * (s64)NSEC_PER_SEC)
@@ -41,7 +41,5 @@ void bloomnf_gc_work(struct work_struct *work)
 	bloomnf_for_each_list(list, snapshot)
 		for (; budget && (entry = bloomnf_entries_find_due(list->added, now)); budget--)
 			bloomnf_edit_remove(pernet, list->added, entry);
-	bloomnf_gc_schedule(pernet);
-	bloomnf_optimize_schedule(pernet);
-	mutex_unlock(&pernet->edit_mutex);
+	bloomnf_unlock_and_schedule(pernet);
 }

@@ -7,7 +7,7 @@
  * hundred entries would mean merging ten million again. So, as in an LSM tree,
  * a search is merged with the smaller ones only once they come to a sixteenth
  * of it. Lists of like size end up in one index, small lists that change often
- * in another, and no merge costs more than 17 times what has changed.
+ * in another, and over time merging costs in proportion to what has changed.
  *
  * A list that changes leaves its index, which keeps the old points but no longer
  * answers for them. An index is built again when those are a quarter of it.
@@ -22,6 +22,28 @@
 /* Merging this many points costs less than the transaction around it. */
 #define FREE_WEIGHT SZ_16K
 
+static bool is_stale(const struct bloomnf_search *search)
+{
+	return search->index && 4 * search->weight <= 3 * search->index->weight;
+}
+
+/* A stale index must not keep the memory that its successor, or a list, needs. */
+static bool give_up_stale(struct bloomnf_snapshot *next, enum bloomnf_family family)
+{
+	const struct bloomnf_search *search;
+	bool any = false;
+	u32 id;
+
+	bloomnf_for_each_search(search, next, family) {
+		if (!is_stale(search))
+			continue;
+		for_each_set_bit(id, search->ids.bits, BLOOMNF_MAX_LISTS)
+			bloomnf_snapshot_by_id(next, id)->index[family] = NULL;
+		any = true;
+	}
+	return any;
+}
+
 /* How many of the searches, the smallest first, should become one. */
 static u32 nr_to_merge(const struct bloomnf_snapshot *snapshot, enum bloomnf_family family)
 {
@@ -32,7 +54,7 @@ static u32 nr_to_merge(const struct bloomnf_snapshot *snapshot, enum bloomnf_fam
 	bloomnf_for_each_search(search, snapshot, family) {
 		i++;
 		if ((smaller && search->weight <= max_t(u64, smaller * SIZE_RATIO, FREE_WEIGHT)) ||
-		    (search->index && 4 * search->weight <= 3 * search->index->weight))
+		    is_stale(search))
 			count = i;
 		smaller += search->weight;
 	}
@@ -59,14 +81,16 @@ static int merge_family(struct bloomnf_snapshot *next, enum bloomnf_family famil
 	/* A list by itself is its own index. */
 	index = count > 1 ? bloomnf_index_build(cursors, count) : NULL;
 	if (IS_ERR(index))
-		return PTR_ERR(index);
+		return give_up_stale(next, family) ? -EAGAIN : PTR_ERR(index);
 
 	for (i = 0; i < count; i++)
 		bloomnf_snapshot_by_id(next, cursors[i].id)->index[family] = index;
 	return 0;
 }
 
-/* Makes the merges that are due in a fresh clone. After a failure it is still valid. */
+/* Makes the merges that are due in a fresh clone. After a failure it is still valid, and
+ * after -EAGAIN its commit will free memory for another try.
+ */
 int bloomnf_merge(struct bloomnf_snapshot *next)
 {
 	struct bloomnf_cursor *cursors;

@@ -75,9 +75,6 @@ static int add_in_transaction(struct bloomnf_pernet *pernet, struct bloomnf_chan
 	}
 
 	old = bloomnf_transaction_publish(pernet, next);
-	/* No packet may meet the new entries under the old policy. */
-	if (!change->created)
-		synchronize_rcu();
 	change->changed = bloomnf_edit_add(pernet, list, &change->batch);
 	bloomnf_unlock_and_schedule(pernet);
 	bloomnf_transaction_finish(pernet, old);
@@ -275,7 +272,7 @@ int bloomnf_discard(struct bloomnf_pernet *pernet, const char *name, bool keep_l
 		return -EINTR;
 	list = bloomnf_snapshot_find(bloomnf_locked_snapshot(pernet), name);
 	in_place = list && keep_list && list->loaded_at == BLOOMNF_NEVER_LOADED &&
-		   !bloomnf_list_nr_loaded(list);
+		   !bloomnf_list_nr_loaded(list) && list->added->count <= BLOOMNF_EDIT_CHUNK;
 	if (in_place)
 		bloomnf_edit_clear(pernet, list->added);
 	bloomnf_unlock_and_schedule(pernet);

@@ -60,7 +60,8 @@ static int optimize(struct bloomnf_pernet *pernet)
 		rebuild_err = bloomnf_rebuild_prefilter(pernet, next, BLOOMNF_ROOM_TO_GROW);
 	if (merge)
 		merge_err = bloomnf_merge(next);
-	if (merge_err) {
+	/* A rebuild has taken memory that it is about to give back. */
+	if (merge_err && merge_err != -EAGAIN && !(rebuild && !rebuild_err)) {
 		mutex_lock(&pernet->edit_mutex);
 		pernet->unmergeable = next->generation;
 		mutex_unlock(&pernet->edit_mutex);

@@ -33,6 +33,7 @@ enum {
  * @attached: @hooks are registered; that happens with the first list
  * @transaction_mutex: held from the beginning of a transaction to its end
  * @edit_mutex: held to change added entries, the live prefilter, or @snapshot
+ * @edit_steps: of long work under @edit_mutex
  * @next_prefilter: a prefilter that is being built, and must not miss an edit
  * @gc_work: frees expired entries
  * @optimize_work: merges lists and rebuilds the prefilter
@@ -51,6 +52,7 @@ struct bloomnf_pernet {
 
 	struct mutex transaction_mutex ____cacheline_aligned_in_smp; /* taken first */
 	struct mutex edit_mutex; /* also guards the rest, down to @unmergeable */
+	u32 edit_steps;
 	struct bloomnf_prefilter *next_prefilter;
 	struct delayed_work gc_work;
 	struct delayed_work optimize_work;

@@ -35,17 +35,12 @@ static void add_entries(struct bloomnf_pernet *pernet, struct bloomnf_prefilter 
 {
 	struct bloomnf_prefix prefix = {};
 	struct bloomnf_entry *entry;
-	u32 done = 0;
 
 	for (entry = bloomnf_entries_seek(entries, &prefix); entry;) {
 		prefix = bloomnf_entry_prefix(entry);
 		bloomnf_prefilter_add(filter, prefix.family, bloomnf_prefix_range(&prefix));
-		if (++done % BLOOMNF_EDIT_CHUNK) {
-			entry = bloomnf_entry_next(entry);
-		} else {
-			bloomnf_edit_yield(pernet);
-			entry = bloomnf_entries_seek(entries, &prefix);
-		}
+		entry = bloomnf_edit_step(pernet) ? bloomnf_entries_seek(entries, &prefix) :
+						    bloomnf_entry_next(entry);
 	}
 }
 
@@ -89,9 +84,9 @@ static void apply_difference(struct bloomnf_pernet *pernet, struct bloomnf_prefi
 			     enum bloomnf_family family, const struct bloomnf_ranges *old,
 			     const struct bloomnf_ranges *new)
 {
-	u32 old_pos = 0, new_pos = 0, done = 0;
+	u32 old_pos = 0, new_pos = 0;
 	struct bloomnf_range gone, come;
-	bool has_gone, has_come, same;
+	bool has_gone, has_come;
 
 	if (old == new)
 		return;
@@ -99,19 +94,17 @@ static void apply_difference(struct bloomnf_pernet *pernet, struct bloomnf_prefi
 	has_gone = bloomnf_ranges_next(old, family, &old_pos, &gone);
 	has_come = bloomnf_ranges_next(new, family, &new_pos, &come);
 	while (has_gone || has_come) {
-		same = has_gone && has_come && bloomnf_range_equal(gone, come);
-		if (same || !has_come || (has_gone && bloomnf_addr_below(gone.first, come.first))) {
-			if (same)
-				has_come = bloomnf_ranges_next(new, family, &new_pos, &come);
-			else
-				bloomnf_prefilter_forget(filter, family, gone);
+		if (has_gone && has_come && bloomnf_range_equal(gone, come)) {
+			has_gone = bloomnf_ranges_next(old, family, &old_pos, &gone);
+			has_come = bloomnf_ranges_next(new, family, &new_pos, &come);
+		} else if (!has_come || (has_gone && bloomnf_addr_below(gone.first, come.first))) {
+			bloomnf_prefilter_forget(filter, family, gone);
 			has_gone = bloomnf_ranges_next(old, family, &old_pos, &gone);
 		} else {
 			bloomnf_prefilter_add(filter, family, come);
 			has_come = bloomnf_ranges_next(new, family, &new_pos, &come);
 		}
-		if (++done % BLOOMNF_EDIT_CHUNK == 0)
-			bloomnf_edit_yield(pernet);
+		bloomnf_edit_step(pernet);
 	}
 }
 

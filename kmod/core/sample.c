@@ -18,15 +18,15 @@ static void note_match(void *matches, const struct bloomnf_list *list)
 	bloomnf_ids_add(matches, list->id);
 }
 
-static void name_lists(struct bloomnf_sample *sample, const struct bloomnf_snapshot *snapshot,
-		       const struct bloomnf_key *key)
+static void name_lists(struct bloomnf_sample *sample, const struct bloomnf_holders *holders,
+		       const struct bloomnf_meta *meta)
 {
 	struct bloomnf_ids matches = {};
 	const struct bloomnf_list *list;
 
-	bloomnf_evaluate(snapshot, key, note_match, &matches);
+	bloomnf_evaluate(holders, meta, note_match, &matches);
 	sample->nr_lists = 0;
-	bloomnf_for_each_list(list, snapshot)
+	bloomnf_for_each_list(list, holders->snapshot)
 		if (sample->nr_lists < BLOOMNF_SAMPLE_LISTS &&
 		    bloomnf_ids_has(&matches, list->id) &&
 		    list->policy.action == BLOOMNF_ACTION_DROP)
@@ -34,8 +34,8 @@ static void name_lists(struct bloomnf_sample *sample, const struct bloomnf_snaps
 }
 
 /* Under the RCU read lock. */
-void bloomnf_sampler_record(struct bloomnf_sampler *sampler,
-			    const struct bloomnf_snapshot *snapshot, struct bloomnf_key key)
+void bloomnf_sampler_record(struct bloomnf_sampler *sampler, const struct bloomnf_holders *holders,
+			    struct bloomnf_key key)
 {
 	struct bloomnf_sample *sample;
 
@@ -46,7 +46,7 @@ void bloomnf_sampler_record(struct bloomnf_sampler *sampler,
 		sample->source = bloomnf_prefix_of(key.family, key.source,
 						   bloomnf_family_bits(key.family));
 		strscpy(sample->interface, key.meta.interface, sizeof(sample->interface));
-		name_lists(sample, snapshot, &key);
+		name_lists(sample, holders, &key.meta);
 	}
 	spin_unlock_bh(&sampler->lock);
 }

@@ -39,8 +39,8 @@ static inline bool bloomnf_sampler_wants(const struct bloomnf_sampler *sampler)
 
 void bloomnf_sampler_init(struct bloomnf_sampler *sampler);
 void bloomnf_sampler_destroy(struct bloomnf_sampler *sampler);
-void bloomnf_sampler_record(struct bloomnf_sampler *sampler,
-			    const struct bloomnf_snapshot *snapshot, struct bloomnf_key key);
+void bloomnf_sampler_record(struct bloomnf_sampler *sampler, const struct bloomnf_holders *holders,
+			    struct bloomnf_key key);
 int bloomnf_sampler_poll(struct bloomnf_sampler *sampler, u64 *cursor,
 			 int (*report)(void *arg, const struct bloomnf_sample *sample), void *arg);
 

@@ -47,20 +47,6 @@ struct bloomnf_snapshot *bloomnf_transaction_publish(struct bloomnf_pernet *pern
 	return old;
 }
 
-/* A destroyed list's entries leave the table before another list can get its id. No
- * packet sees them any more, so they may go a few at a time.
- */
-static void unlink_entries(struct bloomnf_pernet *pernet, struct bloomnf_entries *entries)
-{
-	mutex_lock(&pernet->edit_mutex);
-	while (entries->count) {
-		bloomnf_edit_remove(pernet, entries, bloomnf_entry_of(rb_first(&entries->tree)));
-		if (entries->count % BLOOMNF_EDIT_CHUNK == 0)
-			bloomnf_edit_yield(pernet);
-	}
-	mutex_unlock(&pernet->edit_mutex);
-}
-
 void bloomnf_transaction_finish(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *old)
 {
 	struct bloomnf_snapshot *now = bloomnf_locked_snapshot(pernet);
@@ -68,9 +54,14 @@ void bloomnf_transaction_finish(struct bloomnf_pernet *pernet, struct bloomnf_sn
 
 	if (old != &bloomnf_empty_snapshot)
 		synchronize_rcu();
+
+	/* A destroyed list's entries leave the table before another list can get its id. */
+	mutex_lock(&pernet->edit_mutex);
 	bloomnf_for_each_list(list, old)
 		if (old->table == now->table && !bloomnf_snapshot_by_id(now, list->id))
-			unlink_entries(pernet, list->added);
+			bloomnf_edit_clear(pernet, list->added);
+	mutex_unlock(&pernet->edit_mutex);
+
 	bloomnf_snapshot_free(old, now);
 	mutex_unlock(&pernet->transaction_mutex);
 }

@@ -24,7 +24,8 @@
  *
  * Added entries are edited in place, under the edit mutex. A transaction takes
  * that too, but only to commit and for short steps, so a ban waits for no load,
- * merge or rebuild. table.c keeps a reader from mixing two requests' edits.
+ * merge or rebuild. A look-up starts again rather than mix two requests' edits
+ * (table.c), or an old snapshot with newer edits (evaluate.h).
  *
  * An entry's bits go into the live prefilter, and into one that is being built.
  * A load's go into the live one before it commits, unless it brings a new one.

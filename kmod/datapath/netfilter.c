@@ -52,6 +52,7 @@ static __always_inline unsigned int filter_packet(struct bloomnf_pernet *pernet,
 						  struct bloomnf_addr source)
 {
 	struct packet packet = { skb, state };
+	struct bloomnf_holders holders;
 	struct bloomnf_verdict verdict;
 	enum bloomnf_answer answer;
 	struct bloomnf_key key;
@@ -67,7 +68,8 @@ static __always_inline unsigned int filter_packet(struct bloomnf_pernet *pernet,
 	}
 
 	key = bloomnf_key_of(skb, state, family, source);
-	verdict = bloomnf_evaluate(snapshot, &key, count_match, &packet);
+	bloomnf_lookup(&pernet->snapshot, family, source, &holders);
+	verdict = bloomnf_evaluate(&holders, &key.meta, count_match, &packet);
 	count_packet(pernet, verdict.listed ? 0 : probes);
 	if (answer == BLOOMNF_ANSWER_WIDE)
 		count(pernet, BLOOMNF_WIDE_LOOKUPS);
@@ -84,7 +86,7 @@ static __always_inline unsigned int filter_packet(struct bloomnf_pernet *pernet,
 
 	count(pernet, BLOOMNF_DROPPED);
 	if (unlikely(bloomnf_sampler_wants(&pernet->sampler)))
-		bloomnf_sampler_record(&pernet->sampler, snapshot, key);
+		bloomnf_sampler_record(&pernet->sampler, &holders, key);
 	return NF_DROP;
 }
 

@@ -50,7 +50,7 @@ static u32 next_slot(const struct bloomnf_hosts *hosts, u32 pos)
 static __always_inline void collect_slot(const struct bloomnf_hosts *hosts, u32 pos, u32 addr,
 					 struct bloomnf_ids *ids)
 {
-	u64 slot = atomic64_read(&hosts->slots[pos]);
+	u64 slot = atomic64_read(&hosts->slots[pos].whole);
 	const struct bloomnf_entry *entry;
 
 	/* The slot may have passed to another entry meanwhile, so each read is checked. */
@@ -77,10 +77,10 @@ void bloomnf_hosts_lookup(const struct bloomnf_hosts *hosts, u32 addr, struct bl
 		found = 0;
 #pragma GCC unroll 8
 		for (i = 0; i < LINE_SLOTS; i++)
-			found |= ((u32)atomic64_read(&hosts->slots[line + i]) == addr) << i;
+			found |= (READ_ONCE(hosts->slots[line + i].addr) == addr) << i;
 		for (; found; found &= found - 1)
 			collect_slot(hosts, line + __ffs(found), addr, ids);
-		if (!atomic64_read(&hosts->slots[line + LINE_SLOTS - 1]))
+		if (!READ_ONCE(hosts->slots[line + LINE_SLOTS - 1].rest))
 			return;
 	}
 }
@@ -94,7 +94,7 @@ const struct bloomnf_entry *bloomnf_hosts_find(const struct bloomnf_hosts *hosts
 
 	if (!hosts)
 		return NULL;
-	for (pos = home_line(hosts, addr); atomic64_read(&hosts->slots[pos]);
+	for (pos = home_line(hosts, addr); atomic64_read(&hosts->slots[pos].whole);
 	     pos = next_slot(hosts, pos)) {
 		entry = rcu_dereference(hosts->entries[pos]);
 		if (entry && entry_addr(entry) == addr && entry->id == id)
@@ -105,7 +105,7 @@ const struct bloomnf_entry *bloomnf_hosts_find(const struct bloomnf_hosts *hosts
 
 static size_t arrays_size(u32 nr_lines)
 {
-	return (size_t)nr_lines * LINE_SLOTS * (sizeof(atomic64_t) + sizeof(void *));
+	return (size_t)nr_lines * LINE_SLOTS * (sizeof(union bloomnf_slot) + sizeof(void *));
 }
 
 size_t bloomnf_hosts_memory(const struct bloomnf_hosts *hosts)
@@ -128,10 +128,10 @@ static void put(struct bloomnf_hosts *hosts, u64 slot, struct bloomnf_entry *ent
 {
 	u32 pos = position_of(hosts, FIELD_GET(SLOT_ADDR, slot), NULL);
 
-	hosts->nr_used += !atomic64_read(&hosts->slots[pos]);
+	hosts->nr_used += !atomic64_read(&hosts->slots[pos].whole);
 	hosts->count++;
 	rcu_assign_pointer(hosts->entries[pos], entry);
-	atomic64_set(&hosts->slots[pos], slot);
+	atomic64_set(&hosts->slots[pos].whole, slot);
 }
 
 static void release(struct rcu_head *rcu)
@@ -156,7 +156,7 @@ static int resize(struct bloomnf_hosts __rcu **place)
 {
 	struct bloomnf_hosts *old = bloomnf_writer_deref(*place), *new;
 	u32 nr_lines = (old ? old->count : 0) / NEW_LOAD + 1, pos;
-	atomic64_t *slots = bloomnf_alloc(arrays_size(nr_lines));
+	union bloomnf_slot *slots = bloomnf_alloc(arrays_size(nr_lines));
 	struct bloomnf_entry *entry;
 
 	if (IS_ERR(slots))
@@ -174,11 +174,18 @@ static int resize(struct bloomnf_hosts __rcu **place)
 	for (pos = 0; old && pos < old->nr_lines * LINE_SLOTS; pos++) {
 		entry = bloomnf_writer_deref(old->entries[pos]);
 		if (entry)
-			put(new, atomic64_read(&old->slots[pos]), entry);
+			put(new, atomic64_read(&old->slots[pos].whole), entry);
 		cond_resched();
 	}
 	replace(place, new);
 	return 0;
+}
+
+/* Without memory to grow, it fills further. Some line must keep room, for look-ups to end. */
+static bool can_crowd(const struct bloomnf_hosts *hosts, u32 addr)
+{
+	return hosts->slots[position_of(hosts, addr, NULL)].rest ||
+	       hosts->nr_used < (LINE_SLOTS - 1) * hosts->nr_lines;
 }
 
 int bloomnf_hosts_insert(struct bloomnf_hosts __rcu **place, struct bloomnf_entry *entry)
@@ -186,9 +193,10 @@ int bloomnf_hosts_insert(struct bloomnf_hosts __rcu **place, struct bloomnf_entr
 	struct bloomnf_hosts *hosts = bloomnf_writer_deref(*place);
 	int err = hosts && hosts->nr_used < MAX_LOAD * hosts->nr_lines ? 0 : resize(place);
 
-	if (!err)
-		put(bloomnf_writer_deref(*place), slot_for(entry), entry);
-	return err;
+	if (err && !(hosts && can_crowd(hosts, entry_addr(entry))))
+		return err;
+	put(bloomnf_writer_deref(*place), slot_for(entry), entry);
+	return 0;
 }
 
 /* After the entry's expiry has risen. */
@@ -196,7 +204,8 @@ void bloomnf_hosts_refresh(struct bloomnf_hosts __rcu **place, const struct bloo
 {
 	struct bloomnf_hosts *hosts = bloomnf_writer_deref(*place);
 
-	atomic64_set(&hosts->slots[position_of(hosts, entry_addr(entry), entry)], slot_for(entry));
+	atomic64_set(&hosts->slots[position_of(hosts, entry_addr(entry), entry)].whole,
+		     slot_for(entry));
 }
 
 /* The slot stays used, so that look-ups go on to those behind it. */
@@ -205,7 +214,7 @@ void bloomnf_hosts_remove(struct bloomnf_hosts __rcu **place, const struct bloom
 	struct bloomnf_hosts *hosts = bloomnf_writer_deref(*place);
 	u32 pos = position_of(hosts, entry_addr(entry), entry);
 
-	atomic64_set(&hosts->slots[pos], SLOT_USED);
+	atomic64_set(&hosts->slots[pos].whole, SLOT_USED);
 	RCU_INIT_POINTER(hosts->entries[pos], NULL);
 	if (!--hosts->count)
 		replace(place, NULL);

@@ -8,6 +8,18 @@
 #include "lookup/entry.h"
 #include "lookup/ids.h"
 
+/* Its halves are for the scan of a line: on 32-bit machines, reading it whole can take a lock. */
+union bloomnf_slot {
+	atomic64_t whole;
+	struct {
+#ifdef __BIG_ENDIAN
+		u32 rest, addr;
+#else
+		u32 addr, rest;
+#endif
+	};
+};
+
 /**
  * struct bloomnf_hosts - open addressing, with linear probing a cache line at a time
  * @slots: 0 if never used. Else an address, its list, and a time that it surely outlives.
@@ -21,7 +33,7 @@
  * Readers hold the RCU read lock. The owner keeps writers apart. An empty table is NULL.
  */
 struct bloomnf_hosts {
-	atomic64_t *slots;
+	union bloomnf_slot *slots;
 	struct bloomnf_entry __rcu **entries;
 	u32 nr_lines;
 	u32 seed;

@@ -106,8 +106,10 @@ static __always_inline unsigned int bloomnf_choose_level(enum bloomnf_family fam
 			return count;
 		key = bloomnf_level_next(family, *level, key);
 	}
-	*level = (range.first.hi ^ range.last.hi) >> 16 ? BLOOMNF_COVER_32 : BLOOMNF_COVER_48;
-	return family == BLOOMNF_IPV6 && !((range.first.hi ^ range.last.hi) >> 32);
+	if (family == BLOOMNF_IPV4 || range.first.hi >> 32 != range.last.hi >> 32)
+		return 0;
+	*level = range.first.hi >> 16 == range.last.hi >> 16 ? BLOOMNF_COVER_48 : BLOOMNF_COVER_32;
+	return 1;
 }
 
 #endif /* _BLOOMNF_LEVELS_H */

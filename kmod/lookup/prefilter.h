@@ -83,7 +83,7 @@ bloomnf_prefilter_ask(const struct bloomnf_prefilter *filter, enum bloomnf_famil
 		if (bloomnf_bloom_test(&filter->bloom, addr, bloomnf_level_tag(family, 0)))
 			return BLOOMNF_ANSWER_MAYBE;
 	}
-	for (levels &= ~1UL; levels; levels = family == BLOOMNF_IPV4 ? 0 : levels & (levels - 1)) {
+	for (levels &= ~1UL; levels; levels &= levels - 1) {
 		level = family == BLOOMNF_IPV4 ? 1 : __ffs(levels);
 		*probes += level < BLOOMNF_MAX_LEVELS;
 		if (bloomnf_bloom_test(&filter->bloom, bloomnf_level_key(family, level, addr),

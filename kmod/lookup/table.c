@@ -55,7 +55,6 @@ struct bloomnf_table *bloomnf_table_alloc(void)
 		kfree(table);
 		return NULL;
 	}
-	seqcount_init(&table->edits);
 	return table;
 }
 
@@ -128,10 +127,12 @@ __attribute__((flatten)) void bloomnf_table_lookup(struct bloomnf_table *table,
 	unsigned int tries, edits;
 
 	for (tries = 0;; tries++) {
-		edits = raw_read_seqcount(&table->edits);
+		/* This and the barrier below pair with bloomnf_table_begin_edit(). */
+		edits = smp_load_acquire(&table->edits);
 		*ids = (struct bloomnf_ids){};
 		collect_all(table, family, addr, ids);
-		if (likely(!read_seqcount_retry(&table->edits, edits)))
+		smp_rmb(); /* see above */
+		if (likely(READ_ONCE(table->edits) == edits))
 			return;
 		if (tries)
 			WRITE_ONCE(table->starved, true);
@@ -148,8 +149,9 @@ void bloomnf_table_begin_edit(struct bloomnf_table *table)
 		synchronize_rcu();
 		WRITE_ONCE(table->starved, false);
 	}
-	raw_write_seqcount_barrier(&table->edits);
-	/* Pairs with read_seqcount_retry(): whoever sees an edit sees the new count. */
+	/* Whoever sees the new count sees the earlier requests' edits. */
+	smp_store_release(&table->edits, table->edits + 1);
+	/* Whoever sees one of this request's edits sees the new count, and the snapshot. */
 	smp_wmb();
 }
 
@@ -192,11 +194,11 @@ static void account(struct bloomnf_table *table, const struct bloomnf_prefix *pr
 {
 	enum bloomnf_family family = prefix->family;
 	int level = bloomnf_level_of(family, prefix->len);
-	unsigned int in_use = 0, i;
+	unsigned int in_use = 0, key_level, i;
 
-	table->demand.keys += change *
-			      bloomnf_choose_level(family, bloomnf_prefix_range(prefix), &i);
-	if (level)
+	table->demand.keys += change * bloomnf_choose_level(family, bloomnf_prefix_range(prefix),
+							    &key_level);
+	if (prefix->len < bloomnf_family_bits(family))
 		table->demand.spans[family] += change;
 	if (level >= 0)
 		table->nr_hashed[family][level] += change;

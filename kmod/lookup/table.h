@@ -3,8 +3,6 @@
 #ifndef _BLOOMNF_TABLE_H
 #define _BLOOMNF_TABLE_H
 
-#include <linux/seqlock.h>
-
 #include "lookup/hosts.h"
 #include "lookup/levels.h"
 #include "lookup/trie.h"
@@ -28,7 +26,7 @@
 struct bloomnf_table {
 	u8 in_use[BLOOMNF_FAMILIES];
 	bool starved;
-	seqcount_t edits;
+	unsigned int edits;
 	struct bloomnf_hosts __rcu *hosts;
 	struct rhltable hash;
 	struct bloomnf_trie tries[BLOOMNF_FAMILIES];

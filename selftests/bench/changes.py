@@ -147,17 +147,18 @@ def add_routes() -> None:
 
 def guard() -> dict[str, Pair]:
     def guarded_ban(i: int) -> float:
-        return latency(tool("add", f"192.0.2.{i}"))
+        return cost(tool("add", f"192.0.2.{i}"))
 
     def guarded_ban_in_a_subnet(i: int) -> float:
-        return latency(tool("add", f"10.0.0.{10 + i}"))
+        return cost(tool("add", f"10.0.0.{10 + i}"))
 
     def guarded_load(i: int) -> float:
-        return latency(tool("load", "--action", "drop", write_list("list0", hundred_hosts(i))))
+        return cost(tool("load", "--action", "drop", write_list("list0", hundred_hosts(i))))
 
     def guarded_policy(_: int) -> float:
         run("bloomnfctl", "set", "list0", "--action", "count")
-        return latency(tool("set", "list0", "--action", "drop"))
+        time.sleep(SETTLE_SECONDS)
+        return cost(tool("set", "list0", "--action", "drop"))
 
     little, much = make_host(1), make_host(200)
     result = {measure.__name__: compare(little, much, measure) for measure in

@@ -393,6 +393,28 @@ static void one_host_may_be_on_every_list(struct kunit *test)
 	free_lists();
 }
 
+static void at_the_cap_a_host_takes_the_place_of_another(struct kunit *test)
+{
+	struct bloomnf_batch batch = hosts_from(test, 0, 1000), one = batch;
+	long hog;
+	u32 i;
+
+	make_lists(test);
+	KUNIT_ASSERT_EQ(test, bloomnf_entries_reserve(lists[0], &batch), 0);
+	set_memory_cap(1);
+	hog = SZ_1M - charged_bytes();
+	KUNIT_ASSERT_EQ(test, bloomnf_charge(hog), 0);
+	for (one.count = 1, i = 0; i < batch.count / 2; i++) {
+		one.prefixes = &batch.prefixes[i];
+		del_prefix(0, one.prefixes);
+		*one.prefixes = host_of(BLOOMNF_IPV4, batch.count + i);
+		KUNIT_EXPECT_EQ(test, bloomnf_entries_reserve(lists[0], &one), 0);
+	}
+	bloomnf_uncharge(hog);
+	set_memory_cap(0);
+	free_lists();
+}
+
 /* The count is raised by hand: so many entries would take gigabytes. */
 static void a_batch_past_the_limit_is_undone(struct kunit *test)
 {
@@ -442,6 +464,7 @@ static struct kunit_case entries_cases[] = {
 	KUNIT_CASE(a_deleted_entry_outlasts_its_readers),
 	KUNIT_CASE(a_host_blocks_until_its_expiry),
 	KUNIT_CASE(one_host_may_be_on_every_list),
+	KUNIT_CASE(at_the_cap_a_host_takes_the_place_of_another),
 	KUNIT_CASE(a_batch_past_the_limit_is_undone),
 	KUNIT_CASE(bursts_outrun_the_table),
 	{},

@@ -75,8 +75,12 @@ mutant 'a new filter lacks the added entries' core/refilter.c \
 	stress.sh while_lists_change 'always_dropped.* is [0-9]+, not 0|is_blocked'
 
 mutant 'a look-up mixes the edits of two requests' lookup/table.c \
-	's/likely\(!read_seqcount_retry.*\)\)/edits || !edits)/' \
+	's/READ_ONCE\(table->edits\) == edits/edits || !edits/' \
 	stress.sh sources_move 'PASSED\(.* is [0-9]+, not'
+
+mutant 'a look-up mixes new entries with an old policy' core/evaluate.h \
+	's/rcu_access_pointer\(\*live\) != holders->snapshot/false/' \
+	stress.sh sources_move 'PASSED\(FRIEND.* is [0-9]+, not'
 
 mutant 'a filter that is being built misses an addition' core/refilter.c \
 	'/pernet->next_prefilter = filter/d' \

@@ -8,6 +8,7 @@ cases=(
 	"${RACES[@]}"
 	merged_or_not_the_lists_match_a_model
 	lists_stay_apart_and_exact_without_memory_to_merge
+	a_stale_index_gives_way_at_the_cap
 	verdicts_stay_exact_if_the_filter_cannot_grow
 	a_killed_loader_leaves_one_whole_list
 	two_loads_of_one_list_never_mix

@@ -303,6 +303,27 @@ CASE(lists_stay_apart_and_exact_without_memory_to_merge)
 	EVENTUALLY(STAT(link, SEARCHES) == 1);
 }
 
+CASE(a_stale_index_gives_way_at_the_cap)
+{
+	struct feed large = { "large", KEEP_ACTION, { HOSTS(LOADED, 8000) }, .ipv4_only = true };
+	struct feed one = { "one", KEEP_ACTION, { HOSTS(NEW, 10) }, .ipv4_only = true };
+	struct feed two = { "two", KEEP_ACTION, { HOSTS(ADDED, 10) }, .ipv4_only = true };
+	struct link *link = link_open(), *hog = link_open();
+	uint64_t before;
+
+	ACCEPTED(link, load(link, &large));
+	ACCEPTED(link, load(link, &one));
+	ACCEPTED(link, load(link, &two));
+	EVENTUALLY(STAT(link, SEARCHES) == 1);
+	before = STAT(link, MEMORY_BYTES);
+	set_memory_cap(2);
+	hog_memory(hog, 100000);
+	ACCEPTED(link, destroy(link, "large"));
+	EVENTUALLY(STAT(link, SEARCHES) == 2);
+	/* Each host was in the list and in the index. */
+	ASSERT(STAT(link, MEMORY_BYTES) < before - 2 * sizeof(uint32_t) * 8000);
+}
+
 #define TARGET_PPM 100
 #define BLOCKS 4000
 #define BLOCK_STEP 16

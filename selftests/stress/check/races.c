@@ -256,6 +256,13 @@ static void *move_sources(void *unused)
 			edit_pair(link, BLOOMNF_CMD_ADD, FRIEND);
 			edit_pair(link, BLOOMNF_CMD_DEL, FRIEND);
 			ACCEPTED(link, del(link, "allow", FRIEND, 0));
+
+			ACCEPTED(link, set_action(link, "flip", BLOOMNF_ACTION_DROP));
+			put_action(request_for(link, BLOOMNF_CMD_ADD, "flip"),
+				   BLOOMNF_ACTION_COUNT);
+			put_entries(link->request, FRIEND, 0, FOREVER);
+			ACCEPTED(link, exchange(link, NULL, NULL));
+			ACCEPTED(link, flush(link, "flip"));
 		} while (laps - laps_before < 2);
 	}
 	link_close(link);

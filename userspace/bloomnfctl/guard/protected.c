@@ -264,7 +264,7 @@ static void add_ssh_client(struct protected_sources *sources)
 	if_freenameindex(interfaces);
 }
 
-/* A gateway is link-local, in a connected subnet, or once it is used at least a neighbour. */
+/* Nearly every gateway is link-local, in a connected subnet, or a neighbour. */
 static bool may_touch_a_gateway(touch_fn *touches, const void *change)
 {
 	const struct range link_local =
