@@ -4,9 +4,6 @@
 #include <linux/notifier.h>
 
 #include "control/netlink.h"
-#include "util/memory.h"
-
-#define LAST_ACTION BLOOMNF_ACTION_COUNT
 
 static const struct nla_policy entry_policy[] = {
 	[BLOOMNF_A_ENTRY_ADDRESS] = { .type = NLA_BINARY },
@@ -14,13 +11,37 @@ static const struct nla_policy entry_policy[] = {
 	[BLOOMNF_A_ENTRY_TIMEOUT_MS] = { .type = NLA_U64 },
 };
 
+static const struct nla_policy ports_policy[] = {
+	[BLOOMNF_A_PORTS_PROTOCOL] = { .type = NLA_U32 },
+	[BLOOMNF_A_PORTS_FIRST] = { .type = NLA_U32 },
+	[BLOOMNF_A_PORTS_LAST] = { .type = NLA_U32 },
+};
+
+static const struct nla_policy pattern_policy[] = {
+	[BLOOMNF_A_PATTERN_NAME] = { .type = NLA_NUL_STRING },
+	[BLOOMNF_A_PATTERN_WILDCARD] = { .type = NLA_FLAG },
+	[BLOOMNF_A_PATTERN_NEGATED] = { .type = NLA_FLAG },
+};
+
 /* Lengths and ranges are checked later, where the refusal can say more. */
+#define LIST_AND_ITS_POLICY                                                      \
+	[BLOOMNF_A_LIST] = { .type = NLA_NUL_STRING },                           \
+	[BLOOMNF_A_ACTION] = NLA_POLICY_MAX(NLA_U32, BLOOMNF_ACTION_COUNT),      \
+	[BLOOMNF_A_MARK] = { .type = NLA_U32 },                                  \
+	[BLOOMNF_A_INTERFACE] = { .type = NLA_NUL_STRING },                      \
+	[BLOOMNF_A_ANY_INTERFACE] = { .type = NLA_FLAG },                        \
+	[BLOOMNF_A_DIRECTION] = NLA_POLICY_MAX(NLA_U32, BLOOMNF_DIRECTION_BOTH), \
+	[BLOOMNF_A_REPLIES] = NLA_POLICY_MAX(NLA_U32, BLOOMNF_REPLIES_ALLOW),    \
+	[BLOOMNF_A_PORTS] = NLA_POLICY_NESTED(ports_policy),                     \
+	[BLOOMNF_A_ANY_PORT] = { .type = NLA_FLAG },                             \
+	[BLOOMNF_A_INTERFACE_PATTERN] = NLA_POLICY_NESTED(pattern_policy)
+
+static const struct nla_policy set_policy[] = {
+	LIST_AND_ITS_POLICY,
+};
+
 static const struct nla_policy add_policy[] = {
-	[BLOOMNF_A_LIST] = { .type = NLA_NUL_STRING },
-	[BLOOMNF_A_ACTION] = NLA_POLICY_MAX(NLA_U32, LAST_ACTION),
-	[BLOOMNF_A_MARK] = { .type = NLA_U32 },
-	[BLOOMNF_A_INTERFACE] = { .type = NLA_NUL_STRING },
-	[BLOOMNF_A_ANY_INTERFACE] = { .type = NLA_FLAG },
+	LIST_AND_ITS_POLICY,
 	[BLOOMNF_A_ENTRY] = NLA_POLICY_NESTED(entry_policy),
 };
 
@@ -30,7 +51,10 @@ static const struct nla_policy del_policy[] = {
 };
 
 static const struct nla_policy query_policy[] = {
+	[BLOOMNF_A_INTERFACE] = { .type = NLA_NUL_STRING, .len = IFNAMSIZ - 1 },
 	[BLOOMNF_A_ADDRESS] = { .type = NLA_BINARY },
+	[BLOOMNF_A_DIRECTION] = NLA_POLICY_MAX(NLA_U32, BLOOMNF_DIRECTION_BOTH),
+	[BLOOMNF_A_PORTS] = NLA_POLICY_NESTED(ports_policy),
 };
 
 static const struct nla_policy list_policy[] = {
@@ -43,11 +67,7 @@ static const struct nla_policy show_policy[] = {
 };
 
 static const struct nla_policy begin_policy[] = {
-	[BLOOMNF_A_LIST] = { .type = NLA_NUL_STRING },
-	[BLOOMNF_A_ACTION] = NLA_POLICY_MAX(NLA_U32, LAST_ACTION),
-	[BLOOMNF_A_MARK] = { .type = NLA_U32 },
-	[BLOOMNF_A_INTERFACE] = { .type = NLA_NUL_STRING },
-	[BLOOMNF_A_ANY_INTERFACE] = { .type = NLA_FLAG },
+	LIST_AND_ITS_POLICY,
 	[BLOOMNF_A_HOSTS4] = { .type = NLA_U32 },
 	[BLOOMNF_A_SPANS4] = { .type = NLA_U32 },
 	[BLOOMNF_A_HOSTS6] = { .type = NLA_U32 },
@@ -79,6 +99,15 @@ static const struct nla_policy watch_policy[] = {
 	[BLOOMNF_A_CURSOR] = { .type = NLA_U64 },
 };
 
+static const struct nla_policy attach_policy[] = {
+	[BLOOMNF_A_INTERFACE] = { .type = NLA_NUL_STRING },
+	[BLOOMNF_A_MODE] = NLA_POLICY_MAX(NLA_U32, BLOOMNF_MODE_INGRESS),
+};
+
+static const struct nla_policy detach_policy[] = {
+	[BLOOMNF_A_INTERFACE] = { .type = NLA_NUL_STRING },
+};
+
 #define DO(command, handler, attrs)                                         \
 	{                                                                   \
 		.cmd = (command), .doit = (handler), .policy = (attrs),     \
@@ -92,18 +121,14 @@ static const struct genl_ops ops[] = {
 	{
 		.cmd = BLOOMNF_CMD_LIST_GET,
 		.doit = bloomnf_nl_list_get,
+		.start = bloomnf_nl_list_start,
 		.dumpit = bloomnf_nl_list_dump,
+		.done = bloomnf_nl_list_done,
 		.policy = list_policy,
 		.maxattr = BLOOMNF_A_LIST,
 		.flags = GENL_ADMIN_PERM,
 	},
-	{
-		.cmd = BLOOMNF_CMD_LIST_SET,
-		.doit = bloomnf_nl_list_set,
-		.policy = add_policy,
-		.maxattr = BLOOMNF_A_ANY_INTERFACE,
-		.flags = GENL_ADMIN_PERM,
-	},
+	DO(BLOOMNF_CMD_LIST_SET, bloomnf_nl_list_set, set_policy),
 	{
 		.cmd = BLOOMNF_CMD_LIST_SHOW,
 		.start = bloomnf_nl_show_start,
@@ -123,6 +148,11 @@ static const struct genl_ops ops[] = {
 	{ .cmd = BLOOMNF_CMD_STATS, .doit = bloomnf_nl_stats, .flags = GENL_ADMIN_PERM },
 	DO(BLOOMNF_CMD_REBUILD, bloomnf_nl_rebuild, rebuild_policy),
 	DO(BLOOMNF_CMD_WATCH, bloomnf_nl_watch, watch_policy),
+	DO(BLOOMNF_CMD_ATTACH, bloomnf_nl_attach, attach_policy),
+	DO(BLOOMNF_CMD_DETACH, bloomnf_nl_detach, detach_policy),
+	{ .cmd = BLOOMNF_CMD_ATTACHMENTS,
+	  .doit = bloomnf_nl_attachments,
+	  .flags = GENL_ADMIN_PERM },
 };
 
 struct genl_family bloomnf_nl_family __ro_after_init = {

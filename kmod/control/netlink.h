@@ -9,8 +9,9 @@
 
 /* Room for what bloomnf_nl_put_list() writes. */
 #define BLOOMNF_NL_LIST_SIZE                                                          \
-	(nla_total_size(BLOOMNF_MAX_NAME_LEN + 1) + 2 * nla_total_size(sizeof(u32)) + \
-	 BLOOMNF_MAX_INTERFACES * nla_total_size(IFNAMSIZ))
+	(nla_total_size(BLOOMNF_MAX_NAME_LEN + 1) + 4 * nla_total_size(sizeof(u32)) + \
+	 BLOOMNF_MAX_INTERFACES * (nla_total_size(IFNAMSIZ) + 3 * NLA_HDRLEN) +       \
+	 BLOOMNF_MAX_PORTS * nla_total_size(3 * nla_total_size(sizeof(u32))))
 
 #define bloomnf_for_each_attr(attr, info, left) \
 	nlmsg_for_each_attr(attr, (info)->nlhdr, GENL_HDRLEN, left)
@@ -37,12 +38,16 @@ int bloomnf_nl_get_entry(const struct nlattr *nest, struct bloomnf_prefix *prefi
 int bloomnf_nl_get_duration(const struct nlattr *attr, s64 *ns, struct netlink_ext_ack *extack);
 int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch, bool timeouts);
 void bloomnf_nl_free_batch(struct bloomnf_batch *batch);
-int bloomnf_nl_get_policy(struct genl_info *info, struct bloomnf_policy_change *change);
 
 int bloomnf_nl_put_address(struct sk_buff *skb, int type, const struct bloomnf_prefix *prefix);
 int bloomnf_nl_put_entry(struct sk_buff *skb, const struct bloomnf_entry *entry, s64 now);
 int bloomnf_nl_put_ranges(struct sk_buff *skb, const struct bloomnf_ranges *ranges, u32 *pos,
 			  struct bloomnf_addr limit);
+
+/* netlink_policy.c */
+int bloomnf_nl_get_ports(const struct nlattr *nest, struct bloomnf_ports *ports,
+			 struct netlink_ext_ack *extack);
+int bloomnf_nl_get_policy(struct genl_info *info, struct bloomnf_policy_change *change);
 int bloomnf_nl_put_list(struct sk_buff *skb, const char *name, const struct bloomnf_policy *policy);
 
 /* netlink_change.c */
@@ -57,15 +62,33 @@ int bloomnf_nl_load_abort(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_restore(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_rebuild(struct sk_buff *skb, struct genl_info *info);
 
+/* netlink_attach.c */
+int bloomnf_nl_attach(struct sk_buff *skb, struct genl_info *info);
+int bloomnf_nl_detach(struct sk_buff *skb, struct genl_info *info);
+int bloomnf_nl_attachments(struct sk_buff *skb, struct genl_info *info);
+
 /* netlink_read.c */
 int bloomnf_nl_query(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_list_get(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_stats(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_watch(struct sk_buff *skb, struct genl_info *info);
-int bloomnf_nl_put_summary(struct sk_buff *skb, const struct bloomnf_list *list);
+
+/* What list-get says of a list. It outlives the list. */
+struct bloomnf_summary {
+	char name[BLOOMNF_MAX_NAME_LEN + 1];
+	struct bloomnf_policy policy;
+	u32 nr_loaded, nr_added;
+	u64 packets, bytes, memory;
+	s64 loaded_at;
+};
+
+void bloomnf_nl_summarise(const struct bloomnf_list *list, struct bloomnf_summary *summary);
+int bloomnf_nl_put_summary(struct sk_buff *skb, const struct bloomnf_summary *summary);
 
 /* netlink_dump.c */
+int bloomnf_nl_list_start(struct netlink_callback *cb);
 int bloomnf_nl_list_dump(struct sk_buff *skb, struct netlink_callback *cb);
+int bloomnf_nl_list_done(struct netlink_callback *cb);
 int bloomnf_nl_show_start(struct netlink_callback *cb);
 int bloomnf_nl_show_dump(struct sk_buff *skb, struct netlink_callback *cb);
 int bloomnf_nl_show_done(struct netlink_callback *cb);

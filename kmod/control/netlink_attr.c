@@ -4,7 +4,6 @@
 #include <linux/mm.h>
 
 #include "control/netlink.h"
-#include "util/memory.h"
 
 #define MAX_DURATION_MS (BLOOMNF_MAX_TIMEOUT_DAYS * 24ULL * 3600 * MSEC_PER_SEC)
 
@@ -99,9 +98,9 @@ int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch, bo
 		return -ENOSPC;
 	}
 
-	batch->prefixes = kvmalloc_array(count, sizeof(*batch->prefixes), BLOOMNF_GFP);
+	batch->prefixes = kvmalloc_array(count, sizeof(*batch->prefixes), GFP_KERNEL);
 	if (timeouts)
-		batch->timeouts = kvmalloc_array(count, sizeof(*batch->timeouts), BLOOMNF_GFP);
+		batch->timeouts = kvmalloc_array(count, sizeof(*batch->timeouts), GFP_KERNEL);
 	if (!batch->prefixes || (timeouts && !batch->timeouts))
 		return -ENOMEM;
 
@@ -123,37 +122,6 @@ void bloomnf_nl_free_batch(struct bloomnf_batch *batch)
 {
 	kvfree(batch->prefixes);
 	kvfree(batch->timeouts);
-}
-
-/* @change starts out zeroed. */
-int bloomnf_nl_get_policy(struct genl_info *info, struct bloomnf_policy_change *change)
-{
-	struct nlattr **attrs = info->attrs;
-	const struct nlattr *attr;
-	int left, err;
-
-	change->set_action = attrs[BLOOMNF_A_ACTION];
-	if (change->set_action)
-		change->to.action = nla_get_u32(attrs[BLOOMNF_A_ACTION]);
-	change->set_mark = attrs[BLOOMNF_A_MARK];
-	if (change->set_mark)
-		change->to.mark = nla_get_u32(attrs[BLOOMNF_A_MARK]);
-
-	change->set_interfaces = attrs[BLOOMNF_A_INTERFACE] || attrs[BLOOMNF_A_ANY_INTERFACE];
-	if (!attrs[BLOOMNF_A_INTERFACE])
-		return 0;
-	if (attrs[BLOOMNF_A_ANY_INTERFACE]) {
-		NL_SET_ERR_MSG(info->extack, "any interface, or named ones, but not both");
-		return -EINVAL;
-	}
-	bloomnf_for_each_attr(attr, info, left) {
-		if (nla_type(attr) != BLOOMNF_A_INTERFACE)
-			continue;
-		err = bloomnf_policy_add_interface(&change->to, nla_data(attr), info->extack);
-		if (err)
-			return err;
-	}
-	return 0;
 }
 
 int bloomnf_nl_put_address(struct sk_buff *skb, int type, const struct bloomnf_prefix *prefix)
@@ -219,20 +187,5 @@ int bloomnf_nl_put_ranges(struct sk_buff *skb, const struct bloomnf_ranges *rang
 		attr->nla_len += 2 * width;
 		*pos = next;
 	}
-	return 0;
-}
-
-int bloomnf_nl_put_list(struct sk_buff *skb, const char *name, const struct bloomnf_policy *policy)
-{
-	u32 i;
-
-	if (nla_put_string(skb, BLOOMNF_A_LIST, name) ||
-	    nla_put_u32(skb, BLOOMNF_A_ACTION, policy->action) ||
-	    nla_put_u32(skb, BLOOMNF_A_MARK, policy->mark))
-		return -EMSGSIZE;
-
-	for (i = 0; i < policy->nr_interfaces; i++)
-		if (nla_put_string(skb, BLOOMNF_A_INTERFACE, policy->interfaces[i]))
-			return -EMSGSIZE;
 	return 0;
 }

@@ -20,7 +20,7 @@ static u32 u32_or_zero(struct genl_info *info, int type)
 
 static int put_outcome(struct sk_buff *reply, const struct bloomnf_change *change)
 {
-	if (bloomnf_nl_put_list(reply, change->name, &change->result) ||
+	if (bloomnf_nl_put_list(reply, change->name, &change->policy.to) ||
 	    (change->created && nla_put_flag(reply, BLOOMNF_A_CREATED)))
 		return -EMSGSIZE;
 	return nla_put_u32(reply, BLOOMNF_A_CHANGED, change->changed);
@@ -136,21 +136,25 @@ int bloomnf_nl_load_begin(struct sk_buff *skb, struct genl_info *info)
 		.hosts[BLOOMNF_IPV6] = u32_or_zero(info, BLOOMNF_A_HOSTS6),
 		.spans[BLOOMNF_IPV6] = u32_or_zero(info, BLOOMNF_A_SPANS6),
 	};
+	const char *name = list_name(info, NULL);
+	struct bloomnf_policy_change policy = {};
 	struct bloomnf_load *load;
 	struct sk_buff *reply;
 	int err;
 
-	if (bloomnf_nl_lacks(info, BLOOMNF_A_LIST))
-		return -EINVAL;
-	load = bloomnf_load_begin(staging_of(info), info->snd_portid, list_name(info, NULL), &size,
-				  info->extack);
+	err = bloomnf_nl_lacks(info, BLOOMNF_A_LIST) ? -EINVAL :
+						       bloomnf_nl_get_policy(info, &policy);
+	if (err)
+		return err;
+	load = bloomnf_load_begin(staging_of(info), info->snd_portid, name,
+				  bloomnf_would_allow(bloomnf_nl_pernet(info), name, &policy),
+				  &size, info->extack);
 	if (IS_ERR(load))
 		return bloomnf_nl_finish(info, NULL, PTR_ERR(load));
+	load->policy = policy;
 
 	reply = bloomnf_nl_new_reply(info, nla_total_size(sizeof(u32)));
 	err = reply ? nla_put_u32(reply, BLOOMNF_A_LOAD_ID, load->id) : -ENOMEM;
-	if (!err)
-		err = bloomnf_nl_get_policy(info, &load->policy);
 	if (!err)
 		err = get_age(info, &load->list);
 	return finish_with_load(info, load, reply, err);
@@ -168,7 +172,7 @@ int bloomnf_nl_load_data(struct sk_buff *skb, struct genl_info *info)
 
 	err = bloomnf_nl_get_batch(info, &batch, true);
 	if (!err)
-		err = bloomnf_load_entries(load, &batch, info->extack);
+		err = bloomnf_load_entries(staging_of(info), load, &batch, info->extack);
 	bloomnf_nl_free_batch(&batch);
 
 	bloomnf_for_each_attr(attr, info, left) {

@@ -1,34 +1,48 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The dumps. They hold nothing between messages, so a slow reader delays no
- * writer; generations tell whether what it got was one state.
+/* The dumps. They hold no lock between messages, so a slow reader delays no writer, and they
+ * keep what they need, so no writer can cut them short.
  */
 #include <linux/ktime.h>
+#include <linux/mm.h>
 #include <linux/slab.h>
 #include <net/sock.h>
 
 #include "control/netlink.h"
+
+/* All lists, as they were when the dump began. */
+struct overview {
+	u32 next;
+	u32 count;
+	struct bloomnf_summary summaries[];
+};
 
 /* The parts of a list, in the order shown, start with the two families. */
 enum { PART_ENTRIES = BLOOMNF_FAMILIES, PART_END };
 
 /**
  * struct show - how far a list has been shown
- * @name: in the request, which the dump keeps
+ * @summary: the list's, at the start
+ * @loaded: likewise; the dump has a reference to each
  * @within: what to show, if @narrowed
  * @narrowed: the request had @within
+ * @introduced: @summary has been shown
  * @part: the one being shown
  * @pos: the next range, in a loaded part
  * @next: the next entry, in the added part
+ * @last: its last one when it began. New ones beyond must not keep the dump going.
  * @generation: the list's, at the start
- * @entries_generation: the added part's, when it was reached
+ * @entries_generation: the added part's, at the last message
  */
 struct show {
-	const char *name;
+	struct bloomnf_summary summary;
+	struct bloomnf_ranges *loaded[BLOOMNF_FAMILIES];
 	struct bloomnf_prefix within;
 	bool narrowed;
+	bool introduced;
 	unsigned int part;
 	u32 pos;
 	struct bloomnf_prefix next;
+	struct bloomnf_prefix last;
 	u64 generation;
 	u32 entries_generation;
 };
@@ -44,11 +58,12 @@ static void *start_message(struct sk_buff *skb, struct netlink_callback *cb, u8 
 			   NLM_F_MULTI, cmd);
 }
 
-int bloomnf_nl_list_dump(struct sk_buff *skb, struct netlink_callback *cb)
+int bloomnf_nl_list_start(struct netlink_callback *cb)
 {
+	struct bloomnf_pernet *pernet = pernet_of(cb);
 	const struct bloomnf_snapshot *snapshot;
-	long *index = &cb->args[0];
-	void *header;
+	const struct bloomnf_list *list;
+	struct overview *overview;
 
 	/* The shared attribute policy accepts a name. Refuse it, so that it can filter one day. */
 	if (nlmsg_find_attr(cb->nlh, GENL_HDRLEN, BLOOMNF_A_LIST)) {
@@ -56,64 +71,106 @@ int bloomnf_nl_list_dump(struct sk_buff *skb, struct netlink_callback *cb)
 		return -EINVAL;
 	}
 
-	rcu_read_lock();
-	snapshot = rcu_dereference(pernet_of(cb)->snapshot);
-	cb->seq = snapshot->generation;
-	for (; *index < snapshot->nr_lists; ++*index) {
+	mutex_lock(&pernet->edit_mutex);
+	snapshot = bloomnf_locked_snapshot(pernet);
+	overview = kvzalloc(struct_size(overview, summaries, snapshot->nr_lists), GFP_KERNEL);
+	if (overview)
+		bloomnf_for_each_list(list, snapshot)
+			bloomnf_nl_summarise(list, &overview->summaries[overview->count++]);
+	mutex_unlock(&pernet->edit_mutex);
+
+	cb->args[0] = (long)overview;
+	return overview ? 0 : -ENOMEM;
+}
+
+int bloomnf_nl_list_dump(struct sk_buff *skb, struct netlink_callback *cb)
+{
+	struct overview *overview = (struct overview *)cb->args[0];
+	void *header;
+
+	for (; overview->next < overview->count; overview->next++) {
 		header = start_message(skb, cb, BLOOMNF_CMD_LIST_GET);
 		if (!header)
 			break;
-		if (bloomnf_nl_put_summary(skb, &snapshot->lists[*index])) {
+		if (bloomnf_nl_put_summary(skb, &overview->summaries[overview->next])) {
 			genlmsg_cancel(skb, header);
 			break;
 		}
-		genl_dump_check_consistent(cb, header);
 		genlmsg_end(skb, header);
 	}
-	rcu_read_unlock();
 	return skb->len;
+}
+
+int bloomnf_nl_list_done(struct netlink_callback *cb)
+{
+	kvfree((struct overview *)cb->args[0]);
+	return 0;
+}
+
+/* Returns whether there is such a list. */
+static bool hold_list(struct show *show, struct bloomnf_pernet *pernet, const char *name)
+{
+	const struct bloomnf_list *list;
+	enum bloomnf_family family;
+
+	rcu_read_lock();
+	list = bloomnf_snapshot_find(rcu_dereference(pernet->snapshot), name);
+	if (list) {
+		bloomnf_nl_summarise(list, &show->summary);
+		bloomnf_for_each_family(family)
+			show->loaded[family] = bloomnf_ranges_get(list->loaded[family]);
+		show->generation = list->generation;
+	}
+	rcu_read_unlock();
+	return list;
 }
 
 int bloomnf_nl_show_start(struct netlink_callback *cb)
 {
 	const struct nlattr *name = nlmsg_find_attr(cb->nlh, GENL_HDRLEN, BLOOMNF_A_LIST);
 	const struct nlattr *within = nlmsg_find_attr(cb->nlh, GENL_HDRLEN, BLOOMNF_A_WITHIN);
-	struct show show = { .narrowed = within };
-	const struct bloomnf_list *list;
+	struct show *show;
 	int err;
 
 	if (!name) {
 		NL_SET_ERR_MSG(cb->extack, "the list's name is missing");
 		return -EINVAL;
 	}
-	show.name = nla_data(name);
-	err = within ? bloomnf_nl_get_entry(within, &show.within, NULL, cb->extack) : 0;
-	if (err)
-		return err;
+	show = kzalloc(sizeof(*show), GFP_KERNEL);
+	if (!show)
+		return -ENOMEM;
 
-	rcu_read_lock();
-	list = bloomnf_snapshot_find(rcu_dereference(pernet_of(cb)->snapshot), show.name);
-	rcu_read_unlock();
-	if (!list)
-		return bloomnf_no_such_list(cb->extack);
+	show->narrowed = within;
+	err = within ? bloomnf_nl_get_entry(within, &show->within, NULL, cb->extack) : 0;
+	if (!err && !hold_list(show, pernet_of(cb), nla_data(name)))
+		err = bloomnf_no_such_list(cb->extack);
+	if (err) {
+		kfree(show);
+		return err;
+	}
 
 	cb->seq = 1;
 	cb->prev_seq = 1;
-	cb->args[0] = (long)kmemdup(&show, sizeof(show), GFP_KERNEL);
-	return cb->args[0] ? 0 : -ENOMEM;
+	cb->args[0] = (long)show;
+	return 0;
 }
 
 int bloomnf_nl_show_done(struct netlink_callback *cb)
 {
-	kfree((struct show *)cb->args[0]);
+	struct show *show = (struct show *)cb->args[0];
+	enum bloomnf_family family;
+
+	bloomnf_for_each_family(family)
+		bloomnf_ranges_put(show->loaded[family]);
+	kfree(show);
 	return 0;
 }
 
-static int show_ranges(struct sk_buff *skb, struct show *show, const struct bloomnf_list *list)
+static int show_ranges(struct sk_buff *skb, struct show *show)
 {
 	struct bloomnf_prefix all = { .family = show->part };
 	const struct bloomnf_prefix *window = show->narrowed ? &show->within : &all;
-	const struct bloomnf_ranges *ranges = list->loaded[show->part];
+	const struct bloomnf_ranges *ranges = show->loaded[show->part];
 
 	if (window->family != show->part)
 		return 0;
@@ -154,6 +211,8 @@ static int show_entries(struct sk_buff *skb, struct show *show, const struct blo
 
 	while ((entry = skip_outside(show, list->added, entry))) {
 		show->next = bloomnf_entry_prefix(entry);
+		if (bloomnf_prefix_cmp(&show->next, &show->last) > 0)
+			break;
 		if (bloomnf_nl_put_entry(skb, entry, now))
 			return -EMSGSIZE;
 		entry = bloomnf_entry_next(entry);
@@ -162,49 +221,46 @@ static int show_entries(struct sk_buff *skb, struct show *show, const struct blo
 	return 0;
 }
 
-/* Fills the message, and returns whether that continued the same state. The
- * loaded part lasts through the dump, or the dump ends. So what is shown is the
- * list as it was when the added part began, and busy banning spoils only a dump
- * whose entries take several messages.
+/* Fills the message, and returns whether the dump still is the list at one moment: when its
+ * added part began. Entries ascend, so one that is there throughout is shown in any case.
  */
-static bool show_parts(struct sk_buff *skb, struct show *show, const struct bloomnf_list *list)
+static bool show_parts(struct sk_buff *skb, struct show *show, struct bloomnf_pernet *pernet)
 {
-	bool same;
-
-	if (!list || (show->generation && show->generation != list->generation)) {
-		show->part = PART_END;
-		return false;
-	}
-	show->generation = list->generation;
-	same = show->part < PART_ENTRIES || show->entries_generation == list->added->generation;
-	show->entries_generation = list->added->generation;
+	bool had_begun = show->part == PART_ENTRIES, same;
+	const struct bloomnf_list *list;
 
 	for (; show->part < PART_ENTRIES; show->part++, show->pos = 0)
-		if (show_ranges(skb, show, list))
-			return same;
-	if (!show_entries(skb, show, list))
+		if (show_ranges(skb, show))
+			return true;
+
+	mutex_lock(&pernet->edit_mutex);
+	list = bloomnf_snapshot_find(bloomnf_locked_snapshot(pernet), show->summary.name);
+	same = list && list->generation == show->generation &&
+	       (!had_begun || list->added->generation == show->entries_generation);
+	if (list && list->added->count && !had_begun)
+		show->last = bloomnf_entry_prefix(bloomnf_entry_of(rb_last(&list->added->tree)));
+	if (list && show_entries(skb, show, list))
+		show->entries_generation = list->added->generation;
+	else
 		show->part = PART_END;
+	mutex_unlock(&pernet->edit_mutex);
 	return same;
 }
 
 int bloomnf_nl_show_dump(struct sk_buff *skb, struct netlink_callback *cb)
 {
-	struct bloomnf_pernet *pernet = pernet_of(cb);
 	struct show *show = (struct show *)cb->args[0];
 	void *header;
 
 	if (show->part == PART_END)
 		return 0;
 	header = start_message(skb, cb, BLOOMNF_CMD_LIST_SHOW);
-	if (!header)
+	if (!header || (!show->introduced && bloomnf_nl_put_summary(skb, &show->summary)))
 		return -EMSGSIZE;
+	show->introduced = true;
 
-	mutex_lock(&pernet->edit_mutex);
-	if (!show_parts(skb, show,
-			bloomnf_snapshot_find(bloomnf_locked_snapshot(pernet), show->name)))
+	if (!show_parts(skb, show, pernet_of(cb)))
 		cb->seq++;
-	mutex_unlock(&pernet->edit_mutex);
-
 	genl_dump_check_consistent(cb, header);
 	genlmsg_end(skb, header);
 	return skb->len;

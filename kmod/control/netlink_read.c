@@ -4,10 +4,12 @@
 #include <linux/math64.h>
 
 #include "control/netlink.h"
+#include "core/query.h"
 #include "core/stats.h"
 
 #define SAMPLE_SIZE                                                                               \
 	(nla_total_size(0) + nla_total_size(sizeof(struct in6_addr)) + nla_total_size(IFNAMSIZ) + \
+	 nla_total_size(sizeof(u32)) +                                                            \
 	 BLOOMNF_SAMPLE_LISTS * nla_total_size(BLOOMNF_MAX_NAME_LEN + 1))
 
 static int put_u64(struct sk_buff *skb, int type, u64 value)
@@ -39,24 +41,30 @@ static int put_match(struct sk_buff *skb, struct bloomnf_table *table,
 	return 0;
 }
 
-static int put_verdict(struct sk_buff *skb, struct bloomnf_pernet *pernet,
-		       const struct bloomnf_prefix *host)
+static int put_verdict(struct sk_buff *skb, struct genl_info *info,
+		       const struct bloomnf_query *query, const struct bloomnf_prefix *host)
 {
+	struct bloomnf_pernet *pernet = bloomnf_nl_pernet(info);
 	enum bloomnf_answer answer = BLOOMNF_ANSWER_NO;
 	s64 now = ktime_get_boottime_ns();
 	const struct bloomnf_list *list;
 	const struct bloomnf_snapshot *snapshot;
 	struct bloomnf_holders holders;
 	unsigned int probes;
+	int blocked;
 
 	bloomnf_lookup(&pernet->snapshot, host->family, host->addr, &holders);
+	blocked = bloomnf_is_blocked(pernet->net, &holders, query, info->extack);
+	if (blocked < 0)
+		return blocked;
+
 	snapshot = holders.snapshot;
 	if (snapshot->prefilter)
 		answer = bloomnf_prefilter_ask(snapshot->prefilter, host->family, host->addr,
 					       &probes);
 	if (bloomnf_nl_put_address(skb, BLOOMNF_A_ADDRESS, host) ||
 	    nla_put_u32(skb, BLOOMNF_A_ANSWER, answer) ||
-	    (bloomnf_is_blocked(pernet->net, &holders) && nla_put_flag(skb, BLOOMNF_A_BLOCKED)))
+	    (blocked && nla_put_flag(skb, BLOOMNF_A_BLOCKED)))
 		return -EMSGSIZE;
 
 	bloomnf_for_each_list(list, snapshot)
@@ -66,15 +74,35 @@ static int put_verdict(struct sk_buff *skb, struct bloomnf_pernet *pernet,
 	return 0;
 }
 
+static int get_query(struct genl_info *info, struct bloomnf_query *query)
+{
+	struct nlattr **attrs = info->attrs;
+	int err = 0;
+
+	if (attrs[BLOOMNF_A_DIRECTION])
+		query->direction = nla_get_u32(attrs[BLOOMNF_A_DIRECTION]);
+	if (attrs[BLOOMNF_A_INTERFACE])
+		query->interface = nla_data(attrs[BLOOMNF_A_INTERFACE]);
+	if (attrs[BLOOMNF_A_PORTS])
+		err = bloomnf_nl_get_ports(attrs[BLOOMNF_A_PORTS], &query->port, info->extack);
+	if (!err && query->port.first != query->port.last) {
+		NL_SET_ERR_MSG(info->extack, "a query is about one port");
+		return -EINVAL;
+	}
+	return err;
+}
+
 int bloomnf_nl_query(struct sk_buff *skb, struct genl_info *info)
 {
-	struct bloomnf_pernet *pernet = bloomnf_nl_pernet(info);
+	struct bloomnf_query query = {};
 	struct bloomnf_prefix host;
 	struct sk_buff *reply;
 	size_t size;
 	int err;
 
 	err = bloomnf_nl_get_address(info->attrs[BLOOMNF_A_ADDRESS], NULL, &host, info->extack);
+	if (!err)
+		err = get_query(info, &query);
 	if (err)
 		return err;
 
@@ -85,38 +113,51 @@ int bloomnf_nl_query(struct sk_buff *skb, struct genl_info *info)
 			return bloomnf_nl_finish(info, NULL, -ENOMEM);
 
 		rcu_read_lock();
-		err = put_verdict(reply, pernet, &host);
+		err = put_verdict(reply, info, &query, &host);
 		rcu_read_unlock();
-		if (!err)
-			return bloomnf_nl_finish(info, reply, 0);
+		if (err != -EMSGSIZE)
+			return bloomnf_nl_finish(info, reply, err);
 		nlmsg_free(reply);
 	}
 }
 
 /* Under the RCU read lock. */
-int bloomnf_nl_put_summary(struct sk_buff *skb, const struct bloomnf_list *list)
+void bloomnf_nl_summarise(const struct bloomnf_list *list, struct bloomnf_summary *summary)
 {
 	u64 sums[BLOOMNF_NR_COUNTERS];
 
 	bloomnf_counters_sum(list->counters, sums);
-	if (bloomnf_nl_put_list(skb, list->name, &list->policy) ||
-	    nla_put_u32(skb, BLOOMNF_A_LOADED, bloomnf_list_nr_loaded(list)) ||
-	    nla_put_u32(skb, BLOOMNF_A_ADDED, READ_ONCE(list->added->count)) ||
-	    put_u64(skb, BLOOMNF_A_PACKETS, sums[BLOOMNF_LIST_PACKETS]) ||
-	    put_u64(skb, BLOOMNF_A_BYTES, sums[BLOOMNF_LIST_BYTES]) ||
-	    put_u64(skb, BLOOMNF_A_MEMORY_BYTES, bloomnf_list_memory(list)))
+	strscpy(summary->name, list->name, sizeof(summary->name));
+	summary->policy = list->policy;
+	summary->nr_loaded = bloomnf_list_nr_loaded(list);
+	summary->nr_added = READ_ONCE(list->added->count);
+	summary->packets = sums[BLOOMNF_LIST_PACKETS];
+	summary->bytes = sums[BLOOMNF_LIST_BYTES];
+	summary->memory = bloomnf_list_memory(list);
+	summary->loaded_at = list->loaded_at;
+}
+
+int bloomnf_nl_put_summary(struct sk_buff *skb, const struct bloomnf_summary *summary)
+{
+	if (bloomnf_nl_put_list(skb, summary->name, &summary->policy) ||
+	    nla_put_u32(skb, BLOOMNF_A_LOADED, summary->nr_loaded) ||
+	    nla_put_u32(skb, BLOOMNF_A_ADDED, summary->nr_added) ||
+	    put_u64(skb, BLOOMNF_A_PACKETS, summary->packets) ||
+	    put_u64(skb, BLOOMNF_A_BYTES, summary->bytes) ||
+	    put_u64(skb, BLOOMNF_A_MEMORY_BYTES, summary->memory))
 		return -EMSGSIZE;
 
-	if (list->loaded_at == BLOOMNF_NEVER_LOADED)
+	if (summary->loaded_at == BLOOMNF_NEVER_LOADED)
 		return 0;
 	return put_u64(skb, BLOOMNF_A_AGE_MS,
-		       div_u64(ktime_get_boottime_ns() - list->loaded_at, NSEC_PER_MSEC));
+		       div_u64(ktime_get_boottime_ns() - summary->loaded_at, NSEC_PER_MSEC));
 }
 
 int bloomnf_nl_list_get(struct sk_buff *skb, struct genl_info *info)
 {
 	struct bloomnf_pernet *pernet = bloomnf_nl_pernet(info);
 	const struct bloomnf_list *list;
+	struct bloomnf_summary summary;
 	struct sk_buff *reply;
 	int err;
 
@@ -129,8 +170,10 @@ int bloomnf_nl_list_get(struct sk_buff *skb, struct genl_info *info)
 	rcu_read_lock();
 	list = bloomnf_snapshot_find(rcu_dereference(pernet->snapshot),
 				     nla_data(info->attrs[BLOOMNF_A_LIST]));
-	err = list ? bloomnf_nl_put_summary(reply, list) : bloomnf_no_such_list(info->extack);
+	if (list)
+		bloomnf_nl_summarise(list, &summary);
 	rcu_read_unlock();
+	err = list ? bloomnf_nl_put_summary(reply, &summary) : bloomnf_no_such_list(info->extack);
 	return bloomnf_nl_finish(info, reply, err);
 }
 
@@ -151,7 +194,8 @@ static int put_sample(void *skb, const struct bloomnf_sample *sample)
 	struct nlattr *nest = nla_nest_start(skb, BLOOMNF_A_SAMPLE);
 	u32 i;
 
-	if (!nest || bloomnf_nl_put_address(skb, BLOOMNF_A_SAMPLE_ADDRESS, &sample->source) ||
+	if (!nest || bloomnf_nl_put_address(skb, BLOOMNF_A_SAMPLE_ADDRESS, &sample->address) ||
+	    nla_put_u32(skb, BLOOMNF_A_SAMPLE_DIRECTION, sample->direction) ||
 	    nla_put_string(skb, BLOOMNF_A_SAMPLE_INTERFACE, sample->interface))
 		return -EMSGSIZE;
 
@@ -165,7 +209,8 @@ static int put_sample(void *skb, const struct bloomnf_sample *sample)
 int bloomnf_nl_watch(struct sk_buff *skb, struct genl_info *info)
 {
 	struct bloomnf_pernet *pernet = bloomnf_nl_pernet(info);
-	u64 sums[BLOOMNF_NR_COUNTERS], cursor = U64_MAX;
+	struct bloomnf_stats stats;
+	u64 cursor = U64_MAX;
 	struct sk_buff *reply;
 	int err;
 
@@ -176,9 +221,10 @@ int bloomnf_nl_watch(struct sk_buff *skb, struct genl_info *info)
 						   2 * nla_total_size_64bit(sizeof(u64)));
 	err = reply ? bloomnf_sampler_poll(&pernet->sampler, &cursor, put_sample, reply) : -ENOMEM;
 	if (!err) {
-		bloomnf_counters_sum(pernet->counters, sums);
-		err = put_u64(reply, BLOOMNF_A_CURSOR, cursor) ?:
-			      put_u64(reply, BLOOMNF_A_DROPPED, sums[BLOOMNF_DROPPED]);
+		bloomnf_stats_read(pernet, &stats);
+		err = put_u64(reply, BLOOMNF_A_CURSOR, cursor);
 	}
+	if (!err)
+		err = put_u64(reply, BLOOMNF_A_DROPPED, stats.values[BLOOMNF_A_STATS_DROPPED]);
 	return bloomnf_nl_finish(info, reply, err);
 }

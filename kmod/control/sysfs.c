@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
 #include <linux/capability.h>
 #include <linux/inet.h>
 #include <linux/kobject.h>
@@ -9,8 +7,8 @@
 
 #include "control/sysfs.h"
 #include "core/operations.h"
+#include "core/query.h"
 #include "core/stats.h"
-#include "util/memory.h"
 
 /* What a write does with its text, from which the blanks around it are stripped. */
 typedef int write_fn(struct bloomnf_pernet *pernet, const char *text,
@@ -66,7 +64,7 @@ static int write_query(struct bloomnf_pernet *pernet, const char *text,
 {
 	struct bloomnf_holders holders;
 	struct bloomnf_prefix host;
-	bool blocked;
+	int blocked;
 
 	if (bloomnf_prefix_parse(&host, text) || host.len != bloomnf_family_bits(host.family)) {
 		NL_SET_ERR_MSG(extack, "expected one address");
@@ -75,8 +73,10 @@ static int write_query(struct bloomnf_pernet *pernet, const char *text,
 
 	rcu_read_lock();
 	bloomnf_lookup(&pernet->snapshot, host.family, host.addr, &holders);
-	blocked = bloomnf_is_blocked(pernet->net, &holders);
+	blocked = bloomnf_is_blocked(pernet->net, &holders, &(struct bloomnf_query){}, extack);
 	rcu_read_unlock();
+	if (blocked < 0)
+		return blocked;
 	return blocked ? 0 : -ENODATA;
 }
 
@@ -157,6 +157,8 @@ static struct attribute *stats_attrs[] = {
 	STATISTIC(memory_bytes, BLOOMNF_A_STATS_MEMORY_BYTES),
 	STATISTIC(packets, BLOOMNF_A_STATS_PACKETS),
 	STATISTIC(dropped, BLOOMNF_A_STATS_DROPPED),
+	STATISTIC(dropped_at_xdp, BLOOMNF_A_STATS_DROPPED_AT_XDP),
+	STATISTIC(dropped_at_ingress, BLOOMNF_A_STATS_DROPPED_AT_INGRESS),
 	STATISTIC(exempted, BLOOMNF_A_STATS_EXEMPTED),
 	STATISTIC(wide_lookups, BLOOMNF_A_STATS_WIDE_LOOKUPS),
 	STATISTIC(probes, BLOOMNF_A_STATS_PROBES),

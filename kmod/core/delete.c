@@ -64,6 +64,8 @@ static int cut_lists(struct bloomnf_pernet *pernet, struct bloomnf_change *chang
 	bloomnf_for_each_list(list, next)
 		if (!err && deletes_from(change, list))
 			err = cut_list(next, list, change);
+	if (!err)
+		err = bloomnf_quota_keep_restorable(bloomnf_locked_snapshot(pernet), next);
 	bloomnf_for_each_list(list, next)
 		if (!err && list->generation == next->generation && change->was_cut)
 			change->was_cut(change->arg, list->name);

@@ -3,13 +3,12 @@
 #ifndef _BLOOMNF_EVALUATE_H
 #define _BLOOMNF_EVALUATE_H
 
-#include <net/net_namespace.h>
-
 #include "core/snapshot.h"
+#include "core/verdict.h"
 
 /* All that the verdict on a packet depends on. */
 struct bloomnf_key {
-	struct bloomnf_addr source;
+	struct bloomnf_addr addr;
 	enum bloomnf_family family;
 	struct bloomnf_meta meta;
 };
@@ -64,17 +63,23 @@ typedef void bloomnf_match_fn(void *arg, const struct bloomnf_list *list);
 /* The first allow list by name that matches is the only match. */
 static inline const struct bloomnf_list *bloomnf_find_allow(const struct bloomnf_snapshot *snapshot,
 							    const struct bloomnf_ids *ids,
-							    struct bloomnf_meta meta)
+							    const struct bloomnf_meta *meta)
 {
 	const struct bloomnf_list *list;
 
 	bloomnf_for_each_list(list, snapshot) {
 		if (list->policy.action != BLOOMNF_ACTION_ALLOW)
 			break;
-		if (bloomnf_ids_has(ids, list->id) && bloomnf_policy_applies(&list->policy, &meta))
+		if (bloomnf_ids_has(ids, list->id) && bloomnf_policy_applies(&list->policy, meta))
 			return list;
 	}
 	return NULL;
+}
+
+/* If this holds, bloomnf_evaluate() would match every holder and drop, whatever arrives. */
+static __always_inline bool bloomnf_is_sure_drop(const struct bloomnf_holders *holders)
+{
+	return holders->ids.bits[0] && !(holders->ids.bits[0] & ~holders->snapshot->sure_drops);
 }
 
 /* @match may be NULL. */
@@ -91,7 +96,7 @@ bloomnf_evaluate(const struct bloomnf_holders *holders, const struct bloomnf_met
 
 	for (i = 0; i < snapshot->nr_longs; i++)
 		bits |= ids.bits[i] & snapshot->allow_ids.bits[i];
-	list = unlikely(bits) ? bloomnf_find_allow(snapshot, &ids, *meta) : NULL;
+	list = unlikely(bits) ? bloomnf_find_allow(snapshot, &ids, meta) : NULL;
 	if (list) {
 		ids = (struct bloomnf_ids){};
 		bloomnf_ids_add(&ids, list->id);
@@ -107,7 +112,5 @@ bloomnf_evaluate(const struct bloomnf_holders *holders, const struct bloomnf_met
 	}
 	return verdict;
 }
-
-bool bloomnf_is_blocked(struct net *net, const struct bloomnf_holders *holders);
 
 #endif /* _BLOOMNF_EVALUATE_H */

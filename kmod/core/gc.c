@@ -21,8 +21,7 @@ void bloomnf_gc_schedule(struct bloomnf_pernet *pernet)
 		return;
 
 	wait = clamp_t(s64, due - ktime_get_boottime_ns(), 0, MAX_SLEEP_NS);
-	mod_delayed_work(system_unbound_wq, &pernet->gc_work,
-			 wait ? nsecs_to_jiffies(wait) + 1 : 0);
+	mod_delayed_work(system_dfl_wq, &pernet->gc_work, wait ? nsecs_to_jiffies(wait) + 1 : 0);
 }
 
 /* Frees one chunk. If more is due, it comes straight back. */

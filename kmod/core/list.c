@@ -44,7 +44,7 @@ void bloomnf_list_release(struct bloomnf_list *list, const struct bloomnf_list *
 
 	bloomnf_for_each_family(family)
 		if (!keep || keep->loaded[family] != list->loaded[family])
-			bloomnf_ranges_free(list->loaded[family]);
+			bloomnf_ranges_put(list->loaded[family]);
 	if (!keep || keep->added != list->added)
 		bloomnf_entries_free(list->added);
 	if (!keep || keep->counters != list->counters)
@@ -69,11 +69,15 @@ int bloomnf_list_set_policy(struct bloomnf_list *list, const struct bloomnf_poli
 	return 0;
 }
 
-int bloomnf_list_reserve(const struct bloomnf_list *list, const struct bloomnf_batch *batch,
+/* Entries that are there already need no @room. */
+int bloomnf_list_reserve(const struct bloomnf_list *list, struct bloomnf_batch *batch, s64 room,
 			 struct netlink_ext_ack *extack)
 {
-	int err = bloomnf_entries_reserve(list->added, batch);
+	int err;
 
+	batch->room = max_t(s64, room, 0);
+	batch->urgent = bloomnf_list_allows(list);
+	err = bloomnf_entries_reserve(list->added, batch);
 	if (err != -E2BIG)
 		return err;
 
@@ -84,8 +88,7 @@ int bloomnf_list_reserve(const struct bloomnf_list *list, const struct bloomnf_b
 /* Under the RCU read lock. What lists share is left out. */
 size_t bloomnf_list_memory(const struct bloomnf_list *list)
 {
-	return bloomnf_ranges_memory(list->loaded[BLOOMNF_IPV4]) +
-	       bloomnf_ranges_memory(list->loaded[BLOOMNF_IPV6]) + READ_ONCE(list->added->bytes) +
+	return bloomnf_list_loaded_memory(list) + READ_ONCE(list->added->bytes) +
 	       kmalloc_size_roundup(sizeof(*list->added)) +
 	       num_possible_cpus() * sizeof(struct bloomnf_counters);
 }

@@ -3,7 +3,7 @@
 #ifndef _BLOOMNF_LIST_H
 #define _BLOOMNF_LIST_H
 
-#include "core/policy.h"
+#include "core/policy_check.h"
 #include "lookup/entries.h"
 #include "lookup/index.h"
 #include "util/counters.h"
@@ -44,11 +44,22 @@ static inline u32 bloomnf_list_nr_loaded(const struct bloomnf_list *list)
 	       bloomnf_ranges_count(list->loaded[BLOOMNF_IPV6]);
 }
 
+static inline size_t bloomnf_list_loaded_memory(const struct bloomnf_list *list)
+{
+	return bloomnf_ranges_memory(list->loaded[BLOOMNF_IPV4]) +
+	       bloomnf_ranges_memory(list->loaded[BLOOMNF_IPV6]);
+}
+
+static inline bool bloomnf_list_allows(const struct bloomnf_list *list)
+{
+	return list->policy.action == BLOOMNF_ACTION_ALLOW;
+}
+
 int bloomnf_list_init(struct bloomnf_list *list, const char *name, struct netlink_ext_ack *extack);
 void bloomnf_list_release(struct bloomnf_list *list, const struct bloomnf_list *keep);
 int bloomnf_list_set_policy(struct bloomnf_list *list, const struct bloomnf_policy_change *change,
 			    struct netlink_ext_ack *extack);
-int bloomnf_list_reserve(const struct bloomnf_list *list, const struct bloomnf_batch *batch,
+int bloomnf_list_reserve(const struct bloomnf_list *list, struct bloomnf_batch *batch, s64 room,
 			 struct netlink_ext_ack *extack);
 size_t bloomnf_list_memory(const struct bloomnf_list *list);
 

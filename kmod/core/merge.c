@@ -67,7 +67,7 @@ bool bloomnf_merge_is_due(const struct bloomnf_snapshot *snapshot)
 }
 
 static int merge_family(struct bloomnf_snapshot *next, enum bloomnf_family family,
-			struct bloomnf_cursor *cursors)
+			struct bloomnf_cursor *cursors, u64 *room)
 {
 	u32 nr_searches = nr_to_merge(next, family), count = 0, i, id;
 	struct bloomnf_index *index;
@@ -79,10 +79,11 @@ static int merge_family(struct bloomnf_snapshot *next, enum bloomnf_family famil
 			};
 
 	/* A list by itself is its own index. */
-	index = count > 1 ? bloomnf_index_build(cursors, count) : NULL;
+	index = count > 1 ? bloomnf_index_build(cursors, count, *room) : NULL;
 	if (IS_ERR(index))
 		return give_up_stale(next, family) ? -EAGAIN : PTR_ERR(index);
 
+	*room -= min_t(u64, *room, index ? bloomnf_index_memory(index) : 0);
 	for (i = 0; i < count; i++)
 		bloomnf_snapshot_by_id(next, cursors[i].id)->index[family] = index;
 	return 0;
@@ -91,7 +92,7 @@ static int merge_family(struct bloomnf_snapshot *next, enum bloomnf_family famil
 /* Makes the merges that are due in a fresh clone. After a failure it is still valid, and
  * after -EAGAIN its commit will free memory for another try.
  */
-int bloomnf_merge(struct bloomnf_snapshot *next)
+int bloomnf_merge(struct bloomnf_snapshot *next, u64 room)
 {
 	struct bloomnf_cursor *cursors;
 	enum bloomnf_family family;
@@ -102,7 +103,7 @@ int bloomnf_merge(struct bloomnf_snapshot *next)
 		return -ENOMEM;
 
 	bloomnf_for_each_family(family)
-		err = merge_family(next, family, cursors) ?: err;
+		err = merge_family(next, family, cursors, &room) ?: err;
 	kvfree(cursors);
 	return err;
 }

@@ -6,6 +6,6 @@
 #include "core/snapshot.h"
 
 bool bloomnf_merge_is_due(const struct bloomnf_snapshot *snapshot);
-int bloomnf_merge(struct bloomnf_snapshot *next);
+int bloomnf_merge(struct bloomnf_snapshot *next, u64 room);
 
 #endif /* _BLOOMNF_MERGE_H */

@@ -16,6 +16,7 @@
 /* Ends every operation: what it changed may have made work. */
 void bloomnf_unlock_and_schedule(struct bloomnf_pernet *pernet)
 {
+	bloomnf_quota_update(&pernet->quota, bloomnf_locked_snapshot(pernet));
 	bloomnf_gc_schedule(pernet);
 	bloomnf_optimize_schedule(pernet);
 	mutex_unlock(&pernet->edit_mutex);
@@ -44,9 +45,17 @@ static struct bloomnf_list *edit_list(struct bloomnf_pernet *pernet, struct bloo
 
 	err = bloomnf_list_set_policy(list, &change->policy, change->extack);
 	if (!err)
-		err = bloomnf_attach(pernet);
-	change->result = list->policy;
+		err = bloomnf_meet_needs(pernet, &list->policy, change->extack);
+	change->policy.to = list->policy;
 	return err ? ERR_PTR(err) : list;
+}
+
+static int reserve(struct bloomnf_pernet *pernet, const struct bloomnf_snapshot *snapshot,
+		   const struct bloomnf_list *list, struct bloomnf_change *change)
+{
+	s64 room = bloomnf_quota_room(&pernet->quota, snapshot, bloomnf_list_allows(list));
+
+	return bloomnf_list_reserve(list, &change->batch, room, change->extack);
 }
 
 /* Holds the edit mutex from reserving to activating, so that nobody meets a reserved entry. */
@@ -60,6 +69,8 @@ static int add_in_transaction(struct bloomnf_pernet *pernet, struct bloomnf_chan
 		return PTR_ERR(next);
 
 	err = PTR_ERR_OR_ZERO(edit_list(pernet, next, change));
+	if (!err)
+		err = bloomnf_quota_keep_restorable(bloomnf_locked_snapshot(pernet), next);
 	if (!err && !next->prefilter)
 		err = bloomnf_rebuild_prefilter(pernet, next, BLOOMNF_ROOM_TIGHT);
 	if (err || !change->batch.count)
@@ -68,7 +79,7 @@ static int add_in_transaction(struct bloomnf_pernet *pernet, struct bloomnf_chan
 	bloomnf_transaction_prepare(pernet, next);
 	list = bloomnf_snapshot_find(next, change->name);
 	mutex_lock(&pernet->edit_mutex);
-	err = bloomnf_list_reserve(list, &change->batch, change->extack);
+	err = reserve(pernet, next, list, change);
 	if (err) {
 		mutex_unlock(&pernet->edit_mutex);
 		return bloomnf_transaction_end(pernet, next, err);
@@ -95,8 +106,8 @@ int bloomnf_add(struct bloomnf_pernet *pernet, struct bloomnf_change *change)
 		return add_in_transaction(pernet, change);
 	}
 
-	change->result = list->policy;
-	err = bloomnf_list_reserve(list, &change->batch, change->extack);
+	change->policy.to = list->policy;
+	err = reserve(pernet, bloomnf_locked_snapshot(pernet), list, change);
 	if (!err)
 		change->changed = bloomnf_edit_add(pernet, list, &change->batch);
 	bloomnf_unlock_and_schedule(pernet);
@@ -104,21 +115,18 @@ int bloomnf_add(struct bloomnf_pernet *pernet, struct bloomnf_change *change)
 }
 
 /* After a change of @size ranges, a prefilter that fits is worth its cost if that is at most
- * three times the change's. Otherwise, or without memory for one, the live one is updated.
+ * three times the change's. Otherwise, or after a failure, a commit updates the live one.
  */
 static int rebuild_if_cheap(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *next, u64 size)
 {
 	const struct bloomnf_list *list;
 	u64 total = 0;
-	int err;
 
 	bloomnf_for_each_list(list, next)
 		total += bloomnf_list_nr_loaded(list) + READ_ONCE(list->added->count);
 	if (next->prefilter && total > max_t(u64, 3 * size, FREE_ENTRIES))
 		return 0;
-
-	err = bloomnf_rebuild_prefilter(pernet, next, BLOOMNF_ROOM_TIGHT);
-	return next->prefilter ? 0 : err;
+	return bloomnf_rebuild_prefilter(pernet, next, BLOOMNF_ROOM_TIGHT);
 }
 
 static int replace_loaded(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *next,
@@ -126,11 +134,14 @@ static int replace_loaded(struct bloomnf_pernet *pernet, struct bloomnf_snapshot
 {
 	struct bloomnf_list *list = edit_list(pernet, next, change);
 	enum bloomnf_family family;
+	bool grows;
 	u32 size;
+	int err;
 
 	if (IS_ERR(list))
 		return PTR_ERR(list);
 
+	grows = bloomnf_list_loaded_memory(staged) > bloomnf_list_loaded_memory(list);
 	size = max(bloomnf_list_nr_loaded(list), bloomnf_list_nr_loaded(staged));
 	bloomnf_for_each_family(family) {
 		bloomnf_snapshot_set_loaded(next, list, family, staged->loaded[family]);
@@ -139,7 +150,34 @@ static int replace_loaded(struct bloomnf_pernet *pernet, struct bloomnf_snapshot
 	list->loaded_at = staged->loaded_at;
 	if (list->loaded_at == BLOOMNF_NEVER_LOADED)
 		list->loaded_at = ktime_get_boottime_ns();
-	return rebuild_if_cheap(pernet, next, size);
+	if (grows && bloomnf_quota_room(&pernet->quota, next, bloomnf_list_allows(list)) < 0)
+		return -ENOSPC;
+	if (bloomnf_quota_keep_restorable(bloomnf_locked_snapshot(pernet), next))
+		return -ENOSPC;
+
+	err = rebuild_if_cheap(pernet, next, size);
+	/* A list that grows must find room for its keys too. */
+	if (grows && !bloomnf_list_allows(list) &&
+	    (err == -ENOSPC || bloomnf_quota_room(&pernet->quota, next, false) < 0))
+		return -ENOSPC;
+	return next->prefilter ? 0 : err;
+}
+
+/* Whether the list @name would be an allow list after @change, as things stand. */
+bool bloomnf_would_allow(struct bloomnf_pernet *pernet, const char *name,
+			 const struct bloomnf_policy_change *change)
+{
+	const struct bloomnf_list *list;
+	bool allows;
+
+	if (change->set_action)
+		return change->to.action == BLOOMNF_ACTION_ALLOW;
+
+	rcu_read_lock();
+	list = bloomnf_snapshot_find(rcu_dereference(pernet->snapshot), name);
+	allows = list ? bloomnf_list_allows(list) : !strcmp(name, BLOOMNF_ALLOW_LIST);
+	rcu_read_unlock();
+	return allows;
 }
 
 /* Fills in the request half of @change itself. The caller ends the load. */
@@ -174,6 +212,7 @@ static int replace_lists(struct bloomnf_pernet *pernet, struct bloomnf_snapshot 
 	int err;
 
 	next->nr_lists = 0;
+	next->prefilter = NULL;
 	if (next->table == bloomnf_locked_snapshot(pernet)->table)
 		next->table = bloomnf_table_alloc();
 	if (!next->table)
@@ -190,12 +229,12 @@ static int replace_lists(struct bloomnf_pernet *pernet, struct bloomnf_snapshot 
 		list->id = next->nr_lists++;
 		list->generation = next->generation;
 		err = bloomnf_entries_link(list->added, next->table, list->id);
+		if (!err)
+			err = bloomnf_meet_needs(pernet, &list->policy, extack);
 		if (err)
 			return err;
 	}
-
-	err = next->nr_lists ? bloomnf_attach(pernet) : 0;
-	return err ?: bloomnf_rebuild_prefilter(pernet, next, BLOOMNF_ROOM_TIGHT);
+	return bloomnf_rebuild_prefilter(pernet, next, BLOOMNF_ROOM_TIGHT);
 }
 
 /* The caller ends the loads. */
@@ -224,7 +263,6 @@ int bloomnf_restore(struct bloomnf_pernet *pernet, struct list_head *loads, u32 
 	return end_and_schedule(pernet, next, replace_lists(pernet, next, loads, extack));
 }
 
-/* Needs no memory under the cap, since this is how memory is freed. */
 static int discard_in_transaction(struct bloomnf_pernet *pernet, const char *name, bool keep_list,
 				  struct netlink_ext_ack *extack)
 {
@@ -243,7 +281,8 @@ static int discard_in_transaction(struct bloomnf_pernet *pernet, const char *nam
 	size = bloomnf_list_nr_loaded(list);
 	if (!keep_list) {
 		bloomnf_snapshot_remove(next, list);
-		return end_and_schedule(pernet, next, rebuild_if_cheap(pernet, next, size));
+		rebuild_if_cheap(pernet, next, size);
+		return end_and_schedule(pernet, next, 0);
 	}
 
 	added = list->added;
@@ -291,7 +330,7 @@ int bloomnf_rebuild(struct bloomnf_pernet *pernet, u32 target_ppm)
 	next->target_ppm = target_ppm ?: next->target_ppm;
 	err = bloomnf_rebuild_prefilter(pernet, next, BLOOMNF_ROOM_TIGHT);
 	if (!err)
-		bloomnf_merge(next);
+		bloomnf_merge(next, bloomnf_quota_spare(&pernet->quota, next));
 	return end_and_schedule(pernet, next, err);
 }
 

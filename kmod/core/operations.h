@@ -8,12 +8,11 @@
 /**
  * struct bloomnf_change - a request and its outcome
  * @name: of the list
- * @policy: what to change of its policy
+ * @policy: what to change of its policy. Afterwards, its "to" is the whole policy.
  * @batch: the entries to add or delete
  * @extack: takes the reason for a refusal
  * @was_cut: if set, is told of each list whose loaded part a deletion cuts
  * @arg: for @was_cut
- * @result: the list's policy afterwards
  * @created: the list is new
  * @changed: added entries that came or went
  */
@@ -25,7 +24,6 @@ struct bloomnf_change {
 	void (*was_cut)(void *arg, const char *name);
 	void *arg;
 
-	struct bloomnf_policy result;
 	bool created;
 	u32 changed;
 };
@@ -40,6 +38,9 @@ int bloomnf_restore(struct bloomnf_pernet *pernet, struct list_head *loads, u32 
 int bloomnf_discard(struct bloomnf_pernet *pernet, const char *name, bool keep_list,
 		    struct netlink_ext_ack *extack);
 int bloomnf_rebuild(struct bloomnf_pernet *pernet, u32 target_ppm);
+
+bool bloomnf_would_allow(struct bloomnf_pernet *pernet, const char *name,
+			 const struct bloomnf_policy_change *change);
 void bloomnf_unlock_and_schedule(struct bloomnf_pernet *pernet);
 int bloomnf_check_target(u32 target_ppm, struct netlink_ext_ack *extack);
 

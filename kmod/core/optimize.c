@@ -32,7 +32,7 @@ void bloomnf_optimize_schedule(struct bloomnf_pernet *pernet)
 	s64 wait = max(pernet->optimize_not_before - (s64)ktime_get_boottime_ns(), DELAY_NS);
 
 	if (rebuild_is_due(snapshot) || merge_is_due(pernet, snapshot))
-		queue_delayed_work(system_unbound_wq, &pernet->optimize_work,
+		queue_delayed_work(system_dfl_wq, &pernet->optimize_work,
 				   nsecs_to_jiffies(wait) + 1);
 }
 
@@ -59,9 +59,8 @@ static int optimize(struct bloomnf_pernet *pernet)
 	if (rebuild)
 		rebuild_err = bloomnf_rebuild_prefilter(pernet, next, BLOOMNF_ROOM_TO_GROW);
 	if (merge)
-		merge_err = bloomnf_merge(next);
-	/* A rebuild has taken memory that it is about to give back. */
-	if (merge_err && merge_err != -EAGAIN && !(rebuild && !rebuild_err)) {
+		merge_err = bloomnf_merge(next, bloomnf_quota_spare(&pernet->quota, next));
+	if (merge_err && merge_err != -EAGAIN) {
 		mutex_lock(&pernet->edit_mutex);
 		pernet->unmergeable = next->generation;
 		mutex_unlock(&pernet->edit_mutex);

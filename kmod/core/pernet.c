@@ -1,27 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <net/netns/generic.h>
-
+#include "core/attachments.h"
 #include "core/gc.h"
 #include "core/optimize.h"
 #include "core/pernet.h"
 
 static const struct bloomnf_hook_ops *hook;
-static unsigned int net_id;
+unsigned int bloomnf_net_id __read_mostly;
 
-struct bloomnf_pernet *bloomnf_pernet_of(const struct net *net)
+/* Meets the needs of @policy, before it is published. */
+int bloomnf_meet_needs(struct bloomnf_pernet *pernet, const struct bloomnf_policy *policy,
+		       struct netlink_ext_ack *extack)
 {
-	return net_generic(net, net_id);
+	unsigned long missing = bloomnf_policy_needs(policy) & ~pernet->needs_met;
+	unsigned int need;
+	int err;
+
+	for_each_set_bit(need, &missing, BLOOMNF_NR_NEEDS) {
+		err = hook->meet(pernet, need, extack);
+		if (err)
+			return err;
+		set_bit(need, &pernet->needs_met);
+	}
+	return 0;
 }
 
-/* The hook then stays for the namespace's life: removing one flushes every
- * NFQUEUE there.
- */
-int bloomnf_attach(struct bloomnf_pernet *pernet)
+static void release(struct bloomnf_pernet *pernet, enum bloomnf_need need)
 {
-	int err = pernet->attached ? 0 : hook->attach(pernet);
+	if (test_and_clear_bit(need, &pernet->needs_met))
+		hook->release(pernet, need);
+}
 
-	pernet->attached = !err;
-	return err;
+/* Hooks stay for the namespace's life: removing one flushes every NFQUEUE there. Tracking
+ * costs too much to stay.
+ */
+void bloomnf_release_unneeded(struct bloomnf_pernet *pernet)
+{
+	if (!(bloomnf_locked_snapshot(pernet)->needs & BIT(BLOOMNF_NEEDS_CONNTRACK)))
+		release(pernet, BLOOMNF_NEEDS_CONNTRACK);
 }
 
 static int __net_init pernet_init(struct net *net)
@@ -34,11 +49,12 @@ static int __net_init pernet_init(struct net *net)
 
 	RCU_INIT_POINTER(pernet->snapshot, &bloomnf_empty_snapshot);
 	pernet->net = net;
+	INIT_LIST_HEAD(&pernet->attachments);
 	mutex_init(&pernet->transaction_mutex);
 	mutex_init(&pernet->edit_mutex);
 	INIT_DELAYED_WORK(&pernet->gc_work, bloomnf_gc_work);
 	INIT_DELAYED_WORK(&pernet->optimize_work, bloomnf_optimize_work);
-	bloomnf_staging_init(&pernet->staging);
+	bloomnf_staging_init(&pernet->staging, &pernet->quota);
 	bloomnf_sampler_init(&pernet->sampler);
 	return 0;
 }
@@ -47,9 +63,12 @@ static int __net_init pernet_init(struct net *net)
 static void __net_exit pernet_pre_exit(struct net *net)
 {
 	struct bloomnf_pernet *pernet = bloomnf_pernet_of(net);
+	unsigned int need;
 
-	if (pernet->attached)
-		hook->detach(pernet);
+	mutex_lock(&pernet->transaction_mutex);
+	for (need = 0; need < BLOOMNF_NR_NEEDS; need++)
+		release(pernet, need);
+	mutex_unlock(&pernet->transaction_mutex);
 }
 
 static void __net_exit pernet_exit(struct net *net)
@@ -61,7 +80,9 @@ static void __net_exit pernet_exit(struct net *net)
 	cancel_delayed_work_sync(&pernet->optimize_work);
 	bloomnf_snapshot_free(rcu_dereference_protected(pernet->snapshot, true),
 			      &bloomnf_empty_snapshot);
+	bloomnf_quota_update(&pernet->quota, &bloomnf_empty_snapshot);
 	bloomnf_staging_destroy(&pernet->staging);
+	bloomnf_attachments_destroy(pernet);
 	bloomnf_sampler_destroy(&pernet->sampler);
 	mutex_destroy(&pernet->edit_mutex);
 	mutex_destroy(&pernet->transaction_mutex);
@@ -72,7 +93,7 @@ static struct pernet_operations net_ops = {
 	.init = pernet_init,
 	.pre_exit = pernet_pre_exit,
 	.exit = pernet_exit,
-	.id = &net_id,
+	.id = &bloomnf_net_id,
 	.size = sizeof(struct bloomnf_pernet),
 };
 

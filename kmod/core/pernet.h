@@ -8,12 +8,13 @@
 #include <linux/rcupdate.h>
 #include <linux/workqueue.h>
 #include <net/net_namespace.h>
+#include <net/netns/generic.h>
 
 #include "core/sample.h"
 #include "core/snapshot.h"
 #include "core/staging.h"
 
-/* Only packets from unlisted sources count their probes. */
+/* Only packets from unlisted sources count their probes. An early drop counts only as that. */
 enum {
 	BLOOMNF_PACKETS,
 	BLOOMNF_PROBES,
@@ -21,7 +22,12 @@ enum {
 	BLOOMNF_EXEMPTED,
 	BLOOMNF_WIDE_LOOKUPS,
 	BLOOMNF_FALSE_POSITIVES,
+	BLOOMNF_XDP_DROPPED,
+	BLOOMNF_INGRESS_DROPPED,
 };
+
+/* Where in netfilter the module may hook in. */
+#define BLOOMNF_NR_PLACES 4
 
 /**
  * struct bloomnf_pernet - one for each network namespace
@@ -29,8 +35,9 @@ enum {
  * @counters: of packets
  * @sampler: keeps some of the dropped ones
  * @net: the owner
- * @hooks: one for each family
- * @attached: @hooks are registered; that happens with the first list
+ * @needs_met: a bit for each; changes under @transaction_mutex
+ * @hooks: for each place and family
+ * @attachments: see attachments.h; under the RTNL lock
  * @transaction_mutex: held from the beginning of a transaction to its end
  * @edit_mutex: held to change added entries, the live prefilter, or @snapshot
  * @edit_steps: of long work under @edit_mutex
@@ -40,6 +47,7 @@ enum {
  * @optimize_not_before: the boot time before which it does not run again
  * @unmergeable: the generation that could not be merged for lack of memory
  * @rebuild_failures: filters for which there was no memory
+ * @quota: its share of the memory cap
  * @staging: loads under way
  */
 struct bloomnf_pernet {
@@ -47,8 +55,9 @@ struct bloomnf_pernet {
 	struct bloomnf_counters __percpu *counters;
 	struct bloomnf_sampler sampler;
 	struct net *net;
-	struct nf_hook_ops hooks[BLOOMNF_FAMILIES];
-	bool attached;
+	unsigned long needs_met;
+	struct nf_hook_ops hooks[BLOOMNF_NR_PLACES * BLOOMNF_FAMILIES];
+	struct list_head attachments;
 
 	struct mutex transaction_mutex ____cacheline_aligned_in_smp; /* taken first */
 	struct mutex edit_mutex; /* also guards the rest, down to @unmergeable */
@@ -59,6 +68,7 @@ struct bloomnf_pernet {
 	s64 optimize_not_before;
 	u64 unmergeable;
 	atomic64_t rebuild_failures;
+	struct bloomnf_quota quota;
 	struct bloomnf_staging staging;
 };
 
@@ -72,15 +82,24 @@ static inline struct bloomnf_snapshot *bloomnf_locked_snapshot(struct bloomnf_pe
 
 /* The hooks are in a higher layer, so they are passed in. */
 struct bloomnf_hook_ops {
-	int (*attach)(struct bloomnf_pernet *pernet);
-	void (*detach)(struct bloomnf_pernet *pernet);
+	int (*meet)(struct bloomnf_pernet *pernet, enum bloomnf_need need,
+		    struct netlink_ext_ack *extack);
+	void (*release)(struct bloomnf_pernet *pernet, enum bloomnf_need need);
 };
 
 int bloomnf_pernet_register(const struct bloomnf_hook_ops *hook_ops);
 void bloomnf_pernet_unregister(void);
-struct bloomnf_pernet *bloomnf_pernet_of(const struct net *net);
 
-/* In a transaction. */
-int bloomnf_attach(struct bloomnf_pernet *pernet);
+extern unsigned int bloomnf_net_id;
+
+static inline struct bloomnf_pernet *bloomnf_pernet_of(const struct net *net)
+{
+	return net_generic(net, bloomnf_net_id);
+}
+
+/* These need the transaction mutex. */
+int bloomnf_meet_needs(struct bloomnf_pernet *pernet, const struct bloomnf_policy *policy,
+		       struct netlink_ext_ack *extack);
+void bloomnf_release_unneeded(struct bloomnf_pernet *pernet);
 
 #endif /* _BLOOMNF_PERNET_H */

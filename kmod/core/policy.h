@@ -1,15 +1,205 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Checks on a change of policy. The policy itself is in verdict.h. */
+/* A list's policy, and which packets it applies to. bloomnfctl compiles this too. */
 #ifndef _BLOOMNF_POLICY_H
 #define _BLOOMNF_POLICY_H
 
-#include <linux/netlink.h>
+#ifdef __KERNEL__
+#include <linux/if.h>
+#include <linux/string.h>
+#else
+#include <net/if.h>
+#include <stdbool.h>
+#include <string.h>
+#endif
+#include <linux/types.h>
 
-#include "core/verdict.h"
+#include "uapi/bloomnf.h"
 
-int bloomnf_policy_add_interface(struct bloomnf_policy *policy, const char *interface,
-				 struct netlink_ext_ack *extack);
-bool bloomnf_policy_would_change(const struct bloomnf_policy *policy,
-				 const struct bloomnf_policy_change *change);
+/* Interfaces go by name, so that a scope outlives the device. */
+struct bloomnf_scope {
+	char name[IFNAMSIZ];
+	bool wildcard; /* any name that begins with @name */
+	bool negated;
+};
+
+struct bloomnf_ports {
+	__u16 protocol;
+	__u16 first, last;
+};
+
+/* No interfaces, or no ports, means all. What is unused is zero, so policies compare as bytes. */
+struct bloomnf_policy {
+	__u32 action;
+	__u32 mark;
+	__u32 direction;
+	__u32 replies;
+	__u32 nr_interfaces;
+	__u32 nr_ports;
+	struct bloomnf_scope interfaces[BLOOMNF_MAX_INTERFACES];
+	struct bloomnf_ports ports[BLOOMNF_MAX_PORTS];
+};
+
+/* Zeroed, it changes nothing. */
+struct bloomnf_policy_change {
+	bool set_action;
+	bool set_mark;
+	bool set_direction;
+	bool set_replies;
+	bool set_interfaces;
+	bool set_ports;
+	struct bloomnf_policy to;
+};
+
+/**
+ * enum bloomnf_port_state - what a packet shows of its destination port
+ * @BLOOMNF_NO_PORT: its protocol has none
+ * @BLOOMNF_HAS_PORT: it is there
+ * @BLOOMNF_LATER_FRAGMENT: it was in the first fragment, without which this one is
+ *	useless. So this one gets the benefit of the doubt.
+ * @BLOOMNF_HIDDEN_PORT: it should be there, but the headers are cut short or too
+ *	many. Only an evasion looks like that, so it gets no such benefit.
+ */
+enum bloomnf_port_state {
+	BLOOMNF_NO_PORT,
+	BLOOMNF_HAS_PORT,
+	BLOOMNF_LATER_FRAGMENT,
+	BLOOMNF_HIDDEN_PORT,
+};
+
+/**
+ * struct bloomnf_meta - what a policy can tell about a packet, besides its address
+ * @interface: where it comes in or goes out; "" for one that no list names
+ * @other_interface: under a VRF, the other one of the port and the VRF's own
+ *	device; else NULL. The hook sees such a packet on both, and the two verdicts
+ *	must agree, so a scope may name either. An early drop uses it likewise for
+ *	any device above @interface.
+ * @direction: BLOOMNF_DIRECTION_IN or BLOOMNF_DIRECTION_OUT
+ * @is_reply: it answers, or is related to, a connection that the other side began
+ * @port_state: an &enum bloomnf_port_state
+ * @protocol: with BLOOMNF_HAS_PORT
+ * @port: likewise
+ */
+struct bloomnf_meta {
+	const char *interface;
+	const char *other_interface;
+	__u8 direction;
+	bool is_reply;
+	__u8 port_state;
+	__u8 protocol;
+	__u16 port;
+};
+
+static inline void bloomnf_policy_apply(struct bloomnf_policy *policy,
+					const struct bloomnf_policy_change *change)
+{
+	if (change->set_action)
+		policy->action = change->to.action;
+	if (change->set_mark)
+		policy->mark = change->to.mark;
+	if (change->set_direction)
+		policy->direction = change->to.direction;
+	if (change->set_replies)
+		policy->replies = change->to.replies;
+	if (change->set_interfaces) {
+		policy->nr_interfaces = change->to.nr_interfaces;
+		memcpy(policy->interfaces, change->to.interfaces, sizeof(policy->interfaces));
+	}
+	if (change->set_ports) {
+		policy->nr_ports = change->to.nr_ports;
+		memcpy(policy->ports, change->to.ports, sizeof(policy->ports));
+	}
+}
+
+static inline __u32 bloomnf_default_direction(__u32 action)
+{
+	return action == BLOOMNF_ACTION_ALLOW ? BLOOMNF_DIRECTION_BOTH : BLOOMNF_DIRECTION_IN;
+}
+
+static inline __u32 bloomnf_policy_direction(const struct bloomnf_policy *policy)
+{
+	return policy->direction ?: bloomnf_default_direction(policy->action);
+}
+
+/* An allow list passes replies anyway, and must go on doing so against other lists. */
+static inline bool bloomnf_policy_spares_replies(const struct bloomnf_policy *policy)
+{
+	return policy->replies == BLOOMNF_REPLIES_ALLOW && policy->action != BLOOMNF_ACTION_ALLOW;
+}
+
+static inline bool bloomnf_policy_has_scope(const struct bloomnf_policy *policy,
+					    const struct bloomnf_scope *scope)
+{
+	__u32 i;
+
+	for (i = 0; i < policy->nr_interfaces; i++)
+		if (!memcmp(&policy->interfaces[i], scope, sizeof(*scope)))
+			return true;
+	return false;
+}
+
+/* Whether or not it is negated. @interface may be NULL. */
+static inline bool bloomnf_scope_names(const struct bloomnf_scope *scope, const char *interface)
+{
+	return interface &&
+	       !strncmp(scope->name, interface, scope->wildcard ? strlen(scope->name) : IFNAMSIZ);
+}
+
+/* A negated scope beats the others. If all are negated, the rest of the interfaces match. */
+static inline bool bloomnf_interface_matches(const struct bloomnf_policy *policy,
+					     const struct bloomnf_meta *meta)
+{
+	const struct bloomnf_scope *scope;
+	bool any_plain = false, named = false;
+
+	for (scope = policy->interfaces; scope < policy->interfaces + policy->nr_interfaces;
+	     scope++) {
+		any_plain |= !scope->negated;
+		if (!bloomnf_scope_names(scope, meta->interface) &&
+		    !bloomnf_scope_names(scope, meta->other_interface))
+			continue;
+		if (scope->negated)
+			return false;
+		named = true;
+	}
+	return named || !any_plain;
+}
+
+static inline bool bloomnf_port_matches(const struct bloomnf_policy *policy,
+					const struct bloomnf_meta *meta)
+{
+	const struct bloomnf_ports *ports;
+
+	if (meta->port_state == BLOOMNF_LATER_FRAGMENT)
+		return policy->action == BLOOMNF_ACTION_ALLOW;
+	if (meta->port_state == BLOOMNF_HIDDEN_PORT)
+		return policy->action != BLOOMNF_ACTION_ALLOW;
+
+	for (ports = policy->ports; ports < policy->ports + policy->nr_ports; ports++)
+		if (ports->protocol == meta->protocol && ports->first <= meta->port &&
+		    meta->port <= ports->last)
+			return meta->port_state == BLOOMNF_HAS_PORT;
+	return false;
+}
+
+static inline bool bloomnf_policy_has_conditions(const struct bloomnf_policy *policy)
+{
+	return policy->replies | policy->nr_interfaces | policy->nr_ports;
+}
+
+static inline bool bloomnf_conditions_hold(const struct bloomnf_policy *policy,
+					   const struct bloomnf_meta *meta)
+{
+	return !(bloomnf_policy_spares_replies(policy) && meta->is_reply) &&
+	       (!policy->nr_interfaces || bloomnf_interface_matches(policy, meta)) &&
+	       (!policy->nr_ports || bloomnf_port_matches(policy, meta));
+}
+
+/* Most lists have no conditions, and should not pay for a call. */
+static __always_inline bool bloomnf_policy_applies(const struct bloomnf_policy *policy,
+						   const struct bloomnf_meta *meta)
+{
+	return bloomnf_policy_direction(policy) & meta->direction &&
+	       (!bloomnf_policy_has_conditions(policy) || bloomnf_conditions_hold(policy, meta));
+}
 
 #endif /* _BLOOMNF_POLICY_H */

@@ -7,9 +7,11 @@
 
 /* Takes long, and no lock: only a transaction can replace a loaded part. */
 static struct bloomnf_prefilter *build_from_loaded(const struct bloomnf_snapshot *next,
-						   struct bloomnf_demand added)
+						   struct bloomnf_demand added, u64 room)
 {
-	struct bloomnf_prefilter_params params = { .added = added, .target_ppm = next->target_ppm };
+	struct bloomnf_prefilter_params params = { .added = added,
+						   .target_ppm = next->target_ppm,
+						   .room = room };
 	struct bloomnf_prefilter *filter;
 	const struct bloomnf_list *list;
 	enum bloomnf_family family;
@@ -44,6 +46,15 @@ static void add_entries(struct bloomnf_pernet *pernet, struct bloomnf_prefilter 
 	}
 }
 
+/* A snapshot cannot do without one. A later one has the room that the present one will leave. */
+static u64 memory_for_prefilter(struct bloomnf_pernet *pernet, const struct bloomnf_snapshot *next)
+{
+	if (!next->prefilter)
+		return U64_MAX;
+	return bloomnf_prefilter_memory(next->prefilter) +
+	       max_t(s64, bloomnf_quota_room(&pernet->quota, next, false), 0);
+}
+
 /* Gives @next a prefilter of its own, with a new salt. At most once a transaction. */
 int bloomnf_rebuild_prefilter(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *next,
 			      enum bloomnf_room room)
@@ -59,7 +70,7 @@ int bloomnf_rebuild_prefilter(struct bloomnf_pernet *pernet, struct bloomnf_snap
 	keys = added.keys;
 	added.keys *= room;
 
-	filter = build_from_loaded(next, added);
+	filter = build_from_loaded(next, added, memory_for_prefilter(pernet, next));
 	if (IS_ERR(filter)) {
 		atomic64_inc(&pernet->rebuild_failures);
 		return PTR_ERR(filter);

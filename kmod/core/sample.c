@@ -43,8 +43,9 @@ void bloomnf_sampler_record(struct bloomnf_sampler *sampler, const struct bloomn
 	if (sampler->budget) {
 		WRITE_ONCE(sampler->budget, sampler->budget - 1);
 		sample = &sampler->ring[sampler->taken++ % BLOOMNF_SAMPLES];
-		sample->source = bloomnf_prefix_of(key.family, key.source,
-						   bloomnf_family_bits(key.family));
+		sample->direction = key.meta.direction;
+		sample->address = bloomnf_prefix_of(key.family, key.addr,
+						    bloomnf_family_bits(key.family));
 		strscpy(sample->interface, key.meta.interface, sizeof(sample->interface));
 		name_lists(sample, holders, &key.meta);
 	}

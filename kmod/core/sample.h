@@ -11,7 +11,8 @@
 #define BLOOMNF_SAMPLE_LISTS 4
 
 struct bloomnf_sample {
-	struct bloomnf_prefix source;
+	struct bloomnf_prefix address;
+	u32 direction;
 	char interface[IFNAMSIZ];
 	u32 nr_lists;
 	char lists[BLOOMNF_SAMPLE_LISTS][BLOOMNF_MAX_NAME_LEN + 1];

@@ -49,30 +49,35 @@ static size_t snapshot_size(u32 nr_lists)
 			   BLOOMNF_FAMILIES * sizeof(struct bloomnf_search));
 }
 
-/* Under the RCU read lock. */
-size_t bloomnf_snapshot_memory(const struct bloomnf_snapshot *snapshot)
+size_t bloomnf_snapshot_index_memory(const struct bloomnf_snapshot *snapshot)
 {
 	const struct bloomnf_search *search;
-	const struct bloomnf_list *list;
 	enum bloomnf_family family;
-	size_t bytes;
+	size_t bytes = 0;
 
-	if (!snapshot->prefilter)
-		return 0;
-
-	bytes = snapshot_size(snapshot->nr_lists) + bloomnf_prefilter_memory(snapshot->prefilter) +
-		bloomnf_table_memory(snapshot->table);
-	bloomnf_for_each_list(list, snapshot)
-		bytes += bloomnf_list_memory(list);
 	bloomnf_for_each_family(family)
 		bloomnf_for_each_search(search, snapshot, family)
 			bytes += search->index ? bloomnf_index_memory(search->index) : 0;
 	return bytes;
 }
 
-/* Copies @snapshot, sharing all its parts, with space for @new_lists more. Not
- * under the memory cap, or a user who had reached it could not destroy a list.
- */
+/* Under the RCU read lock. */
+size_t bloomnf_snapshot_memory(const struct bloomnf_snapshot *snapshot)
+{
+	const struct bloomnf_list *list;
+	size_t bytes;
+
+	if (!snapshot->prefilter)
+		return 0;
+
+	bytes = snapshot_size(snapshot->nr_lists) + bloomnf_prefilter_memory(snapshot->prefilter) +
+		bloomnf_table_memory(snapshot->table) + bloomnf_snapshot_index_memory(snapshot);
+	bloomnf_for_each_list(list, snapshot)
+		bytes += bloomnf_list_memory(list);
+	return bytes;
+}
+
+/* Copies @snapshot, sharing all its parts, with space for @new_lists more. */
 struct bloomnf_snapshot *bloomnf_snapshot_clone(const struct bloomnf_snapshot *snapshot,
 						u32 new_lists)
 {
@@ -129,10 +134,8 @@ void bloomnf_snapshot_set_loaded(struct bloomnf_snapshot *next, struct bloomnf_l
 static int list_cmp(const void *left, const void *right)
 {
 	const struct bloomnf_list *a = left, *b = right;
-	bool a_allows = a->policy.action == BLOOMNF_ACTION_ALLOW;
-	bool b_allows = b->policy.action == BLOOMNF_ACTION_ALLOW;
 
-	return b_allows - a_allows ?: strcmp(a->name, b->name);
+	return bloomnf_list_allows(b) - bloomnf_list_allows(a) ?: strcmp(a->name, b->name);
 }
 
 static int search_cmp(const void *left, const void *right)
@@ -176,6 +179,12 @@ static void compile_searches(struct bloomnf_snapshot *next, enum bloomnf_family 
 	sort(next->searches[family], next->nr_searches[family], sizeof(*search), search_cmp, NULL);
 }
 
+static bool drops_all_that_arrives(const struct bloomnf_policy *policy)
+{
+	return policy->action == BLOOMNF_ACTION_DROP && !bloomnf_policy_has_conditions(policy) &&
+	       bloomnf_policy_direction(policy) & BLOOMNF_DIRECTION_IN;
+}
+
 void bloomnf_snapshot_compile(struct bloomnf_snapshot *next)
 {
 	enum bloomnf_family family;
@@ -185,13 +194,19 @@ void bloomnf_snapshot_compile(struct bloomnf_snapshot *next)
 	next->ids = (struct bloomnf_ids){};
 	next->allow_ids = (struct bloomnf_ids){};
 	next->nr_longs = 0;
+	next->needs = 0;
+	next->sure_drops = 0;
 	bloomnf_for_each_list(list, next) {
 		bloomnf_ids_add(&next->ids, list->id);
-		if (list->policy.action == BLOOMNF_ACTION_ALLOW)
+		if (bloomnf_list_allows(list))
 			bloomnf_ids_add(&next->allow_ids, list->id);
+		next->needs |= bloomnf_policy_needs(&list->policy);
 		next->position[list->id] = list - next->lists;
 		next->nr_longs = max_t(u32, next->nr_longs, BIT_WORD(list->id) + 1);
 	}
+	bloomnf_for_each_list(list, next)
+		if (next->nr_longs == 1 && drops_all_that_arrives(&list->policy))
+			next->sure_drops |= BIT(list->id);
 	bloomnf_for_each_family(family)
 		compile_searches(next, family);
 }

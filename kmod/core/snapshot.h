@@ -32,9 +32,11 @@ struct bloomnf_search {
  * @searches: for each family, the smallest first
  * @nr_searches: their numbers
  * @nr_longs: the words of a set of ids that are in use
+ * @needs: of the lists, a bit for each &enum bloomnf_need
  * @nr_lists: the length of @lists
  * @ids: of all lists
  * @allow_ids: of the allow lists
+ * @sure_drops: of the lists that drop all that arrives; none if ids take several words
  * @position: of each id in @lists
  * @target_ppm: the false-positive target
  * @generation: rises with every snapshot in which a list differs
@@ -43,7 +45,7 @@ struct bloomnf_search {
  * @false_positives_before: likewise
  * @lists: allow lists first; then by name
  *
- * bloomnf_snapshot_compile() derives the searches, the ids and the order from @lists.
+ * bloomnf_snapshot_compile() derives the searches, ids, needs and order from @lists.
  */
 struct bloomnf_snapshot {
 	struct bloomnf_prefilter *prefilter;
@@ -51,9 +53,11 @@ struct bloomnf_snapshot {
 	struct bloomnf_search *searches[BLOOMNF_FAMILIES];
 	u32 nr_searches[BLOOMNF_FAMILIES];
 	u32 nr_longs;
+	u32 needs;
 	u32 nr_lists;
 	struct bloomnf_ids ids;
 	struct bloomnf_ids allow_ids;
+	unsigned long sure_drops;
 	u8 position[BLOOMNF_MAX_LISTS];
 	u32 target_ppm;
 	u64 generation;
@@ -77,6 +81,7 @@ extern struct bloomnf_snapshot bloomnf_empty_snapshot;
 
 struct bloomnf_list *bloomnf_snapshot_find(struct bloomnf_snapshot *snapshot, const char *name);
 struct bloomnf_list *bloomnf_snapshot_by_id(struct bloomnf_snapshot *snapshot, u32 id);
+size_t bloomnf_snapshot_index_memory(const struct bloomnf_snapshot *snapshot);
 size_t bloomnf_snapshot_memory(const struct bloomnf_snapshot *snapshot);
 
 /* These work on a clone that is not published yet. */

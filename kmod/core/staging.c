@@ -6,8 +6,9 @@
 
 #include "core/staging.h"
 
-void bloomnf_staging_init(struct bloomnf_staging *staging)
+void bloomnf_staging_init(struct bloomnf_staging *staging, struct bloomnf_quota *quota)
 {
+	staging->quota = quota;
 	spin_lock_init(&staging->lock);
 	INIT_LIST_HEAD(&staging->loads);
 }
@@ -68,6 +69,7 @@ void bloomnf_staging_destroy(struct bloomnf_staging *staging)
 void bloomnf_load_end(struct bloomnf_staging *staging, struct bloomnf_load *load)
 {
 	bloomnf_list_release(&load->list, NULL);
+	bloomnf_quota_stage(staging->quota, load->allows, -load->charge);
 	kfree(load);
 
 	spin_lock(&staging->lock);
@@ -101,12 +103,22 @@ static int count_load(struct bloomnf_staging *staging, struct bloomnf_load *load
 	return -ENOSPC;
 }
 
-static int alloc_ranges(struct bloomnf_list *list, const struct bloomnf_load_size *size,
-			struct netlink_ext_ack *extack)
+static int charge(struct bloomnf_staging *staging, struct bloomnf_load *load, u64 bytes)
+{
+	int err = bloomnf_quota_stage(staging->quota, load->allows, bytes);
+
+	if (!err)
+		load->charge += bytes;
+	return err;
+}
+
+static int alloc_ranges(struct bloomnf_staging *staging, struct bloomnf_load *load,
+			const struct bloomnf_load_size *size, struct netlink_ext_ack *extack)
 {
 	struct bloomnf_ranges *ranges;
 	enum bloomnf_family family;
 	u64 total = 0;
+	int err;
 
 	bloomnf_for_each_family(family)
 		total += (u64)size->hosts[family] + size->spans[family];
@@ -116,10 +128,14 @@ static int alloc_ranges(struct bloomnf_list *list, const struct bloomnf_load_siz
 	}
 
 	bloomnf_for_each_family(family) {
+		err = charge(staging, load,
+			     bloomnf_ranges_size(family, size->hosts[family], size->spans[family]));
+		if (err)
+			return err;
 		ranges = bloomnf_ranges_alloc(family, size->hosts[family], size->spans[family]);
 		if (IS_ERR(ranges))
 			return PTR_ERR(ranges);
-		list->loaded[family] = ranges;
+		load->list.loaded[family] = ranges;
 	}
 	return 0;
 }
@@ -128,7 +144,8 @@ static int alloc_ranges(struct bloomnf_list *list, const struct bloomnf_load_siz
  * the arrays that packets will search, and nothing is copied again.
  */
 struct bloomnf_load *bloomnf_load_begin(struct bloomnf_staging *staging, u32 portid,
-					const char *name, const struct bloomnf_load_size *size,
+					const char *name, bool allows,
+					const struct bloomnf_load_size *size,
 					struct netlink_ext_ack *extack)
 {
 	struct bloomnf_load *load = kzalloc(sizeof(*load), GFP_KERNEL);
@@ -137,12 +154,13 @@ struct bloomnf_load *bloomnf_load_begin(struct bloomnf_staging *staging, u32 por
 	if (!load)
 		return ERR_PTR(-ENOMEM);
 	load->portid = portid;
+	load->allows = allows;
 
 	err = count_load(staging, load, extack);
 	if (!err)
 		err = bloomnf_list_init(&load->list, name, extack);
 	if (!err)
-		err = alloc_ranges(&load->list, size, extack);
+		err = alloc_ranges(staging, load, size, extack);
 	if (!err)
 		return load;
 
@@ -178,14 +196,17 @@ int bloomnf_load_ranges(struct bloomnf_load *load, enum bloomnf_family family, c
 	return err ? -EINVAL : 0;
 }
 
-int bloomnf_load_entries(struct bloomnf_load *load, const struct bloomnf_batch *batch,
-			 struct netlink_ext_ack *extack)
+/* After a failure the load has to end. */
+int bloomnf_load_entries(struct bloomnf_staging *staging, struct bloomnf_load *load,
+			 struct bloomnf_batch *batch, struct netlink_ext_ack *extack)
 {
-	int err = bloomnf_list_reserve(&load->list, batch, extack);
+	size_t price = load->list.added->price;
+	int err = bloomnf_list_reserve(&load->list, batch, S64_MAX, extack);
 
-	if (!err)
-		bloomnf_entries_activate(load->list.added, batch, ktime_get_boottime_ns());
-	return err;
+	if (err)
+		return err;
+	bloomnf_entries_activate(load->list.added, batch, ktime_get_boottime_ns());
+	return charge(staging, load, load->list.added->price - price);
 }
 
 int bloomnf_load_seal(struct bloomnf_load *load, struct netlink_ext_ack *extack)

@@ -6,7 +6,7 @@
 #include <linux/list.h>
 #include <linux/spinlock.h>
 
-#include "core/list.h"
+#include "core/quota.h"
 
 /**
  * struct bloomnf_load - one staged list
@@ -14,6 +14,8 @@
  * @id: chosen by the kernel
  * @portid: the socket that began it, and alone may use it
  * @policy: applied when it is committed
+ * @allows: it is for an allow list
+ * @charge: to the quota
  * @list: owns its parts until a snapshot takes them
  */
 struct bloomnf_load {
@@ -21,6 +23,8 @@ struct bloomnf_load {
 	u32 id;
 	u32 portid;
 	struct bloomnf_policy_change policy;
+	bool allows;
+	u64 charge;
 	struct bloomnf_list list;
 };
 
@@ -28,7 +32,8 @@ struct bloomnf_load {
  * every generic netlink socket that closes in the namespace needs it.
  */
 struct bloomnf_staging {
-	spinlock_t lock; /* guards all three */
+	struct bloomnf_quota *quota;
+	spinlock_t lock; /* guards the rest */
 	struct list_head loads;
 	u32 count;
 	u32 last_id;
@@ -39,7 +44,7 @@ struct bloomnf_load_size {
 	u32 spans[BLOOMNF_FAMILIES];
 };
 
-void bloomnf_staging_init(struct bloomnf_staging *staging);
+void bloomnf_staging_init(struct bloomnf_staging *staging, struct bloomnf_quota *quota);
 void bloomnf_staging_put(struct bloomnf_staging *staging, struct bloomnf_load *load);
 struct bloomnf_load *bloomnf_staging_take(struct bloomnf_staging *staging, u32 portid, u32 id,
 					  struct netlink_ext_ack *extack);
@@ -47,12 +52,13 @@ void bloomnf_staging_release(struct bloomnf_staging *staging, u32 portid);
 void bloomnf_staging_destroy(struct bloomnf_staging *staging);
 
 struct bloomnf_load *bloomnf_load_begin(struct bloomnf_staging *staging, u32 portid,
-					const char *name, const struct bloomnf_load_size *size,
+					const char *name, bool allows,
+					const struct bloomnf_load_size *size,
 					struct netlink_ext_ack *extack);
 int bloomnf_load_ranges(struct bloomnf_load *load, enum bloomnf_family family, const __be32 *words,
 			size_t bytes, struct netlink_ext_ack *extack);
-int bloomnf_load_entries(struct bloomnf_load *load, const struct bloomnf_batch *batch,
-			 struct netlink_ext_ack *extack);
+int bloomnf_load_entries(struct bloomnf_staging *staging, struct bloomnf_load *load,
+			 struct bloomnf_batch *batch, struct netlink_ext_ack *extack);
 int bloomnf_load_seal(struct bloomnf_load *load, struct netlink_ext_ack *extack);
 void bloomnf_load_end(struct bloomnf_staging *staging, struct bloomnf_load *load);
 void bloomnf_load_end_all(struct bloomnf_staging *staging, struct list_head *loads);

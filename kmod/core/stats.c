@@ -20,11 +20,14 @@ static void read_filter(const struct bloomnf_prefilter *filter, u64 *values)
 static void read_packets(struct bloomnf_pernet *pernet, const struct bloomnf_snapshot *snapshot,
 			 u64 *values)
 {
-	u64 sums[BLOOMNF_NR_COUNTERS], probes, hits;
+	u64 sums[BLOOMNF_NR_COUNTERS], early, probes, hits;
 
 	bloomnf_counters_sum(pernet->counters, sums);
-	values[BLOOMNF_A_STATS_PACKETS] = sums[BLOOMNF_PACKETS];
-	values[BLOOMNF_A_STATS_DROPPED] = sums[BLOOMNF_DROPPED];
+	early = sums[BLOOMNF_XDP_DROPPED] + sums[BLOOMNF_INGRESS_DROPPED];
+	values[BLOOMNF_A_STATS_PACKETS] = sums[BLOOMNF_PACKETS] + early;
+	values[BLOOMNF_A_STATS_DROPPED] = sums[BLOOMNF_DROPPED] + early;
+	values[BLOOMNF_A_STATS_DROPPED_AT_XDP] = sums[BLOOMNF_XDP_DROPPED];
+	values[BLOOMNF_A_STATS_DROPPED_AT_INGRESS] = sums[BLOOMNF_INGRESS_DROPPED];
 	values[BLOOMNF_A_STATS_EXEMPTED] = sums[BLOOMNF_EXEMPTED];
 	values[BLOOMNF_A_STATS_WIDE_LOOKUPS] = sums[BLOOMNF_WIDE_LOOKUPS];
 	values[BLOOMNF_A_STATS_PROBES] = sums[BLOOMNF_PROBES];

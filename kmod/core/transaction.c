@@ -44,6 +44,7 @@ struct bloomnf_snapshot *bloomnf_transaction_publish(struct bloomnf_pernet *pern
 	}
 	pernet->next_prefilter = NULL;
 	rcu_assign_pointer(pernet->snapshot, next);
+	bloomnf_quota_update(&pernet->quota, next);
 	return old;
 }
 
@@ -63,6 +64,7 @@ void bloomnf_transaction_finish(struct bloomnf_pernet *pernet, struct bloomnf_sn
 	mutex_unlock(&pernet->edit_mutex);
 
 	bloomnf_snapshot_free(old, now);
+	bloomnf_release_unneeded(pernet);
 	mutex_unlock(&pernet->transaction_mutex);
 }
 
@@ -74,6 +76,7 @@ static void transaction_abort(struct bloomnf_pernet *pernet, struct bloomnf_snap
 
 	bloomnf_snapshot_compile(next);
 	bloomnf_snapshot_free(next, bloomnf_locked_snapshot(pernet));
+	bloomnf_release_unneeded(pernet);
 	mutex_unlock(&pernet->transaction_mutex);
 }
 

@@ -11,7 +11,7 @@
  * Readers (the hook, query, statistics) hold the RCU read lock, fetch the
  * snapshot once, and write per-CPU counters. The hook takes one lock, the
  * sampler's, and only for a dropped packet that it samples. The spinlocks of
- * the sampler and the staging area nest with nothing.
+ * the sampler, the staging area and the quota nest with nothing.
  *
  * A change to a policy, a loaded part, the set of lists, an index or the whole
  * prefilter is a transaction, under the transaction mutex. It edits a clone of
@@ -33,10 +33,10 @@
  * packet keeps its old verdict; once the request has returned, they are. Bits are
  * never cleared, so no removal can unblock another entry.
  *
- * Dumps hold nothing between messages, and notice changes by generations. The
- * snapshot's rises with each transaction that changes a list, a list keeps the
- * one in which its loaded part was last replaced, and its added part counts its own
- * edits.
+ * A dump holds no lock between messages, but a reference to the loaded part that
+ * it began with. It notices changes by generations. The snapshot's rises with each
+ * transaction that changes a list, a list keeps the one in which its loaded part was
+ * last replaced, and its added part counts its own edits.
  */
 
 struct bloomnf_snapshot *bloomnf_transaction_begin(struct bloomnf_pernet *pernet, u32 new_lists);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Bogon lists hold 0.0.0.0/8, private networks and fe80::/10. DHCP, neighbour
- * discovery and MLD come from those addresses, and must still get through.
+ * discovery and MLD come from those addresses, and must still get through. So must
+ * their answers, which go there or to broadcast and multicast addresses.
  */
 #include <linux/icmpv6.h>
 #include <linux/in.h>
@@ -11,11 +12,7 @@
 #include <net/ndisc.h>
 
 #include "datapath/exempt.h"
-
-#define DHCP_SERVER_PORT 67
-#define DHCP_CLIENT_PORT 68
-#define DHCPV6_CLIENT_PORT 546
-#define DHCPV6_SERVER_PORT 547
+#include "datapath/key.h"
 
 static bool has_ports(const struct sk_buff *skb, int offset, u16 source, u16 dest)
 {
@@ -26,23 +23,20 @@ static bool has_ports(const struct sk_buff *skb, int offset, u16 source, u16 des
 	return udp && udp->source == htons(source) && udp->dest == htons(dest);
 }
 
-static bool is_local_ipv4(__be32 addr)
+static bool is_exempt_ipv4(const struct sk_buff *skb, bool inbound)
 {
-	return ipv4_is_private_10(addr) || ipv4_is_private_172(addr) || ipv4_is_private_192(addr) ||
-	       ipv4_is_linklocal_169(addr);
-}
+	__be32 addr = inbound ? ip_hdr(skb)->saddr : ip_hdr(skb)->daddr;
+	bool is_nobody = inbound ? !addr : ipv4_is_lbcast(addr);
+	struct bloomnf_transport udp;
 
-static bool is_exempt_ipv4(const struct sk_buff *skb)
-{
-	int offset = skb_network_offset(skb) + ip_hdr(skb)->ihl * 4;
-	const struct iphdr *ip = ip_hdr(skb);
-
-	if (ip->protocol != IPPROTO_UDP || ip->frag_off & htons(IP_OFFSET))
+	if (!is_nobody && !bloomnf_is_local_ipv4(addr))
 		return false;
-	if (!ip->saddr && has_ports(skb, offset, DHCP_CLIENT_PORT, DHCP_SERVER_PORT))
-		return true;
-	return (!ip->saddr || is_local_ipv4(ip->saddr)) &&
-	       has_ports(skb, offset, DHCP_SERVER_PORT, DHCP_CLIENT_PORT);
+	udp = bloomnf_find_transport(skb, NFPROTO_IPV4);
+	if (udp.port_state != BLOOMNF_HAS_PORT || udp.protocol != IPPROTO_UDP)
+		return false;
+	return has_ports(skb, udp.offset, DHCP_SERVER_PORT, DHCP_CLIENT_PORT) ||
+	       ((is_nobody || !inbound) &&
+		has_ports(skb, udp.offset, DHCP_CLIENT_PORT, DHCP_SERVER_PORT));
 }
 
 /* DHCPv6 fixes only the destination port; a sender may use any source port. */
@@ -80,30 +74,45 @@ static bool is_mld_or_ndisc(const struct sk_buff *skb, int offset)
 	return false;
 }
 
-static bool is_exempt_ipv6(const struct sk_buff *skb)
+static bool is_exempt_ipv6(const struct sk_buff *skb, bool inbound)
 {
-	const struct ipv6hdr *ip = ipv6_hdr(skb);
-	u8 protocol = ip->nexthdr;
-	__be16 frag_off;
-	int offset;
+	const struct in6_addr *addr = inbound ? &ipv6_hdr(skb)->saddr : &ipv6_hdr(skb)->daddr;
+	struct bloomnf_transport transport;
 
-	if ((ip->saddr.s6_addr32[0] & htonl(0xffc00000)) != htonl(0xfe800000) &&
-	    !ipv6_addr_any(&ip->saddr))
+	if ((addr->s6_addr32[0] & htonl(0xffc00000)) != htonl(0xfe800000) &&
+	    !(inbound ? ipv6_addr_any(addr) : ipv6_addr_is_multicast(addr)))
 		return false;
 
-	offset = ipv6_skip_exthdr(skb, skb_network_offset(skb) + sizeof(*ip), &protocol, &frag_off);
-	if (offset < 0 || frag_off & htons(IP6_OFFSET))
-		return false;
+	transport = bloomnf_find_transport(skb, NFPROTO_IPV6);
+	if (transport.port_state == BLOOMNF_NO_PORT)
+		return transport.protocol == IPPROTO_ICMPV6 &&
+		       is_mld_or_ndisc(skb, transport.offset);
+	return transport.port_state == BLOOMNF_HAS_PORT && transport.protocol == IPPROTO_UDP &&
+	       is_dhcpv6(skb, transport.offset);
+}
 
-	if (protocol == IPPROTO_ICMPV6)
-		return is_mld_or_ndisc(skb, offset);
-	return protocol == IPPROTO_UDP && is_dhcpv6(skb, offset);
+/* Neighbours need this to exchange replies, but it is not tracked. No router passes it on. */
+bool bloomnf_resolves_neighbour(const struct sk_buff *skb, u8 pf)
+{
+	const u8 *type;
+	u8 copy;
+
+	if (pf != NFPROTO_IPV6 || ipv6_hdr(skb)->hop_limit != 255 ||
+	    ipv6_hdr(skb)->nexthdr != IPPROTO_ICMPV6)
+		return false;
+	type = skb_header_pointer(skb, skb_network_offset(skb) + sizeof(struct ipv6hdr), 1, &copy);
+	return type &&
+	       (*type == NDISC_NEIGHBOUR_SOLICITATION || *type == NDISC_NEIGHBOUR_ADVERTISEMENT);
 }
 
 bool bloomnf_is_exempt(const struct sk_buff *skb, const struct nf_hook_state *state)
 {
+	const struct net_device *dev = bloomnf_device_of(skb, state);
+	bool inbound = bloomnf_is_inbound(state);
+
 	/* Under a VRF, local traffic loops through the VRF's own device. */
-	if (state->in->flags & IFF_LOOPBACK || skb->pkt_type == PACKET_LOOPBACK)
+	if ((dev && dev->flags & IFF_LOOPBACK) || (inbound && skb->pkt_type == PACKET_LOOPBACK))
 		return true;
-	return state->pf == NFPROTO_IPV4 ? is_exempt_ipv4(skb) : is_exempt_ipv6(skb);
+	return state->pf == NFPROTO_IPV4 ? is_exempt_ipv4(skb, inbound) :
+					   is_exempt_ipv6(skb, inbound);
 }

@@ -84,7 +84,7 @@ int bloomnf_bloom_init(struct bloomnf_bloom *bloom, struct bloomnf_shape shape,
 
 void bloomnf_bloom_destroy(struct bloomnf_bloom *bloom)
 {
-	bloomnf_free(bloom->blocks, bloom->shape.nr_blocks * sizeof(*bloom->blocks));
+	kvfree(bloom->blocks);
 	bloom->blocks = NULL;
 }
 

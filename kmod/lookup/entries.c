@@ -2,9 +2,11 @@
 #include <linux/math64.h>
 #include <linux/rbtree_augmented.h>
 #include <linux/sched.h>
+#include <linux/sizes.h>
 #include <linux/slab.h>
 
 #include "lookup/entries.h"
+#include "util/memory.h"
 
 /* An entry is due at the first whole second from its expiry on. The tree keeps maxima, so
  * urgency counts those seconds backwards, and 0 is never.
@@ -52,7 +54,7 @@ int bloomnf_entries_link(struct bloomnf_entries *entries, struct bloomnf_table *
 	entries->table = table;
 	entries->id = id;
 	bloomnf_for_each_entry(entry, entries) {
-		err = bloomnf_table_insert(table, entry, id);
+		err = bloomnf_table_insert(table, entry, id, false);
 		if (err)
 			return err;
 		cond_resched();
@@ -92,7 +94,8 @@ struct bloomnf_entry *bloomnf_entries_seek(const struct bloomnf_entries *entries
 }
 
 /* Does nothing if the entry is there. */
-static int insert_entry(struct bloomnf_entries *entries, const struct bloomnf_prefix *prefix)
+static int insert_entry(struct bloomnf_entries *entries, const struct bloomnf_prefix *prefix,
+			bool urgent)
 {
 	struct rb_node **link = &entries->tree.rb_node, *parent = NULL;
 	struct bloomnf_entry *entry;
@@ -111,7 +114,7 @@ static int insert_entry(struct bloomnf_entries *entries, const struct bloomnf_pr
 	entry = bloomnf_entry_alloc(prefix);
 	if (IS_ERR(entry))
 		return PTR_ERR(entry);
-	err = entries->table ? bloomnf_table_insert(entries->table, entry, entries->id) : 0;
+	err = entries->table ? bloomnf_table_insert(entries->table, entry, entries->id, urgent) : 0;
 	if (err) {
 		bloomnf_entry_free(entry);
 		return err;
@@ -122,6 +125,7 @@ static int insert_entry(struct bloomnf_entries *entries, const struct bloomnf_pr
 	rb_insert_augmented(&entry->node, &entries->tree, &urgency_ops);
 	WRITE_ONCE(entries->count, entries->count + 1);
 	WRITE_ONCE(entries->bytes, entries->bytes + bloomnf_entry_size(entry));
+	WRITE_ONCE(entries->price, entries->price + bloomnf_table_price(entry));
 	return 0;
 }
 
@@ -132,20 +136,26 @@ void bloomnf_entries_remove(struct bloomnf_entries *entries, struct bloomnf_entr
 	rb_erase_augmented(&entry->node, &entries->tree, &urgency_ops);
 	WRITE_ONCE(entries->count, entries->count - 1);
 	WRITE_ONCE(entries->bytes, entries->bytes - bloomnf_entry_size(entry));
+	WRITE_ONCE(entries->price, entries->price - bloomnf_table_price(entry));
 	bloomnf_entry_free_rcu(entry);
 }
 
 /* The half of an addition that can fail. It changes no verdict, and on success
- * bloomnf_entries_activate() must follow. -E2BIG is BLOOMNF_MAX_ADDED.
+ * bloomnf_entries_activate() must follow. -E2BIG is BLOOMNF_MAX_ADDED, -ENOSPC the room.
  */
 int bloomnf_entries_reserve(struct bloomnf_entries *entries, const struct bloomnf_batch *batch)
 {
+	size_t price = entries->price;
 	struct bloomnf_entry *entry;
 	int err = 0;
 	u32 i;
 
 	for (i = 0; i < batch->count && !err; i++) {
-		err = insert_entry(entries, &batch->prefixes[i]);
+		err = insert_entry(entries, &batch->prefixes[i], batch->urgent);
+		if (!err && entries->price - price > batch->room)
+			err = -ENOSPC;
+		if (!err && i % SZ_1K == SZ_1K - 1 && !bloomnf_system_can_spare(SZ_1M))
+			err = -ENOMEM;
 		cond_resched();
 	}
 	while (err && i--) {

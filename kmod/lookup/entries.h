@@ -9,28 +9,39 @@
  * struct bloomnf_entries - a list's added entries
  * @count: all of them, also those that have expired and await GC
  * @bytes: their size
+ * @price: that, and their share of the table
  * @tree: by prefix, so that a dump can go on where it left off. Each node knows
  *	the first expiry below it, so that GC visits only what is due.
  * @table: where packets find them; NULL while the list is staged
  * @id: the list's, in @table
  * @generation: changes with the live entries, but not as they expire
  *
- * Readers may use the first two. All else is the writer's.
+ * Readers may use the first three. All else is the writer's.
  */
 struct bloomnf_entries {
 	u32 count;
 	size_t bytes;
+	size_t price;
 	struct rb_root tree;
 	struct bloomnf_table *table;
 	u32 id;
 	u32 generation;
 };
 
-/* What a request adds or deletes. Only an addition has @timeouts, in nanoseconds. */
+/**
+ * struct bloomnf_batch - what a request adds or deletes
+ * @prefixes: the entries
+ * @timeouts: of an addition, in nanoseconds
+ * @count: the length of both
+ * @room: the most that an addition may cost
+ * @urgent: it may take the last slots of a table that cannot grow
+ */
 struct bloomnf_batch {
 	struct bloomnf_prefix *prefixes;
 	s64 *timeouts;
 	u32 count;
+	u64 room;
+	bool urgent;
 };
 
 struct bloomnf_entries *bloomnf_entries_alloc(void);

@@ -4,19 +4,15 @@
 #include "lookup/entry.h"
 #include "util/memory.h"
 
-/* An entry's share of the rhashtable, which is between 30% and 75% full. */
-#define BUCKET_CHARGE (2 * sizeof(void *))
-
 enum { IPV4_HOST, SHORT_PREFIX, LONG_PREFIX, NR_KINDS };
 
 static const struct {
 	const char *name;
 	size_t size;
-	size_t extra_charge;
 } kinds[NR_KINDS] = {
-	{ KBUILD_MODNAME "_host", offsetof(struct bloomnf_entry, link), 0 },
-	{ KBUILD_MODNAME "_short", offsetof(struct bloomnf_entry, lo), BUCKET_CHARGE },
-	{ KBUILD_MODNAME "_long", sizeof(struct bloomnf_entry), BUCKET_CHARGE },
+	{ KBUILD_MODNAME "_host", offsetof(struct bloomnf_entry, link) },
+	{ KBUILD_MODNAME "_short", offsetof(struct bloomnf_entry, lo) },
+	{ KBUILD_MODNAME "_long", sizeof(struct bloomnf_entry) },
 };
 
 static struct kmem_cache *caches[NR_KINDS];
@@ -26,11 +22,6 @@ static unsigned int kind_of(enum bloomnf_family family, unsigned int len)
 	if (bloomnf_is_ipv4_host(family, len))
 		return IPV4_HOST;
 	return len > 64 ? LONG_PREFIX : SHORT_PREFIX;
-}
-
-static size_t charge_of(unsigned int kind)
-{
-	return kinds[kind].size + kinds[kind].extra_charge;
 }
 
 size_t bloomnf_entry_size(const struct bloomnf_entry *entry)
@@ -70,14 +61,9 @@ struct bloomnf_entry *bloomnf_entry_alloc(const struct bloomnf_prefix *prefix)
 	unsigned int kind = kind_of(prefix->family, prefix->len);
 	struct bloomnf_entry *entry;
 
-	if (bloomnf_charge(charge_of(kind)))
-		return ERR_PTR(-ENOSPC);
-
-	entry = kmem_cache_zalloc(caches[kind], BLOOMNF_GFP);
-	if (!entry) {
-		bloomnf_uncharge(charge_of(kind));
+	entry = kmem_cache_zalloc(caches[kind], BLOOMNF_SLAB_GFP);
+	if (!entry)
 		return ERR_PTR(-ENOMEM);
-	}
 	atomic64_set(&entry->expiry, BLOOMNF_RESERVED);
 	entry->family = prefix->family;
 	entry->len = prefix->len;
@@ -96,13 +82,10 @@ static void free_memory(struct rcu_head *rcu)
 
 void bloomnf_entry_free(struct bloomnf_entry *entry)
 {
-	bloomnf_uncharge(charge_of(kind_of(entry->family, entry->len)));
 	free_memory(&entry->rcu);
 }
 
-/* The room under the cap is free at once. */
 void bloomnf_entry_free_rcu(struct bloomnf_entry *entry)
 {
-	bloomnf_uncharge(charge_of(kind_of(entry->family, entry->len)));
 	call_rcu(&entry->rcu, free_memory);
 }

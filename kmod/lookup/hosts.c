@@ -108,6 +108,12 @@ static size_t arrays_size(u32 nr_lines)
 	return (size_t)nr_lines * LINE_SLOTS * (sizeof(union bloomnf_slot) + sizeof(void *));
 }
 
+/* What an entry takes of a table that has just grown. */
+size_t bloomnf_hosts_price(void)
+{
+	return arrays_size(1) / NEW_LOAD;
+}
+
 size_t bloomnf_hosts_memory(const struct bloomnf_hosts *hosts)
 {
 	return hosts ? bloomnf_footprint(arrays_size(hosts->nr_lines)) : 0;
@@ -146,10 +152,8 @@ static void replace(struct bloomnf_hosts __rcu **place, struct bloomnf_hosts *ne
 {
 	struct bloomnf_hosts *old = rcu_replace_pointer(*place, new, true);
 
-	if (!old)
-		return;
-	bloomnf_uncharge(bloomnf_hosts_memory(old));
-	call_rcu(&old->rcu, release);
+	if (old)
+		call_rcu(&old->rcu, release);
 }
 
 static int resize(struct bloomnf_hosts __rcu **place)
@@ -163,7 +167,7 @@ static int resize(struct bloomnf_hosts __rcu **place)
 		return PTR_ERR(slots);
 	new = kzalloc(sizeof(*new), GFP_KERNEL);
 	if (!new) {
-		bloomnf_free(slots, arrays_size(nr_lines));
+		kvfree(slots);
 		return -ENOMEM;
 	}
 	new->slots = slots;
@@ -182,18 +186,21 @@ static int resize(struct bloomnf_hosts __rcu **place)
 }
 
 /* Without memory to grow, it fills further. Some line must keep room, for look-ups to end. */
-static bool can_crowd(const struct bloomnf_hosts *hosts, u32 addr)
+static bool can_crowd(const struct bloomnf_hosts *hosts, u32 addr, bool urgent)
 {
+	u32 keep_free = urgent ? 1 : hosts->nr_lines;
+
 	return hosts->slots[position_of(hosts, addr, NULL)].rest ||
-	       hosts->nr_used < (LINE_SLOTS - 1) * hosts->nr_lines;
+	       hosts->nr_used + keep_free < LINE_SLOTS * hosts->nr_lines;
 }
 
-int bloomnf_hosts_insert(struct bloomnf_hosts __rcu **place, struct bloomnf_entry *entry)
+int bloomnf_hosts_insert(struct bloomnf_hosts __rcu **place, struct bloomnf_entry *entry,
+			 bool urgent)
 {
 	struct bloomnf_hosts *hosts = bloomnf_writer_deref(*place);
 	int err = hosts && hosts->nr_used < MAX_LOAD * hosts->nr_lines ? 0 : resize(place);
 
-	if (err && !(hosts && can_crowd(hosts, entry_addr(entry))))
+	if (err && !(hosts && can_crowd(hosts, entry_addr(entry), urgent)))
 		return err;
 	put(bloomnf_writer_deref(*place), slot_for(entry), entry);
 	return 0;

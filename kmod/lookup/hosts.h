@@ -47,9 +47,11 @@ void bloomnf_hosts_lookup(const struct bloomnf_hosts *hosts, u32 addr, struct bl
 const struct bloomnf_entry *bloomnf_hosts_find(const struct bloomnf_hosts *hosts, u32 addr,
 					       unsigned int id);
 size_t bloomnf_hosts_memory(const struct bloomnf_hosts *hosts);
+size_t bloomnf_hosts_price(void);
 
-/* For the writer. */
-int bloomnf_hosts_insert(struct bloomnf_hosts __rcu **place, struct bloomnf_entry *entry);
+/* For the writer. An @urgent entry may take the last slots of a table that cannot grow. */
+int bloomnf_hosts_insert(struct bloomnf_hosts __rcu **place, struct bloomnf_entry *entry,
+			 bool urgent);
 void bloomnf_hosts_refresh(struct bloomnf_hosts __rcu **place, const struct bloomnf_entry *entry);
 void bloomnf_hosts_remove(struct bloomnf_hosts __rcu **place, const struct bloomnf_entry *entry);
 void bloomnf_hosts_destroy(struct bloomnf_hosts __rcu **place);

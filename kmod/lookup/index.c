@@ -28,6 +28,7 @@ struct build {
 	u32 nr_points;
 	u32 nr_longs;
 	u64 weight;
+	u64 room;
 };
 
 static int class_cmp(const void *key, const struct rb_node *node)
@@ -58,7 +59,7 @@ static int add_class(struct build *build, const struct bloomnf_class *class)
 {
 	struct class_node *new;
 
-	if (!bloomnf_can_spare(sizeof(*new)))
+	if ((u64)build->nr_classes * sizeof(*new) >= build->room)
 		return -ENOSPC;
 	new = bloomnf_alloc(sizeof(*new));
 	if (IS_ERR(new))
@@ -100,14 +101,14 @@ static struct bloomnf_index *alloc_index(const struct build *build)
 	struct bloomnf_index *index;
 
 	size = sizeof(*index) + sets_size + (nr_words + (ipv4 ? BIT(bits) + 1 : 0)) * sizeof(u32);
-	if (!bloomnf_can_spare(size + (ipv4 ? 0 : nr_words * sizeof(struct bloomnf_addr))))
+	if (size + (ipv4 ? 0 : nr_words * sizeof(struct bloomnf_addr)) > build->room)
 		return ERR_PTR(-ENOSPC);
 	if (!ipv4)
 		points = bloomnf_ranges_alloc(BLOOMNF_IPV6, build->nr_points, 0);
 	index = IS_ERR(points) ? ERR_CAST(points) : bloomnf_alloc(size);
 	if (IS_ERR(index)) {
 		if (!IS_ERR(points))
-			bloomnf_ranges_free(points);
+			bloomnf_ranges_put(points);
 		return index;
 	}
 
@@ -163,10 +164,10 @@ static void fill_sets(struct bloomnf_index *index, const struct class_node *node
 	memcpy(set + index->nr_longs, node->class.after.bits, index->nr_longs * sizeof(*set));
 }
 
-/* Returns the index or an ERR_PTR(). It is optional, so it takes only spare memory. */
-struct bloomnf_index *bloomnf_index_build(struct bloomnf_cursor *cursors, u32 count)
+/* Returns the index or an ERR_PTR(). -ENOSPC means that it would not fit into @room. */
+struct bloomnf_index *bloomnf_index_build(struct bloomnf_cursor *cursors, u32 count, u64 room)
 {
-	struct build build = { cursors, count, cursors->ranges->family, RB_ROOT };
+	struct build build = { cursors, count, cursors->ranges->family, RB_ROOT, .room = room };
 	struct class_node *node, *next;
 	struct bloomnf_index *index;
 	int err;
@@ -184,7 +185,7 @@ struct bloomnf_index *bloomnf_index_build(struct bloomnf_cursor *cursors, u32 co
 	rbtree_postorder_for_each_entry_safe(node, next, &build.classes, node) {
 		if (!IS_ERR(index))
 			fill_sets(index, node);
-		bloomnf_free(node, sizeof(*node));
+		kfree(node);
 		cond_resched();
 	}
 	return index;
@@ -193,8 +194,8 @@ struct bloomnf_index *bloomnf_index_build(struct bloomnf_cursor *cursors, u32 co
 void bloomnf_index_free(struct bloomnf_index *index)
 {
 	if (index->family == BLOOMNF_IPV6)
-		bloomnf_ranges_free(index->points);
-	bloomnf_free(index, index->size);
+		bloomnf_ranges_put(index->points);
+	kvfree(index);
 }
 
 size_t bloomnf_index_memory(const struct bloomnf_index *index)

@@ -103,7 +103,7 @@ static __always_inline const unsigned long *bloomnf_index_lookup(const struct bl
 	return &index->sets[set * index->nr_longs];
 }
 
-struct bloomnf_index *bloomnf_index_build(struct bloomnf_cursor *cursors, u32 count);
+struct bloomnf_index *bloomnf_index_build(struct bloomnf_cursor *cursors, u32 count, u64 room);
 void bloomnf_index_free(struct bloomnf_index *index);
 size_t bloomnf_index_memory(const struct bloomnf_index *index);
 

@@ -196,6 +196,14 @@ static u64 distinct_keys(const struct bloomnf_bloom *bloom)
 	return div_u64(atomic64_read(&bloom->keys) * BLOOMNF_PPM, BLOOMNF_PPM - chance_ppm);
 }
 
+static size_t memory_with(const struct bloomnf_prefilter *filter, struct bloomnf_shape shape)
+{
+	return kmalloc_size_roundup(sizeof(*filter)) +
+	       bloomnf_footprint(regions_size(&filter->regions[BLOOMNF_IPV4])) +
+	       bloomnf_footprint(regions_size(&filter->regions[BLOOMNF_IPV6])) +
+	       bloomnf_footprint(array_size(shape.nr_blocks, sizeof(struct bloomnf_block)));
+}
+
 /* Returns the filter, or an ERR_PTR(). */
 struct bloomnf_prefilter *bloomnf_prefilter_build(const struct bloomnf_prefilter_params *params)
 {
@@ -216,7 +224,8 @@ struct bloomnf_prefilter *bloomnf_prefilter_build(const struct bloomnf_prefilter
 
 	shape = bloomnf_bloom_shape(params->added.keys + walk_loaded(filter, params, count_keys),
 				    params->target_ppm);
-	err = fill_bloom(filter, params, shape);
+	err = memory_with(filter, shape) > params->room ? -ENOSPC :
+							  fill_bloom(filter, params, shape);
 	if (err)
 		goto err_free;
 
@@ -242,7 +251,7 @@ void bloomnf_prefilter_free(struct bloomnf_prefilter *filter)
 		return;
 
 	bloomnf_for_each_family(family)
-		bloomnf_free(filter->regions[family].wide, regions_size(&filter->regions[family]));
+		kvfree(filter->regions[family].wide);
 	bloomnf_bloom_destroy(&filter->bloom);
 	kfree(filter);
 }
@@ -286,8 +295,5 @@ bool bloomnf_prefilter_needs_rebuild(const struct bloomnf_prefilter *filter, u32
 /* Needs only the RCU read lock. */
 size_t bloomnf_prefilter_memory(const struct bloomnf_prefilter *filter)
 {
-	return kmalloc_size_roundup(sizeof(*filter)) +
-	       bloomnf_footprint(regions_size(&filter->regions[BLOOMNF_IPV4])) +
-	       bloomnf_footprint(regions_size(&filter->regions[BLOOMNF_IPV6])) +
-	       bloomnf_footprint(bloomnf_bloom_bits(&filter->bloom) / BITS_PER_BYTE);
+	return memory_with(filter, filter->bloom.shape);
 }

@@ -101,6 +101,7 @@ bloomnf_prefilter_ask(const struct bloomnf_prefilter *filter, enum bloomnf_famil
  * @added: the room to leave for entries, which the caller adds afterwards
  * @target_ppm: the false-positive target
  * @salt: starts the hash
+ * @room: the most memory that it may take
  */
 struct bloomnf_prefilter_params {
 	const struct bloomnf_ranges **loaded;
@@ -108,6 +109,7 @@ struct bloomnf_prefilter_params {
 	struct bloomnf_demand added;
 	u32 target_ppm;
 	struct bloomnf_salt salt;
+	u64 room;
 };
 
 struct bloomnf_prefilter *bloomnf_prefilter_build(const struct bloomnf_prefilter_params *params);

@@ -20,44 +20,68 @@ static u32 nr_slices(u32 nr_points)
 	return DIV_ROUND_UP(nr_points, BLOOMNF_POINTS_PER_BUCKET);
 }
 
+/* Offsets in the one allocation. */
+struct layout {
+	u64 points, padding, opens, index, slices, size;
+};
+
+static struct layout lay_out(enum bloomnf_family family, u32 nr_points)
+{
+	struct layout at;
+
+	at.points = L1_CACHE_ALIGN(sizeof(struct bloomnf_ranges));
+	at.padding = at.points + (u64)nr_points * bloomnf_family_bytes(family);
+	at.opens = ALIGN(at.padding + BLOOMNF_WINDOW * bloomnf_family_bytes(family), sizeof(long));
+	at.index = at.opens + BITS_TO_LONGS(nr_points) * sizeof(long);
+	at.slices = at.index + (nr_buckets(nr_points) + 1) * sizeof(u32);
+	at.size = at.slices +
+		  (family == BLOOMNF_IPV6 ? (nr_slices(nr_points) + 1) * sizeof(u32) : 0);
+	return at;
+}
+
+/* What bloomnf_ranges_alloc() would ask for. */
+u64 bloomnf_ranges_size(enum bloomnf_family family, u32 hosts, u32 spans)
+{
+	return hosts || spans ? lay_out(family, hosts + 2 * spans).size : 0;
+}
+
 /* Returns NULL for no ranges, or an ERR_PTR(). The counts are below 2^30. */
 struct bloomnf_ranges *bloomnf_ranges_alloc(enum bloomnf_family family, u32 hosts, u32 spans)
 {
-	u64 points_at, padding_at, opens_at, index_at, slices_at, size;
-	u32 nr_points = hosts + 2 * spans;
+	struct layout at = lay_out(family, hosts + 2 * spans);
 	struct bloomnf_ranges *ranges;
 
-	if (!nr_points)
+	if (!hosts && !spans)
 		return NULL;
-
-	points_at = L1_CACHE_ALIGN(sizeof(*ranges));
-	padding_at = points_at + (u64)nr_points * bloomnf_family_bytes(family);
-	opens_at = ALIGN(padding_at + BLOOMNF_WINDOW * bloomnf_family_bytes(family), sizeof(long));
-	index_at = opens_at + BITS_TO_LONGS(nr_points) * sizeof(long);
-	slices_at = index_at + (nr_buckets(nr_points) + 1) * sizeof(u32);
-	size = slices_at + (family == BLOOMNF_IPV6 ? (nr_slices(nr_points) + 1) * sizeof(u32) : 0);
-
-	ranges = bloomnf_alloc(size);
+	ranges = bloomnf_alloc(at.size);
 	if (IS_ERR(ranges))
 		return ranges;
 
-	memset((void *)ranges + padding_at, 0xff, opens_at - padding_at);
-	ranges->points4 = (void *)ranges + points_at;
-	ranges->opens = (void *)ranges + opens_at;
-	ranges->index = (void *)ranges + index_at;
+	memset((void *)ranges + at.padding, 0xff, at.opens - at.padding);
+	ranges->points4 = (void *)ranges + at.points;
+	ranges->opens = (void *)ranges + at.opens;
+	ranges->index = (void *)ranges + at.index;
 	if (family == BLOOMNF_IPV6)
-		ranges->slice_index = (void *)ranges + slices_at;
+		ranges->slice_index = (void *)ranges + at.slices;
 	ranges->family = family;
-	ranges->max_points = nr_points;
+	ranges->max_points = hosts + 2 * spans;
 	ranges->max_ranges = hosts + spans;
-	ranges->size = size;
+	ranges->size = at.size;
+	refcount_set(&ranges->users, 1);
 	return ranges;
 }
 
-void bloomnf_ranges_free(struct bloomnf_ranges *ranges)
+struct bloomnf_ranges *bloomnf_ranges_get(struct bloomnf_ranges *ranges)
 {
 	if (ranges)
-		bloomnf_free(ranges, ranges->size);
+		refcount_inc(&ranges->users);
+	return ranges;
+}
+
+void bloomnf_ranges_put(struct bloomnf_ranges *ranges)
+{
+	if (ranges && refcount_dec_and_test(&ranges->users))
+		kvfree(ranges);
 }
 
 size_t bloomnf_ranges_memory(const struct bloomnf_ranges *ranges)

@@ -7,6 +7,7 @@
 #include <linux/kernel.h>
 #include <linux/minmax.h>
 #include <linux/prefetch.h>
+#include <linux/refcount.h>
 
 #include "util/addr.h"
 
@@ -34,6 +35,7 @@
  * @max_points: what was announced, and @nr_points once sealed
  * @max_ranges: likewise
  * @size: of the one allocation that holds all this
+ * @users: its list, in however many snapshots, and each dump
  *
  * An address is in the set if the highest point not above it is the address
  * itself, or opens a range:
@@ -61,6 +63,7 @@ struct bloomnf_ranges {
 	u32 max_points;
 	u32 max_ranges;
 	size_t size;
+	refcount_t users;
 };
 
 /* The inline functions take the family, so that a constant one picks the code. */
@@ -201,13 +204,15 @@ static inline u32 bloomnf_ranges_spans(const struct bloomnf_ranges *ranges)
 struct bloomnf_ranges *bloomnf_ranges_alloc(enum bloomnf_family family, u32 hosts, u32 spans);
 int bloomnf_ranges_append(struct bloomnf_ranges *ranges, const struct bloomnf_range *range);
 int bloomnf_ranges_seal(struct bloomnf_ranges *ranges);
-void bloomnf_ranges_free(struct bloomnf_ranges *ranges);
+struct bloomnf_ranges *bloomnf_ranges_get(struct bloomnf_ranges *ranges);
+void bloomnf_ranges_put(struct bloomnf_ranges *ranges);
 
 u32 bloomnf_ranges_seek(const struct bloomnf_ranges *ranges, struct bloomnf_addr addr);
 bool bloomnf_ranges_overlap(const struct bloomnf_ranges *ranges,
 			    const struct bloomnf_prefix *prefix);
 struct bloomnf_ranges *bloomnf_ranges_cut(const struct bloomnf_ranges *ranges,
 					  const struct bloomnf_prefix *holes, u32 nr_holes);
+u64 bloomnf_ranges_size(enum bloomnf_family family, u32 hosts, u32 spans);
 size_t bloomnf_ranges_memory(const struct bloomnf_ranges *ranges);
 
 #endif /* _BLOOMNF_RANGES_H */

@@ -79,7 +79,7 @@ static __always_inline void collect(struct rhlist_head *first, struct bloomnf_id
 	struct rhlist_head *pos;
 
 	for_each_chained(entry, pos, first)
-		if (bloomnf_entry_is_live(entry))
+		if (!bloomnf_ids_has(ids, entry->id) && bloomnf_entry_is_live(entry))
 			bloomnf_ids_add(ids, entry->id);
 }
 
@@ -189,6 +189,18 @@ size_t bloomnf_table_memory(struct bloomnf_table *table)
 	       nodes * bloomnf_footprint(sizeof(struct bloomnf_trie_node));
 }
 
+/* The entry itself, and the most that it takes of a growing table. */
+size_t bloomnf_table_price(const struct bloomnf_entry *entry)
+{
+	size_t size = bloomnf_entry_size(entry);
+
+	if (bloomnf_is_ipv4_host(entry->family, entry->len))
+		return size + bloomnf_hosts_price();
+	if (bloomnf_level_of(entry->family, entry->len) < 0)
+		return size + 2 * bloomnf_footprint(sizeof(struct bloomnf_trie_node));
+	return size + 3 * sizeof(void *);
+}
+
 /* @change is 1 for an entry that has come, and -1 for one that has gone. */
 static void account(struct bloomnf_table *table, const struct bloomnf_prefix *prefix, s64 change)
 {
@@ -211,14 +223,15 @@ static void account(struct bloomnf_table *table, const struct bloomnf_prefix *pr
 		WRITE_ONCE(table->in_use[family], in_use);
 }
 
-int bloomnf_table_insert(struct bloomnf_table *table, struct bloomnf_entry *entry, unsigned int id)
+int bloomnf_table_insert(struct bloomnf_table *table, struct bloomnf_entry *entry, unsigned int id,
+			 bool urgent)
 {
 	struct bloomnf_prefix prefix = bloomnf_entry_prefix(entry);
 	int err = 0;
 
 	entry->id = id;
 	if (bloomnf_is_ipv4_host(prefix.family, prefix.len))
-		err = bloomnf_hosts_insert(&table->hosts, entry);
+		err = bloomnf_hosts_insert(&table->hosts, entry, urgent);
 	else if (bloomnf_level_of(prefix.family, prefix.len) < 0)
 		err = bloomnf_trie_insert(&table->tries[prefix.family], entry);
 	/* Any error means that the hash table could not grow, or not in time. */

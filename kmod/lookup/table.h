@@ -44,10 +44,12 @@ const struct bloomnf_entry *bloomnf_table_find(struct bloomnf_table *table,
 					       const struct bloomnf_prefix *prefix,
 					       unsigned int id);
 size_t bloomnf_table_memory(struct bloomnf_table *table);
+size_t bloomnf_table_price(const struct bloomnf_entry *entry);
 
 /* For the writer. */
 void bloomnf_table_begin_edit(struct bloomnf_table *table);
-int bloomnf_table_insert(struct bloomnf_table *table, struct bloomnf_entry *entry, unsigned int id);
+int bloomnf_table_insert(struct bloomnf_table *table, struct bloomnf_entry *entry, unsigned int id,
+			 bool urgent);
 void bloomnf_table_refresh(struct bloomnf_table *table, const struct bloomnf_entry *entry);
 void bloomnf_table_remove(struct bloomnf_table *table, struct bloomnf_entry *entry);
 

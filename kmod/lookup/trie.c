@@ -23,7 +23,6 @@ static struct bloomnf_trie_node *node_alloc(struct bloomnf_trie *trie, struct bl
 static void node_free(struct bloomnf_trie *trie, struct bloomnf_trie_node *node)
 {
 	WRITE_ONCE(trie->nr_nodes, trie->nr_nodes - 1);
-	bloomnf_uncharge(bloomnf_footprint(sizeof(*node)));
 	kfree_rcu(node, rcu);
 }
 
@@ -141,7 +140,7 @@ void bloomnf_trie_destroy(struct bloomnf_trie *trie)
 			RCU_INIT_POINTER(next->child[1], node);
 		} else {
 			next = bloomnf_writer_deref(node->child[1]);
-			bloomnf_free(node, sizeof(*node));
+			kfree(node);
 			cond_resched();
 		}
 	}

@@ -4,7 +4,7 @@ name: bloomnf
 protocol: genetlink
 uapi-header: bloomnf.h
 doc: |
-  Source address blocklists behind a Bloom filter. Every operation acts on the
+  Address blocklists behind a Bloom filter. Every operation acts on the
   socket's network namespace and needs CAP_NET_ADMIN in the initial user
   namespace. A request takes effect whole or not at all, and a refusal carries
   its reason in the extended ACK.
@@ -13,6 +13,8 @@ definitions:
   - {type: const, name: max-name-len, value: 63}
   - {type: const, name: max-lists, value: 256, doc: Lists in a namespace.}
   - {type: const, name: max-interfaces, value: 16, doc: Interfaces of a list.}
+  - {type: const, name: max-ports, value: 32, doc: Ranges of ports of a list.}
+  - {type: const, name: max-attachments, value: 256, doc: Attached interfaces in a namespace.}
   - {type: const, name: max-ranges, value: 100000000, doc: Ranges in a load.}
   - {type: const, name: max-added, value: 100000000, doc: Added entries in a list.}
   - {type: const, name: max-batch, value: 262144, doc: Entries in a request.}
@@ -26,6 +28,25 @@ definitions:
       - {name: allow, doc: Override every other list.}
       - {name: mark, doc: OR the list's mark into the packet's.}
       - {name: count, doc: Only count the packet.}
+  - type: enum
+    name: direction
+    entries:
+      - {name: default, doc: "Both for an allow list, and in for the others."}
+      - {name: in, doc: Match the source of what arrives.}
+      - {name: out, doc: Match the destination of what is sent or forwarded.}
+      - {name: both}
+  - type: enum
+    name: replies
+    entries:
+      - {name: drop, doc: Treat replies like other packets. The default.}
+      - {name: allow, doc: Match neither replies nor related packets. Starts connection tracking.}
+  - type: enum
+    name: mode
+    doc: Whether user space should put an XDP program on an attached interface.
+    entries:
+      - {name: auto, doc: If it can.}
+      - {name: xdp, doc: The user has asked for one.}
+      - {name: ingress, doc: It should not.}
   - type: enum
     name: answer
     doc: What the filter says of an address.
@@ -54,9 +75,9 @@ attribute-sets:
         type: string
         multi-attr: true
         doc: |
-          The input interfaces that the list applies to, by name; printable
-          ASCII. In a request they replace the old ones. A reply without any
-          means all interfaces.
+          The interfaces that the list applies to, by their very names;
+          printable ASCII. In a request they and the patterns replace the old
+          ones. A reply without either means all interfaces.
       - name: any-interface
         type: flag
         doc: Make the list apply to all interfaces again.
@@ -82,7 +103,7 @@ attribute-sets:
       - name: address
         type: binary
         doc: 4 or 16 bytes in network order. An IPv4-mapped address is IPv4.
-      - {name: blocked, type: flag, doc: Dropped on at least one interface.}
+      - {name: blocked, type: flag, doc: Some packet in question would be dropped.}
       - {name: answer, type: u32, enum: answer}
       - name: match
         type: nest
@@ -118,6 +139,22 @@ attribute-sets:
         type: nest
         nested-attributes: sample
         multi-attr: true
+      - {name: direction, type: u32, enum: direction, doc: A reply leaves the default out.}
+      - {name: replies, type: u32, enum: replies, doc: A reply leaves the default out.}
+      - name: ports
+        type: nest
+        nested-attributes: ports
+        multi-attr: true
+        doc: |
+          The destination ports that the list applies to. In a request they
+          replace the old ones. A reply without any means all packets.
+      - {name: any-port, type: flag, doc: Make the list apply to all packets again.}
+      - name: interface-pattern
+        type: nest
+        nested-attributes: pattern
+        multi-attr: true
+      - {name: mode, type: u32, enum: mode}
+      - {name: attachment, type: nest, nested-attributes: attachment, multi-attr: true}
   - name: entry
     attributes:
       - {name: pad, type: pad}
@@ -130,6 +167,23 @@ attribute-sets:
       - name: timeout-ms
         type: u64
         doc: The time left; for ever if absent. 0 is refused.
+  - name: ports
+    attributes:
+      - {name: protocol, type: u32, doc: "6 for TCP, 17 for UDP or 132 for SCTP."}
+      - {name: first, type: u32}
+      - {name: last, type: u32, doc: The first if absent.}
+  - name: attachment
+    attributes:
+      - {name: interface, type: string}
+      - {name: mode, type: u32, enum: mode}
+      - {name: active, type: flag, doc: "The interface exists, and has the ingress hook."}
+  - name: pattern
+    attributes:
+      - {name: name, type: string}
+      - {name: wildcard, type: flag, doc: Every interface whose name begins so.}
+      - name: negated
+        type: flag
+        doc: Not there. A list with only such patterns applies everywhere else.
   - name: match
     subset-of: bloomnf
     doc: A list that holds the address, with the range and entries that do.
@@ -138,15 +192,20 @@ attribute-sets:
       - name: action
       - name: mark
       - name: interface
+      - name: direction
+      - name: replies
+      - name: ports
+      - name: interface-pattern
       - name: entry
       - name: ranges4
       - name: ranges6
   - name: sample
     doc: A dropped packet.
     attributes:
-      - {name: address, type: binary, doc: Its source.}
+      - {name: address, type: binary, doc: "Its source, or if it was outbound its destination."}
       - {name: interface, type: string}
       - {name: list, type: string, multi-attr: true, doc: Up to four lists that dropped it.}
+      - {name: direction, type: u32, enum: direction}
   - name: stats
     attributes:
       - {name: pad, type: pad}
@@ -175,6 +234,8 @@ attribute-sets:
       - name: searches
         type: u64
         doc: Arrays that an exact look-up searches. Merging lists makes them fewer.
+      - {name: dropped-at-xdp, type: u64, doc: A part of dropped.}
+      - {name: dropped-at-ingress, type: u64, doc: Likewise.}
 
 operations:
   list:
@@ -186,9 +247,11 @@ operations:
       flags: [admin-perm]
       do:
         request:
-          attributes: [list, action, mark, interface, any-interface, entry]
+          attributes: [list, action, mark, interface, any-interface, entry,
+                       direction, replies, ports, any-port, interface-pattern]
         reply: &change-reply
-          attributes: [list, action, mark, interface, created, changed]
+          attributes: [list, action, mark, interface, created, changed,
+                       direction, replies, ports, interface-pattern]
     - name: del
       doc: |
         Remove these added entries and cut their addresses out of the loaded
@@ -202,12 +265,14 @@ operations:
         reply:
           attributes: [changed, cut]
     - name: query
-      doc: Give the verdict on an address, and the reasons.
+      doc: |
+        Give the verdict on an address, and the reasons. A direction, an
+        interface and one port each narrow the packets in question.
       attribute-set: bloomnf
       flags: [admin-perm]
       do:
         request:
-          attributes: [address]
+          attributes: [address, direction, interface, ports]
         reply:
           attributes: [address, blocked, answer, match]
     - name: list-get
@@ -219,7 +284,8 @@ operations:
           attributes: [list]
         reply: &list-reply
           attributes: [list, action, mark, interface, age-ms, loaded, added,
-                       packets, bytes, memory-bytes]
+                       packets, bytes, memory-bytes,
+                       direction, replies, ports, interface-pattern]
       dump:
         reply: *list-reply
     - name: list-set
@@ -228,23 +294,28 @@ operations:
       flags: [admin-perm]
       do:
         request:
-          attributes: [list, action, mark, interface, any-interface]
+          attributes: [list, action, mark, interface, any-interface,
+                       direction, replies, ports, any-port, interface-pattern]
         reply: *change-reply
     - name: list-show
       doc: |
-        Dump a list in ascending order: IPv4 ranges, IPv6 ranges, then added
-        entries. Unless NLM_F_DUMP_INTR is set, that was the list at one moment.
-        If it is set but the generation in stats has not moved, only added
-        entries came or went, and all that were there throughout are in the
-        dump. Otherwise the dump may have ended early. Linux 6.1 cannot give a
-        reason when it refuses this dump.
+        Dump a list: first what list-get says of it, then in ascending order
+        IPv4 ranges, IPv6 ranges and added entries. Unless NLM_F_DUMP_INTR is
+        set, the ranges and entries were the list at one moment. In any case the
+        dump has the whole loaded part as it was at the start, and every added
+        entry that was there throughout. Release 0.1.0 sends no summary, and may
+        end early if the generation in stats moves. Older kernels, such as 6.1,
+        cannot give a reason when they refuse this dump.
       attribute-set: bloomnf
       flags: [admin-perm]
       dump:
         request:
           attributes: [list, within]
         reply:
-          attributes: [ranges4, ranges6, entry]
+          attributes: [list, action, mark, interface, age-ms, loaded, added,
+                       packets, bytes, memory-bytes,
+                       direction, replies, ports, interface-pattern,
+                       ranges4, ranges6, entry]
     - name: list-flush
       doc: Empty both parts of a list. Its policy and counters stay.
       attribute-set: bloomnf
@@ -266,7 +337,8 @@ operations:
       do:
         request:
           attributes: [list, action, mark, interface, any-interface,
-                       hosts4, spans4, hosts6, spans6, age-ms]
+                       hosts4, spans4, hosts6, spans6, age-ms,
+                       direction, replies, ports, any-port, interface-pattern]
         reply:
           attributes: [load-id]
     - name: load-data
@@ -313,7 +385,8 @@ operations:
                        wide-lookups, probes, false-positives, fp-target-ppm,
                        fp-measured-ppm, fp-predicted-ppm, fill-ppm, filter-bits,
                        hashes, filter-keys, stale-keys, rebuilds,
-                       rebuild-failures, generation, searches]
+                       rebuild-failures, generation, searches, dropped-at-xdp,
+                       dropped-at-ingress]
     - name: rebuild
       doc: Build a filter of the tightest size, with a new salt, and merge lists now.
       attribute-set: bloomnf
@@ -333,3 +406,26 @@ operations:
           attributes: [cursor]
         reply:
           attributes: [cursor, dropped, sample]
+    - name: attach
+      doc: |
+        Drop at the ingress hook of the interface of that name, whenever there
+        is one. The module only keeps the mode; it attaches no XDP program.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [interface, mode]
+    - name: detach
+      doc: Undo attach.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [interface]
+    - name: attachments
+      doc: List the attachments.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      do:
+        reply:
+          attributes: [attachment]

@@ -6,7 +6,7 @@
 #include <linux/percpu.h>
 #include <linux/u64_stats_sync.h>
 
-#define BLOOMNF_NR_COUNTERS 6
+#define BLOOMNF_NR_COUNTERS 8
 
 /* The owner of a set gives the slots their meaning. */
 struct bloomnf_counters {

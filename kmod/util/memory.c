@@ -1,50 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/atomic.h>
 #include <linux/err.h>
-#include <linux/highmem.h>
-#include <linux/mm.h>
-#include <linux/moduleparam.h>
 #include <linux/sizes.h>
-#include <linux/slab.h>
 #include <linux/vmalloc.h>
 
 #include "util/memory.h"
 
-static unsigned int max_memory_mb;
-module_param(max_memory_mb, uint, 0644);
-MODULE_PARM_DESC(max_memory_mb, "Cap on lists, filters and staged loads, in MiB (0: half of RAM)");
-
-static atomic_long_t charged;
-
-static u64 memory_cap(void)
+/* What is large leaves some memory to the processes, among them the one that will free it. */
+bool bloomnf_system_can_spare(u64 size)
 {
-	u64 cap = (u64)READ_ONCE(max_memory_mb) * SZ_1M;
+	unsigned long margin = min_t(unsigned long, totalram_pages() / 16, SZ_16M / PAGE_SIZE);
 
-	/* Entries cannot live in high memory. */
-	return cap ?: (u64)(totalram_pages() - totalhigh_pages()) * (PAGE_SIZE / 2);
-}
-
-int bloomnf_charge(size_t size)
-{
-	long old = atomic_long_read(&charged);
-
-	/* Adding and then undoing could make a concurrent charge fail without cause. */
-	do {
-		if ((u64)(unsigned long)old + size > memory_cap())
-			return -ENOSPC;
-	} while (!atomic_long_try_cmpxchg(&charged, &old, old + size));
-	return 0;
-}
-
-void bloomnf_uncharge(size_t size)
-{
-	atomic_long_sub(size, &charged);
-}
-
-/* Whether an optional structure of @size would leave half of the cap to what must fit. */
-bool bloomnf_can_spare(u64 size)
-{
-	return (unsigned long)atomic_long_read(&charged) + size <= memory_cap() / 2;
+	return size <= SZ_64K || (size >> PAGE_SHIFT) + margin <= si_mem_available();
 }
 
 /* A look-up in a large table nearly always misses the TLB too, unless the table is in
@@ -71,37 +37,14 @@ void *bloomnf_alloc(u64 size)
 {
 	void *ptr;
 
-	if (size > SSIZE_MAX / 2 || bloomnf_charge(bloomnf_footprint(size)))
-		return ERR_PTR(-ENOSPC);
+	if (size > SIZE_MAX / 4 || !bloomnf_system_can_spare(size))
+		return ERR_PTR(-ENOMEM);
 
 	if (wants_huge_pages(size))
-		ptr = vmalloc_huge(size, BLOOMNF_GFP | __GFP_ZERO);
+		ptr = vmalloc_huge(size, GFP_KERNEL | __GFP_NOWARN | __GFP_ZERO);
 	else if (size > PAGE_SIZE)
-		ptr = __vmalloc(size, BLOOMNF_GFP | __GFP_ZERO);
+		ptr = __vmalloc(size, GFP_KERNEL | __GFP_NOWARN | __GFP_ZERO);
 	else
-		ptr = kzalloc(size, BLOOMNF_GFP);
-	if (ptr)
-		return ptr;
-
-	bloomnf_uncharge(bloomnf_footprint(size));
-	return ERR_PTR(-ENOMEM);
-}
-
-void bloomnf_free(const void *ptr, size_t size)
-{
-	if (!ptr)
-		return;
-
-	kvfree(ptr);
-	bloomnf_uncharge(bloomnf_footprint(size));
-}
-
-/* Allocators have no extended ACK, so each request calls this last to set the message. */
-void bloomnf_explain_shortage(int err, struct netlink_ext_ack *extack)
-{
-	if (err == -ENOMEM)
-		NL_SET_ERR_MSG(extack, "the kernel is out of memory");
-	else if (err == -ENOSPC && !extack->_msg)
-		NL_SET_ERR_MSG(extack,
-			       "over the memory cap: /sys/module/bloomnf/parameters/max_memory_mb");
+		ptr = kzalloc(size, BLOOMNF_SLAB_GFP);
+	return ptr ?: ERR_PTR(-ENOMEM);
 }

@@ -108,7 +108,7 @@ static void add_some(struct kunit *test, u32 list)
 	struct bloomnf_batch batch;
 	u32 fresh = 0, i;
 
-	batch = (struct bloomnf_batch){ prefixes, timeouts, 1 + random_below(MAX_BATCH) };
+	batch = (struct bloomnf_batch){ prefixes, timeouts, 1 + random_below(MAX_BATCH), U64_MAX };
 	for (i = 0; i < batch.count; i++) {
 		candidate = &model[random_below(CANDIDATES)];
 		prefixes[i] = candidate->prefix;
@@ -298,6 +298,7 @@ static void an_emptied_table_keeps_nothing(struct kunit *test)
 static struct bloomnf_batch hosts_from(struct kunit *test, u32 first, u32 count)
 {
 	struct bloomnf_batch batch = {
+		.room = U64_MAX,
 		.prefixes = kunit_kmalloc_array(test, count, sizeof(*batch.prefixes), GFP_KERNEL),
 		.timeouts = kunit_kmalloc_array(test, count, sizeof(*batch.timeouts), GFP_KERNEL),
 	};
@@ -383,7 +384,8 @@ static void one_host_may_be_on_every_list(struct kunit *test)
 			entries[id] = bloomnf_entry_alloc(&host);
 			KUNIT_ASSERT_NOT_ERR_OR_NULL(test, entries[id]);
 			atomic64_set(&entries[id]->expiry, BLOOMNF_FOREVER);
-			KUNIT_ASSERT_EQ(test, bloomnf_table_insert(table, entries[id], id), 0);
+			KUNIT_ASSERT_EQ(test, bloomnf_table_insert(table, entries[id], id, false),
+					0);
 		}
 		found = lookup(BLOOMNF_IPV4, 0);
 		KUNIT_ASSERT_MEMEQ(test, &found, &expected, sizeof(found));
@@ -393,25 +395,22 @@ static void one_host_may_be_on_every_list(struct kunit *test)
 	free_lists();
 }
 
-static void at_the_cap_a_host_takes_the_place_of_another(struct kunit *test)
+static void a_batch_takes_no_more_than_its_room(struct kunit *test)
 {
-	struct bloomnf_batch batch = hosts_from(test, 0, 1000), one = batch;
-	long hog;
-	u32 i;
+	struct bloomnf_batch old = hosts_from(test, 0, 10), new = hosts_from(test, 0, 20);
 
 	make_lists(test);
-	KUNIT_ASSERT_EQ(test, bloomnf_entries_reserve(lists[0], &batch), 0);
-	set_memory_cap(1);
-	hog = SZ_1M - charged_bytes();
-	KUNIT_ASSERT_EQ(test, bloomnf_charge(hog), 0);
-	for (one.count = 1, i = 0; i < batch.count / 2; i++) {
-		one.prefixes = &batch.prefixes[i];
-		del_prefix(0, one.prefixes);
-		*one.prefixes = host_of(BLOOMNF_IPV4, batch.count + i);
-		KUNIT_EXPECT_EQ(test, bloomnf_entries_reserve(lists[0], &one), 0);
-	}
-	bloomnf_uncharge(hog);
-	set_memory_cap(0);
+	KUNIT_ASSERT_EQ(test, bloomnf_entries_reserve(lists[0], &old), 0);
+	bloomnf_entries_activate(lists[0], &old, 1);
+	old.room = 0;
+	KUNIT_EXPECT_EQ(test, bloomnf_entries_reserve(lists[0], &old), 0);
+
+	new.room = lists[0]->price - 1;
+	KUNIT_EXPECT_EQ(test, bloomnf_entries_reserve(lists[0], &new), -ENOSPC);
+	KUNIT_EXPECT_EQ(test, lists[0]->count, 10);
+	new.room++;
+	KUNIT_EXPECT_EQ(test, bloomnf_entries_reserve(lists[0], &new), 0);
+	KUNIT_EXPECT_EQ(test, lists[0]->price, 2 * new.room);
 	free_lists();
 }
 
@@ -464,7 +463,7 @@ static struct kunit_case entries_cases[] = {
 	KUNIT_CASE(a_deleted_entry_outlasts_its_readers),
 	KUNIT_CASE(a_host_blocks_until_its_expiry),
 	KUNIT_CASE(one_host_may_be_on_every_list),
-	KUNIT_CASE(at_the_cap_a_host_takes_the_place_of_another),
+	KUNIT_CASE(a_batch_takes_no_more_than_its_room),
 	KUNIT_CASE(a_batch_past_the_limit_is_undone),
 	KUNIT_CASE(bursts_outrun_the_table),
 	{},

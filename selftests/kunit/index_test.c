@@ -56,15 +56,15 @@ static void make_lists(struct kunit *test, enum bloomnf_family family)
 static void free_lists(void)
 {
 	while (nr_lists)
-		bloomnf_ranges_free((struct bloomnf_ranges *)lists[--nr_lists].ranges);
+		bloomnf_ranges_put((struct bloomnf_ranges *)lists[--nr_lists].ranges);
 }
 
-static struct bloomnf_index *build_index(void)
+static struct bloomnf_index *build_index(u64 room)
 {
 	static struct bloomnf_cursor cursors[MAX_LISTS];
 
 	memcpy(cursors, lists, sizeof(lists));
-	return bloomnf_index_build(cursors, nr_lists);
+	return bloomnf_index_build(cursors, nr_lists, room);
 }
 
 static void assert_lookup(struct kunit *test, const struct bloomnf_index *index, u128 number)
@@ -102,7 +102,7 @@ static void lookups_match_the_model(struct kunit *test)
 	for (round = 0; round < ROUNDS; round++) {
 		family = round % BLOOMNF_FAMILIES;
 		make_lists(test, family);
-		index = build_index();
+		index = build_index(U64_MAX);
 		KUNIT_ASSERT_NOT_ERR_OR_NULL(test, index);
 
 		assert_lookup(test, index, 0);
@@ -133,7 +133,7 @@ static void the_ends_of_the_address_space_are_points_too(struct kunit *test)
 			lists[nr_lists].ranges = ranges_of(test, &model[nr_lists]);
 			lists[nr_lists].id = BLOOMNF_MAX_LISTS - 1 - nr_lists;
 		}
-		index = build_index();
+		index = build_index(U64_MAX);
 		KUNIT_ASSERT_NOT_ERR_OR_NULL(test, index);
 		for (i = 0; i < nr_lists; i++)
 			assert_edges(test, index, &model[i]);
@@ -145,17 +145,10 @@ static void the_ends_of_the_address_space_are_points_too(struct kunit *test)
 static void an_index_takes_only_spare_memory(struct kunit *test)
 {
 	struct bloomnf_index *index;
-	long hog;
 
 	make_lists(test, BLOOMNF_IPV4);
-	set_memory_cap(2);
-	hog = SZ_1M - charged_bytes();
-	KUNIT_ASSERT_EQ(test, bloomnf_charge(hog), 0);
-	KUNIT_EXPECT_EQ(test, PTR_ERR(build_index()), -ENOSPC);
-	bloomnf_uncharge(hog);
-
-	index = build_index();
-	set_memory_cap(0);
+	KUNIT_EXPECT_EQ(test, PTR_ERR(build_index(sizeof(*index))), -ENOSPC);
+	index = build_index(SZ_1M);
 	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, index);
 	bloomnf_index_free(index);
 	free_lists();

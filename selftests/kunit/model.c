@@ -5,18 +5,11 @@
 #include "model.h"
 
 static struct rnd_state generator;
-static long charged_before;
 
 int model_init(struct kunit *test)
 {
 	prandom_seed_state(&generator, 1);
-	charged_before = charged_bytes();
 	return 0;
-}
-
-void model_exit(struct kunit *test)
-{
-	KUNIT_EXPECT_EQ(test, charged_bytes(), charged_before);
 }
 
 static u128 ones(unsigned int bits)

@@ -21,15 +21,11 @@ struct spans {
 
 /* Every case starts from the same seed, and must give back what it charged. */
 int model_init(struct kunit *test);
-void model_exit(struct kunit *test);
-long charged_bytes(void);
-void set_memory_cap(unsigned int megabytes);
 
 #define MODEL_SUITE(subject)                          \
 	static struct kunit_suite subject##_suite = { \
 		.name = "bloomnf_" #subject,          \
 		.init = model_init,                   \
-		.exit = model_exit,                   \
 		.test_cases = subject##_cases,        \
 	};                                            \
 	kunit_test_suite(subject##_suite)

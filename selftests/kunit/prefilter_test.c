@@ -20,6 +20,7 @@ static struct bloomnf_prefilter *build(struct kunit *test, struct bloomnf_ranges
 		.added.keys = added_keys,
 		.target_ppm = target_ppm,
 		.salt = { { 0xb7e15162, 0x8aed2a6a, 0xbf715880 } },
+		.room = U64_MAX,
 	};
 	struct bloomnf_prefilter *filter = bloomnf_prefilter_build(&params);
 
@@ -91,7 +92,7 @@ static void no_loaded_address_is_missed(struct kunit *test)
 			for (i = 0; i < spans[family].count; i++)
 				by_keys[family] += assert_covered(test, filter, family,
 								  spans[family].at[i]);
-			bloomnf_ranges_free(loaded[family]);
+			bloomnf_ranges_put(loaded[family]);
 		}
 		bloomnf_prefilter_free(filter);
 	}
@@ -176,7 +177,7 @@ static void duplicates_across_lists_take_no_room(struct kunit *test)
 
 	bloomnf_prefilter_free(one);
 	bloomnf_prefilter_free(all);
-	bloomnf_ranges_free(hosts);
+	bloomnf_ranges_put(hosts);
 }
 
 static void add_text(struct kunit *test, struct bloomnf_prefilter *filter, const char *text)
@@ -251,7 +252,7 @@ static void a_stale_filter_needs_a_rebuild_but_no_new_one(struct kunit *test)
 		KUNIT_EXPECT_TRUE(test, bloomnf_prefilter_needs_rebuild(filter, target_ppm));
 		bloomnf_prefilter_free(filter);
 	}
-	bloomnf_ranges_free(hosts);
+	bloomnf_ranges_put(hosts);
 }
 
 static struct kunit_case prefilter_cases[] = {

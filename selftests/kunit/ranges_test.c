@@ -48,7 +48,7 @@ static void a_walk_gives_back_what_was_appended(struct kunit *test)
 		KUNIT_ASSERT_EQ(test, bloomnf_ranges_count(ranges), model.count);
 		for (pos = 0, i = 0; i <= model.count; i++)
 			assert_next(test, ranges, &pos, i);
-		bloomnf_ranges_free(ranges);
+		bloomnf_ranges_put(ranges);
 	}
 }
 
@@ -79,7 +79,7 @@ static void lookups_and_seeks_match_the_model(struct kunit *test)
 				assert_lookup(test, ranges,
 					      model.at[i - 1].last / 2 + model.at[i].first / 2);
 		}
-		bloomnf_ranges_free(ranges);
+		bloomnf_ranges_put(ranges);
 	}
 }
 
@@ -100,7 +100,7 @@ static void slices_divide_crowded_buckets(struct kunit *test)
 	for (i = 0; i < nr_slices(model.count); i++)
 		KUNIT_EXPECT_EQ(test, ranges->slice_index[i + 1] - ranges->slice_index[i],
 				BLOOMNF_POINTS_PER_BUCKET);
-	bloomnf_ranges_free(ranges);
+	bloomnf_ranges_put(ranges);
 }
 
 static void overlaps_match_the_model(struct kunit *test)
@@ -121,7 +121,7 @@ static void overlaps_match_the_model(struct kunit *test)
 		}
 		prefix = (struct bloomnf_prefix){ .family = !model.family };
 		KUNIT_ASSERT_FALSE(test, bloomnf_ranges_overlap(ranges, &prefix));
-		bloomnf_ranges_free(ranges);
+		bloomnf_ranges_put(ranges);
 	}
 }
 
@@ -180,8 +180,8 @@ static void cuts_match_the_model(struct kunit *test)
 			assert_cut_around(test, rest, model.at[i], holes, nr_holes);
 		for (i = 0; i < nr_holes; i++)
 			assert_cut_around(test, rest, span_of(&holes[i]), holes, nr_holes);
-		bloomnf_ranges_free(rest);
-		bloomnf_ranges_free(ranges);
+		bloomnf_ranges_put(rest);
+		bloomnf_ranges_put(ranges);
 	}
 	KUNIT_EXPECT_GT(test, emptied, 0);
 	KUNIT_EXPECT_LT(test, emptied, ROUNDS / 2);
@@ -198,13 +198,13 @@ static void the_whole_space_and_the_empty_set(struct kunit *test)
 		assert_lookup(test, ranges, 0);
 		assert_lookup(test, ranges, top_of(model.family) / 2);
 		assert_lookup(test, ranges, top_of(model.family));
-		bloomnf_ranges_free(ranges);
+		bloomnf_ranges_put(ranges);
 
 		model.count = 0;
 		ranges = bloomnf_ranges_alloc(model.family, 0, 0);
 		KUNIT_ASSERT_EQ(test, bloomnf_ranges_seal(ranges), 0);
 		assert_lookup(test, ranges, 0);
-		bloomnf_ranges_free(ranges);
+		bloomnf_ranges_put(ranges);
 	}
 }
 
@@ -232,14 +232,14 @@ static void disorder_and_wrong_counts_are_refused(struct kunit *test)
 		KUNIT_EXPECT_EQ(test, append(ranges, top, top), 0);
 		KUNIT_EXPECT_EQ(test, append(ranges, 0, 0), -EINVAL);
 		KUNIT_EXPECT_EQ(test, bloomnf_ranges_seal(ranges), -EINVAL);
-		bloomnf_ranges_free(ranges);
+		bloomnf_ranges_put(ranges);
 
 		ranges = bloomnf_ranges_alloc(model.family, 1, 0);
 		KUNIT_ASSERT_NOT_ERR_OR_NULL(test, ranges);
 		KUNIT_EXPECT_EQ(test, append(ranges, 1, 2), -E2BIG);
 		KUNIT_EXPECT_EQ(test, append(ranges, 1, 1), 0);
 		KUNIT_EXPECT_EQ(test, append(ranges, 3, 3), -E2BIG);
-		bloomnf_ranges_free(ranges);
+		bloomnf_ranges_put(ranges);
 	}
 }
 

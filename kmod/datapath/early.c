@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/netdevice.h>
+
+#include "datapath/early.h"
+
+struct upper_trial {
+	const struct bloomnf_holders *holders;
+	struct bloomnf_meta meta;
+	const struct net *net;
+};
+
+static int is_spared_on(struct net_device *upper, struct netdev_nested_priv *priv)
+{
+	struct upper_trial *trial = priv->data;
+
+	/* The lists of this namespace say nothing about a device in another. */
+	if (!net_eq(dev_net(upper), trial->net))
+		return false;
+	trial->meta.other_interface = upper->name;
+	return !bloomnf_evaluate(trial->holders, &trial->meta, NULL, NULL).drop;
+}
+
+static bool is_in_doubt(const struct bloomnf_holders *holders, const struct bloomnf_early *packet)
+{
+	struct upper_trial trial = { holders, packet->key.meta, dev_net(packet->dev) };
+	struct netdev_nested_priv priv = { .data = &trial };
+	u32 needs = holders->snapshot->needs;
+
+	return (needs & BIT(BLOOMNF_NEEDS_PORTS) && packet->port_unknown) ||
+	       (needs & BIT(BLOOMNF_NEEDS_UPPER_DEVICES) &&
+		netdev_walk_all_upper_dev_rcu(packet->dev, is_spared_on, &priv));
+}
+
+static __always_inline void count_match(void *len, const struct bloomnf_list *list)
+{
+	bloomnf_count(list->counters, BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES, *(u32 *)len);
+}
+
+bool bloomnf_drop_early(struct bloomnf_pernet *pernet, const struct bloomnf_holders *holders,
+			struct bloomnf_early *packet)
+{
+	struct bloomnf_meta *meta = &packet->key.meta;
+
+	meta->interface = packet->dev->name;
+	meta->direction = BLOOMNF_DIRECTION_IN;
+	meta->is_reply = true;
+	if (!bloomnf_evaluate(holders, meta, NULL, NULL).drop || is_in_doubt(holders, packet))
+		return false;
+
+	bloomnf_evaluate(holders, meta, count_match, &packet->len);
+	if (unlikely(bloomnf_sampler_wants(&pernet->sampler)))
+		bloomnf_sampler_record(&pernet->sampler, holders, packet->key);
+	return true;
+}

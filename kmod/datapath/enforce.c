@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "datapath/conntrack.h"
+#include "datapath/enforce.h"
+#include "datapath/exempt.h"
+#include "datapath/key.h"
+
+static __always_inline void count(struct bloomnf_pernet *pernet, unsigned int event)
+{
+	bloomnf_count(pernet->counters, event, event, 0);
+}
+
+struct matching {
+	const struct sk_buff *skb;
+	const struct nf_hook_state *state;
+	enum bloomnf_stage stage;
+	bool matched, exempt;
+};
+
+/* Only a packet that a list matches is worth the test for an exemption. */
+static __always_inline void count_match(void *arg, const struct bloomnf_list *list)
+{
+	struct matching *matching = arg;
+
+	if (!matching->matched)
+		matching->exempt = bloomnf_is_exempt(matching->skb, matching->state);
+	matching->matched = true;
+	if (!matching->exempt &&
+	    (matching->stage != BLOOMNF_TRACKED || bloomnf_policy_spares_replies(&list->policy)))
+		bloomnf_count(list->counters, BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES,
+			      matching->skb->len);
+}
+
+static __always_inline void count_answer(struct bloomnf_pernet *pernet,
+					 struct bloomnf_suspicion suspicion, bool listed)
+{
+	if (suspicion.stage == BLOOMNF_TRACKED)
+		return;
+
+	bloomnf_count_packet(pernet, suspicion.stage, listed ? 0 : suspicion.probes);
+	if (suspicion.answer == BLOOMNF_ANSWER_WIDE)
+		count(pernet, BLOOMNF_WIDE_LOOKUPS);
+	else if (!listed)
+		count(pernet, BLOOMNF_FALSE_POSITIVES);
+}
+
+static __always_inline bool enforce(struct bloomnf_pernet *pernet, struct sk_buff *skb,
+				    const struct nf_hook_state *state, enum bloomnf_family family,
+				    struct bloomnf_addr addr, struct bloomnf_suspicion suspicion)
+{
+	struct bloomnf_meta meta = bloomnf_meta_of(skb, state);
+	struct matching matching = { skb, state, suspicion.stage };
+	struct bloomnf_holders holders;
+	struct bloomnf_verdict verdict;
+
+	bloomnf_lookup(&pernet->snapshot, family, addr, &holders);
+	if (unlikely(holders.snapshot->needs & BIT(BLOOMNF_NEEDS_PORTS)))
+		bloomnf_read_port(skb, state, &meta);
+	meta.is_reply = likely(suspicion.stage == BLOOMNF_ARRIVAL) || bloomnf_is_reply(skb) ||
+			bloomnf_resolves_neighbour(skb, state->pf);
+
+	verdict = bloomnf_evaluate(&holders, &meta, count_match, &matching);
+	count_answer(pernet, suspicion, verdict.listed);
+	if (matching.exempt) {
+		if (suspicion.stage != BLOOMNF_TRACKED)
+			count(pernet, BLOOMNF_EXEMPTED);
+		return false;
+	}
+	if (!verdict.drop) {
+		skb->mark |= verdict.mark;
+		return false;
+	}
+
+	count(pernet, BLOOMNF_DROPPED);
+	if (unlikely(bloomnf_sampler_wants(&pernet->sampler)))
+		bloomnf_sampler_record(&pernet->sampler, &holders,
+				       (struct bloomnf_key){ addr, family, meta });
+	return true;
+}
+
+/* Each family gets a copy, in which it is a constant. */
+bool bloomnf_enforce4(struct bloomnf_pernet *pernet, struct sk_buff *skb,
+		      const struct nf_hook_state *state, struct bloomnf_addr addr,
+		      struct bloomnf_suspicion suspicion)
+{
+	return enforce(pernet, skb, state, BLOOMNF_IPV4, addr, suspicion);
+}
+
+bool bloomnf_enforce6(struct bloomnf_pernet *pernet, struct sk_buff *skb,
+		      const struct nf_hook_state *state, struct bloomnf_addr addr,
+		      struct bloomnf_suspicion suspicion)
+{
+	return enforce(pernet, skb, state, BLOOMNF_IPV6, addr, suspicion);
+}
