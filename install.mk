@@ -10,6 +10,7 @@ DATADIR ?= $(PREFIX)/share/bloomnf
 MANDIR ?= $(PREFIX)/share/man
 COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
 UNITDIR ?= $(PREFIX)/lib/systemd/system
+UDEVDIR ?= $(PREFIX)/lib/udev
 SYSUSERSDIR ?= $(PREFIX)/lib/sysusers.d
 
 RELEASE := $(shell cat VERSION)
@@ -28,8 +29,10 @@ TOOL_FILES = \
 	$(call into,644,$(MANDIR)/man8,$(wildcard userspace/man/*.8 userspace/man/*.8.in)) \
 	644:userspace/completion/bloomnfctl.bash:$(COMPLETIONDIR)/bloomnfctl \
 	644:userspace/feeds/completion.bash:$(COMPLETIONDIR)/bloomnf-feeds \
+	$(call into,644,$(UDEVDIR)/rules.d,userspace/systemd/80-bloomnf.rules.in) \
 	644:userspace/systemd/bloomnf.sysusers:$(SYSUSERSDIR)/bloomnf.conf \
-	644:userspace/integrations/fail2ban.conf.in:/etc/fail2ban/action.d/bloomnf.conf
+	644:userspace/integrations/fail2ban.conf.in:/etc/fail2ban/action.d/bloomnf.conf \
+	644:userspace/integrations/fail2ban-multiport.conf:/etc/fail2ban/action.d/bloomnf-multiport.conf
 MODULE_FILES = $(foreach file,dkms.conf Kbuild VERSION $(wildcard kmod/*.c kmod/*/*.[ch] kmod/uapi/*.yaml), \
 	644:$(file):$(DKMS_SOURCE)/$(file))
 
@@ -54,14 +57,18 @@ define install_files
 done
 endef
 
-DKMS_SKIPPED := 77
+# What DKMS exits with when it skips a kernel: 9 before its version 3.0.11.
+DKMS_SKIPPED := 9|77
 HAS_SYSTEMD := [ -d /run/systemd/system ]
 
-.PHONY: deb install-deb install install-tools install-source uninstall can-install \
+.PHONY: deb rpm install-deb install install-tools install-source uninstall can-install \
 	can-replace-modules forget-modules test-integrations test-system
 
 deb: ## build bloomnf-dkms and bloomnf-tools in build/
 	@debian/build-packages --lintian
+
+rpm: ## build the same as RPM packages
+	@rpm/build-packages
 
 install-deb: ## build those packages, and install them with this host's kernel headers
 	@debian/build-packages
@@ -87,7 +94,7 @@ can-replace-modules: can-install
 		kernel=$${build%/build/*}; kernel=$${kernel##*/}; \
 		modinfo -k "$$kernel" bloomnf >/dev/null 2>&1 || continue; \
 		$(MAKE) -s install-source DESTDIR="$$trial" DKMS_SOURCE=/$$kernel; \
-		$(MAKE) -s -C $${build%/*} M="$$trial/$$kernel" modules || { \
+		$(MAKE) -s -C $${build%/*} M="$$trial/$$kernel" $(NO_BTF) modules || { \
 			echo "The module does not build for Linux $$kernel; nothing was changed." >&2; \
 			exit 1; }; \
 	done
@@ -115,11 +122,11 @@ else
 	@failed=; for build in /lib/modules/*/build/Makefile; do \
 		kernel=$${build%/build/*}; \
 		[ ! -e $$build ] || dkms install -m bloomnf -v $(RELEASE) -k $${kernel##*/} || \
-			[ $$? = $(DKMS_SKIPPED) ] || failed="$$failed $${kernel##*/}"; \
+			case $$? in $(DKMS_SKIPPED)) ;; *) failed="$$failed $${kernel##*/}" ;; esac; \
 	done; \
 	[ -z "$$failed" ] || { echo "All is installed but the module for Linux$$failed." >&2; exit 1; }
 	@modinfo bloomnf >/dev/null 2>&1 || echo "There is no module for the running kernel yet." \
-		"It must be 6.1 or later; install its headers and run 'dkms autoinstall'." >&2
+		"It must be 5.10 or later; install its headers and run 'dkms autoinstall'." >&2
 	@echo "Now run: systemctl enable --now bloomnf"
 endif
 
@@ -142,8 +149,8 @@ ifndef DESTDIR
 endif
 
 test-integrations: ## test feeds, fail2ban, sshguard and CrowdSec in a guest; TESTS= picks files
-	@$(RUN) $(if $(TESTS),'integration $(GUEST) $(TESTS)','integration $(GUEST) feeds examples' \
-		'integration $(GUEST) crowdsec fail2ban sshguard')
+	@$(RUN) $(if $(TESTS),'integration $(GUEST) $(TESTS)','integration $(GUEST) links feeds examples' \
+		'integration $(GUEST) offload crowdsec fail2ban sshguard')
 
 test-system: ## test the packages under systemd, "make install" and a fresh clone; needs root
 	@$(RUN) 'packaging $(TESTS)'

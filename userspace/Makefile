@@ -8,6 +8,10 @@ CFLAGS ?= -O2 -g
 ALL_CPPFLAGS = -I. -I../kmod -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 -Wall -Wextra $(if $(filter 1,$(WERROR)),-Werror) $(CFLAGS)
 LIBS = -lmnl -lyajl -larchive -lz
+# XDP needs libbpf 0.8 or later. LIBBPF= builds without it.
+LIBBPF := $(shell pkg-config --libs 'libbpf >= 0.8' 2>/dev/null)
+LIBS += $(LIBBPF)
+bloomnfctl/host/xdp.o: ALL_CPPFLAGS += $(if $(LIBBPF),-DHAVE_LIBBPF)
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LIBS) $(LDLIBS)
 
 objects = $(patsubst %.c,%.o,$(sort $(wildcard $(addsuffix /*.c,$(1)))))

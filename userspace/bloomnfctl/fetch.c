@@ -74,7 +74,7 @@ int fetch_holders_of(struct client *client, const struct lists *lists, const str
 		     const struct range *window, struct holders *holders)
 {
 	struct verdict verdict;
-	int err = client_query(client, address, &verdict);
+	int err = client_query(client, address, NULL, &verdict);
 
 	for (size_t i = 0; !err && i < lists->count; i++)
 		if (is_new_match(&verdict, holders, lists->at[i].name))

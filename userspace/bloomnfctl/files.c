@@ -43,6 +43,22 @@ static void invert(struct addrset *set)
 	or_exit(addrset_invert(set));
 }
 
+/* Before the entries are merged. The two together are a way to say "everything". */
+static const char *find_stray_everything(const struct addrset *set)
+{
+	const struct range all6 = range_from_prefix(IPV6, (struct u128){ 0 }, 0);
+	size_t found[NR_FAMILIES] = { 0 };
+
+	for (size_t i = 0; i < set->count[IPV4]; i++)
+		found[IPV4] += !set->v4[i].first && set->v4[i].last == UINT32_MAX;
+	for (size_t i = 0; i < set->count[IPV6]; i++)
+		found[IPV6] += !u128_cmp(set->v6[i].first, all6.first) &&
+			       !u128_cmp(set->v6[i].last, all6.last);
+	if (found[IPV4] + found[IPV6] == addrset_count(set))
+		return NULL;
+	return found[IPV4] ? "0.0.0.0/0" : found[IPV6] ? "::/0" : NULL;
+}
+
 int read_files(const struct options *options, struct load *load)
 {
 	struct read_options how = options->read;
@@ -52,6 +68,7 @@ int read_files(const struct options *options, struct load *load)
 	for (int i = 0; i < options->nr_words; i++)
 		if (read_list(options->words[i], &how, &load->set, &load->totals))
 			return -1;
+	load->stray_everything = find_stray_everything(&load->set);
 	or_exit(addrset_normalise(&load->set));
 	/* What is inverted holds nothing private. */
 	if (load->inverted)

@@ -9,6 +9,8 @@ struct load {
 	struct addrset set;
 	struct read_totals totals;
 	bool inverted;
+	const char
+		*stray_everything; /* "0.0.0.0/0" or "::/0", if that stood beside other entries */
 };
 
 /* Reads them as the options say. The caller frees @load->set, after a failure too. */

@@ -7,12 +7,13 @@
 
 #include "bloomnfctl/cmd/commands.h"
 
-#define POLICY_OPTIONS (OPTION(ACTION) | OPTION(MARK) | OPTION(INTERFACE))
+#define PACKET_OPTIONS (OPTION(DIRECTION) | OPTION(PORT) | OPTION(INTERFACE))
+#define POLICY_OPTIONS (OPTION(ACTION) | OPTION(MARK) | OPTION(REPLIES) | PACKET_OPTIONS)
 #define READ_OPTIONS                                                                             \
 	(OPTION(FORMAT) | OPTION(COLUMN) | OPTION(SET) | OPTION(STRICT) | OPTION(SKIP_PRIVATE) | \
 	 OPTION(INVERT))
 
-enum arguments { NO_ARGUMENTS, ADDRESSES, FILES, ONE_LIST, OPTIONAL_FILE };
+enum arguments { NO_ARGUMENTS, ADDRESSES, FILES, ONE_LIST, OPTIONAL_FILE, OPTIONAL_INTERFACE };
 
 static const struct {
 	const char *usage;
@@ -20,7 +21,7 @@ static const struct {
 } arguments[] = {
 	[NO_ARGUMENTS] = { "", 0, 0 },	       [ADDRESSES] = { " ADDR...", 1, INT_MAX },
 	[FILES] = { " FILE...", 1, INT_MAX },  [ONE_LIST] = { " LIST", 1, 1 },
-	[OPTIONAL_FILE] = { " [FILE]", 0, 1 },
+	[OPTIONAL_FILE] = { " [FILE]", 0, 1 }, [OPTIONAL_INTERFACE] = { " [IFACE]", 0, 1 },
 };
 
 static const struct command {
@@ -53,17 +54,21 @@ static const struct command {
 		.name = "allow",
 		.run = cmd_allow,
 		.arguments = ADDRESSES,
-		.options = OPTION(TIMEOUT) | OPTION(INTERFACE) | OPTION(FORCE),
+		.options = OPTION(TIMEOUT) | PACKET_OPTIONS | OPTION(FORCE),
 		.summary = "Let addresses through, whatever list they are on",
-		.details = "The same as 'add --list allow'. Undo it with 'del --list allow'.",
+		.details =
+			"The same as 'add --list allow', so a policy option changes that whole list.\n"
+			"Undo it with 'del --list allow'.",
 	},
 	{
 		.name = "query",
 		.run = cmd_query,
 		.arguments = ADDRESSES,
-		.options = OPTION(JSON),
+		.options = PACKET_OPTIONS | OPTION(JSON),
 		.summary = "Say whether addresses are blocked, and why",
-		.details = "Exits 0 if every one is blocked, else 1. '-' reads standard input.",
+		.details =
+			"Blocked means that some packet would be dropped; the options narrow that down.\n"
+			"Exits 0 if every one is blocked, else 1. '-' reads standard input.",
 	},
 	{
 		.name = "load",
@@ -96,14 +101,13 @@ static const struct command {
 		.arguments = ONE_LIST,
 		.options = OPTION(JSON),
 		.summary = "Print a list's contents, in a form that 'load' reads",
-		.details = "Exits 2 if the list changed while it was being printed.",
 	},
 	{
 		.name = "set",
 		.run = cmd_set,
 		.arguments = ONE_LIST,
 		.options = POLICY_OPTIONS | OPTION(FORCE),
-		.summary = "Change a list's action, mark or interfaces",
+		.summary = "Change a list's policy",
 		.details = "What is not named stays. Makes the list if need be.",
 	},
 	{
@@ -121,6 +125,22 @@ static const struct command {
 		.summary = "Remove a list",
 	},
 	{
+		.name = "attach",
+		.run = cmd_attach,
+		.arguments = OPTIONAL_INTERFACE,
+		.options = OPTION(MODE) | OPTION(RENEW) | OPTION(FORCE) | OPTION(JSON),
+		.summary = "Drop on an interface before the stack, at XDP if possible",
+		.details = "That covers bridged, tagged and offloaded traffic too. Without an\n"
+			   "interface, prints those that are attached.",
+	},
+	{
+		.name = "detach",
+		.run = cmd_detach,
+		.arguments = OPTIONAL_INTERFACE,
+		.options = OPTION(ALL),
+		.summary = "Undo 'attach'",
+	},
+	{
 		.name = "stats",
 		.run = cmd_stats,
 		.options = OPTION(JSON) | OPTION(PROMETHEUS),
@@ -136,7 +156,7 @@ static const struct command {
 		.name = "save",
 		.run = cmd_save,
 		.arguments = OPTIONAL_FILE,
-		.summary = "Write all lists, policies and expiry times",
+		.summary = "Write all lists, policies, expiry times and attachments",
 		.details = "To standard output by default. A file is replaced whole or not at all.",
 	},
 	{
@@ -169,7 +189,7 @@ static void print_overview(void)
 	char usage[32];
 
 	printf("Usage: bloomnfctl [COMMAND] [OPTION]... [ARGUMENT]...\n\n"
-	       "Block lists of source addresses, IPv4 and IPv6.\n\nCommands:\n");
+	       "Block lists of addresses, IPv4 and IPv6.\n\nCommands:\n");
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
 		snprintf(usage, sizeof(usage), "%s%s", commands[i].name,
 			 arguments[commands[i].arguments].usage);

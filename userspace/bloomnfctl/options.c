@@ -19,7 +19,11 @@ static const struct {
 	[OPT_TIMEOUT] = { "timeout", "T", "expire after T: 600, 10m, 1h30m, 4w; -1 is for ever" },
 	[OPT_ACTION] = { "action", "A", "what the list does: drop, allow, mark or count" },
 	[OPT_MARK] = { "mark", "N", "the bits that the mark action sets, as 16 or 0x10" },
-	[OPT_INTERFACE] = { "interface", "NAME", "apply only there (repeatable); 'any' for all" },
+	[OPT_DIRECTION] = { "direction", "D", "match sources (in), destinations (out) or both" },
+	[OPT_REPLIES] = { "replies", "R", "allow or drop the replies to what others began" },
+	[OPT_PORT] = { "port", "SPEC", "only to tcp/22, udp/53,5060-5070 (repeatable); or 'any'" },
+	[OPT_INTERFACE] = { "interface", "NAME",
+			    "only on wan0, 'ppp*', '!lan0' (repeatable); or 'any'" },
 	[OPT_FORMAT] = { "format", "F", "read the files as F, whatever they look like" },
 	[OPT_COLUMN] = { "column", "C", "a table's address column: a heading, N or N-M" },
 	[OPT_SET] = { "set", "NAME", "the set to take from an ipset or nftables dump" },
@@ -28,6 +32,9 @@ static const struct {
 	[OPT_INVERT] = { "invert", NULL, "take every public address that is not in the files" },
 	[OPT_DRY_RUN] = { "dry-run", NULL, "only show what would change, and any objection" },
 	[OPT_FORCE] = { "force", NULL, "go ahead even if a guard objects" },
+	[OPT_MODE] = { "mode", "M", "xdp, ingress, or auto for the best there is" },
+	[OPT_RENEW] = { "renew", NULL, "give an attached interface that has returned its XDP" },
+	[OPT_ALL] = { "all", NULL, "every interface" },
 	[OPT_FP_RATE] = { "fp-rate", "P", "a new false-positive target, as 0.01 or 1%" },
 	[OPT_COUNT] = { "count", "N", "end after showing N drops" },
 	[OPT_DURATION] = { "duration", "T", "end after T: 30, 5m" },
@@ -80,11 +87,26 @@ static const char *take_interface(const char *name, struct bloomnf_policy_change
 
 	if (any ? policy->to.nr_interfaces > 0 : had_any)
 		return "give either 'any' or names, not both";
-	/* The kernel allows these in a name, but other tools make lists and patterns with them. */
-	if (strpbrk(name, ",*+") && !if_nametoindex(name))
-		return "there is no such interface, and lists and patterns are not read; repeat --interface for each name";
 	policy->set_interfaces = true;
-	return any ? NULL : policy_add_interface(&policy->to, name);
+	if (any)
+		return NULL;
+	/* The kernel allows these in a name, and an interface that has one goes by it. */
+	if (!strpbrk(name, "!,*+") || if_nametoindex(name))
+		return policy_add_interface(&policy->to, name);
+	if (strpbrk(name, ",+") || strcspn(name, "*") + 1 < strlen(name))
+		return "there is no such interface; repeat --interface for each name, and write a pattern as 'ppp*' or '!lan0'";
+	return policy_add_pattern(&policy->to, name);
+}
+
+static const char *take_ports(const char *spec, struct bloomnf_policy_change *policy)
+{
+	bool had_any = policy->set_ports && !policy->to.nr_ports;
+	bool any = !strcmp(spec, "any");
+
+	if (any ? policy->to.nr_ports > 0 : had_any)
+		return "give either 'any' or ports, not both";
+	policy->set_ports = true;
+	return any ? NULL : policy_add_ports(&policy->to, spec);
 }
 
 static const char *take_rate(const char *text, uint32_t *ppm)
@@ -119,6 +141,14 @@ static const char *take_value(struct options *options, enum option_id id, const 
 	case OPT_MARK:
 		options->policy.set_mark = true;
 		return take_mark(value, &options->policy.to.mark);
+	case OPT_DIRECTION:
+		options->policy.set_direction = true;
+		return direction_parse(value, &options->policy.to.direction);
+	case OPT_REPLIES:
+		options->policy.set_replies = true;
+		return replies_parse(value, &options->policy.to.replies);
+	case OPT_PORT:
+		return take_ports(value, &options->policy);
 	case OPT_INTERFACE:
 		return take_interface(value, &options->policy);
 	case OPT_FORMAT:
@@ -130,6 +160,8 @@ static const char *take_value(struct options *options, enum option_id id, const 
 	case OPT_SET:
 		options->read.set = value;
 		return NULL;
+	case OPT_MODE:
+		return mode_parse(value, &options->mode);
 	case OPT_FP_RATE:
 		return take_rate(value, &options->fp_target_ppm);
 	case OPT_COUNT:
@@ -198,4 +230,11 @@ int options_parse(int argc, char **argv, struct options *options)
 		options->words[options->nr_words++] = argv[optind++];
 	options->read.strict = given(options, OPT_STRICT);
 	return 0;
+}
+
+const char *file_argument(const struct options *options, const char *standard)
+{
+	const char *path = options->nr_words ? options->words[0] : "-";
+
+	return !strcmp(path, "-") || !strcmp(path, standard) ? NULL : path;
 }

@@ -4,6 +4,7 @@
 #define BLOOMNF_OPTIONS_H
 
 #include "import/import.h"
+#include "lib/attachment.h"
 #include "lib/list.h"
 
 /* In the order of --help. */
@@ -12,6 +13,9 @@ enum option_id {
 	OPT_TIMEOUT,
 	OPT_ACTION,
 	OPT_MARK,
+	OPT_DIRECTION,
+	OPT_REPLIES,
+	OPT_PORT,
 	OPT_INTERFACE,
 	OPT_FORMAT,
 	OPT_COLUMN,
@@ -21,6 +25,9 @@ enum option_id {
 	OPT_INVERT,
 	OPT_DRY_RUN,
 	OPT_FORCE,
+	OPT_MODE,
+	OPT_RENEW,
+	OPT_ALL,
 	OPT_FP_RATE,
 	OPT_COUNT,
 	OPT_DURATION,
@@ -39,6 +46,7 @@ struct options {
 	uint64_t timeout_ms;
 	struct bloomnf_policy_change policy;
 	struct read_options read;
+	enum bloomnf_mode mode;
 	uint32_t fp_target_ppm;
 	uint64_t count;
 	uint64_t duration_ms;
@@ -55,5 +63,8 @@ static inline bool given(const struct options *options, enum option_id id)
 int options_parse(int argc, char **argv, struct options *options);
 const char *option_name(enum option_id id);
 void options_print_help(unsigned int which);
+
+/* The first word, or NULL if it stands for the @standard stream. */
+const char *file_argument(const struct options *options, const char *standard);
 
 #endif

@@ -2,8 +2,12 @@
 #include <err.h>
 #include <iconv.h>
 #include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "common/utf8.h"
+
+#define REPLACEMENT "\xef\xbf\xbd"
 
 size_t utf8_decode(const char *text, size_t len, wchar_t *code)
 {
@@ -21,4 +25,24 @@ size_t utf8_decode(const char *text, size_t len, wchar_t *code)
 	len = len < 4 ? len : 4;
 	iconv(decoder, &in, &len, &out, &room);
 	return in - text;
+}
+
+char *utf8_repair(const char *text)
+{
+	size_t left = strlen(text);
+	char *copy = malloc(left * strlen(REPLACEMENT) + 1), *end = copy;
+
+	if (!copy)
+		err(2, "malloc");
+	while (left) {
+		wchar_t code;
+		size_t len = utf8_decode(text, left, &code);
+
+		/* iconv also takes numbers beyond Unicode. */
+		end = len && code <= 0x10ffff ? mempcpy(end, text, len) : stpcpy(end, REPLACEMENT);
+		text += len ?: 1;
+		left -= len ?: 1;
+	}
+	*end = '\0';
+	return copy;
 }

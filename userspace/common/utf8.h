@@ -10,4 +10,7 @@
  */
 size_t utf8_decode(const char *text, size_t len, wchar_t *code);
 
+/* Returns a copy, for free(), with U+FFFD in the place of each byte that is not UTF-8. */
+char *utf8_repair(const char *text);
+
 #endif

@@ -28,7 +28,7 @@ _bloomnfctl_command()
 		word=${COMP_WORDS[i]}
 		case $word in
 		--list | --timeout | --action | --mark | --interface | --format | --column | --set | \
-			--fp-rate | --count | --duration)
+			--direction | --replies | --mode | --port | --fp-rate | --count | --duration)
 			[ "${COMP_WORDS[++i]-}" != = ] || i=$((i + 1))
 			;;
 		-*) ;;
@@ -55,6 +55,10 @@ _bloomnfctl()
 	case $previous:${command:-help}:${current:0:1} in
 	--list:*) words=$(_bloomnfctl_lists "$program") ;;
 	--action:*) words='drop allow mark count' ;;
+	--direction:*) words='in out both' ;;
+	--mode:*) words='auto xdp ingress' ;;
+	--replies:*) words='allow drop' ;;
+	--port:*) words='any tcp/ udp/ sctp/' ;;
 	--interface:*) words="any $(_bloomnfctl_interfaces)" ;;
 	--format:*) words=$("$program" load --help 2>/dev/null | sed -n 's/^Formats://p') ;;
 	--timeout:* | --mark:* | --column:* | --set:* | --fp-rate:* | --count:* | --duration:*) ;;
@@ -64,6 +68,7 @@ _bloomnfctl()
 		;;
 	*:help:*) words=$("$program" --help 2>/dev/null | awk '/^  [a-z]/ { print $1 }') ;;
 	*:show:* | *:set:* | *:flush:* | *:destroy:*) words=$(_bloomnfctl_lists "$program") ;;
+	*:attach:* | *:detach:*) words=$(_bloomnfctl_interfaces) ;;
 	*:load:* | *:parse:* | *:save:* | *:restore:*) compopt -o default 2>/dev/null ;;
 	esac
 

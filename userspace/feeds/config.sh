@@ -51,6 +51,13 @@ set_key()
 	family) require family "$value" '^(ipv4|ipv6|both)$' "ipv4, ipv6 or both" ;;
 	mark) require mark "$value" '^(0x[0-9A-Fa-f]+|[0-9]+)$' "a number" ;;
 	skip-private | invert | strict) require "$key" "$value" '^(yes|no)$' "yes or no" ;;
+	direction) require direction "$value" '^(in|out|both)$' "in, out or both" ;;
+	replies) require replies "$value" '^(allow|drop)$' "allow or drop" ;;
+	port)
+		value=${value//, /,}
+		require port "$value" '^(any|([A-Za-z,]+/[A-Za-z0-9,:-]+[[:space:]]*)+)$' \
+			"like 'tcp/22,80 udp/53', with no quotes or comment"
+		;;
 	interface)
 		require interface "$value" "^[^#,\"']+$" "names with spaces between, and no quotes or comment"
 		;;
@@ -67,12 +74,13 @@ set_defaults()
 	: "${feed[list]:=$name}" "${feed[interval]:=86400}" "${feed[max-size]:=$((128 << 20))}"
 	: "${feed[skip-private]:=yes}" "${feed[interface]:=any}" "${feed[family]:=both}"
 	[ "${feed[list]}" != allow ] || : "${feed[action]:=allow}"
-	: "${feed[action]:=drop}"
+	[ "${feed[action]-}" != allow ] || : "${feed[direction]:=both}"
+	: "${feed[action]:=drop}" "${feed[direction]:=in}" "${feed[replies]:=drop}" "${feed[port]:=any}"
 }
 
 make_options()
 {
-	local key interface interfaces
+	local key values
 
 	parse_options=()
 	for key in skip-private invert strict; do
@@ -84,9 +92,9 @@ make_options()
 
 	# The whole policy every time, so that removing a line takes effect too.
 	load_options=("--action=${feed[action]}" ${feed[mark]:+"--mark=${feed[mark]}"})
-	read -ra interfaces <<<"${feed[interface]}"
-	for interface in "${interfaces[@]}"; do
-		load_options+=("--interface=$interface")
+	for key in direction replies port interface; do
+		read -ra values <<<"${feed[$key]}"
+		load_options+=("${values[@]/#/--$key=}")
 	done
 }
 

@@ -154,6 +154,8 @@ parse_download()
 	drop_idle_warning
 	relay_messages
 	[ $status = 0 ] || die "the download was refused; the old list stays"
+	! grep -aq '/0 stands beside other entries' "$work/messages" ||
+		die "the download lists every address; the old list stays"
 	(($(stat -c %s "$work/parsed") < MAX_LIST_BYTES)) || die "the list is too long"
 	keep_family <"$work/parsed" >"$work/list" || exit 2
 	[ -s "$work/list" ] || die "no address is left; check 'family' and 'skip-private'"

@@ -14,7 +14,7 @@
  */
 #define SERVICE_LOCK "/run/bloomnf/lock"
 
-enum request { REQUEST_FLUSH, REQUEST_BAN, REQUEST_UNBAN };
+enum request { REQUEST_FLUSH, REQUEST_BAN, REQUEST_UNBAN, REQUEST_RENEW };
 
 static bool module_is_loaded(void)
 {
@@ -53,6 +53,8 @@ static int try_request(struct batch *batch, enum request request)
 		return err;
 	if (request == REQUEST_BAN)
 		err = client_add(batch->client, batch->list, NULL, &batch->bans, NULL);
+	else if (request == REQUEST_RENEW)
+		err = client_add(batch->client, batch->list, NULL, &batch->renewals, NULL);
 	else if (request == REQUEST_UNBAN)
 		err = client_del(batch->client, batch->list, &batch->unbans, NULL);
 	else
@@ -96,6 +98,14 @@ static int send_bans(struct batch *batch)
 	return err;
 }
 
+static void start_over(struct batch *batch, bool flush)
+{
+	batch->flush = flush;
+	batch->bans.count = 0;
+	batch->unbans.count = 0;
+	batch->renewals.count = 0;
+}
+
 static void send_pending(struct batch *batch)
 {
 	if (batch->flush && send_request(batch, REQUEST_FLUSH))
@@ -104,37 +114,36 @@ static void send_pending(struct batch *batch)
 		batch->failed = true;
 	if (batch->unbans.count && send_request(batch, REQUEST_UNBAN))
 		batch->failed = true;
-	batch->flush = false;
-	batch->bans.count = 0;
-	batch->unbans.count = 0;
+	if (batch->renewals.count && send_request(batch, REQUEST_RENEW))
+		batch->failed = true;
+	start_over(batch, false);
 }
 
 /* A batch is one read's worth of lines, so a scan will do. */
-static bool would_be_undone(const struct batch *batch, const struct range *ban)
+static bool overlaps_any(const struct entries *entries, const struct range *range)
 {
-	for (size_t i = 0; i < batch->unbans.count; i++)
-		if (range_overlaps(&batch->unbans.at[i].prefix, ban))
+	for (size_t i = 0; i < entries->count; i++)
+		if (range_overlaps(&entries->at[i].prefix, range))
 			return true;
 	return false;
 }
 
 void batch_ban(struct batch *batch, const struct range *range, uint64_t timeout_ms)
 {
-	if (would_be_undone(batch, range))
-		send_pending(batch);
-	or_exit(entries_add(&batch->bans, range, timeout_ms));
+	or_exit(entries_add(overlaps_any(&batch->unbans, range) ? &batch->renewals : &batch->bans,
+			    range, timeout_ms));
 }
 
 void batch_unban(struct batch *batch, const struct range *range)
 {
+	if (overlaps_any(&batch->renewals, range))
+		send_pending(batch);
 	or_exit(entries_add(&batch->unbans, range, FOREVER));
 }
 
 void batch_flush(struct batch *batch)
 {
-	batch->flush = true;
-	batch->bans.count = 0;
-	batch->unbans.count = 0;
+	start_over(batch, true);
 }
 
 void batch_finish(struct batch *batch)
@@ -142,6 +151,7 @@ void batch_finish(struct batch *batch)
 	send_pending(batch);
 	entries_free(&batch->bans);
 	entries_free(&batch->unbans);
+	entries_free(&batch->renewals);
 	if (batch->client)
 		detach(batch);
 }

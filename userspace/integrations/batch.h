@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Changes to one list. They go out as a flush, bans and unbans, one request each,
+/* Changes to one list. They go out as a flush, bans, unbans and renewals, one request each,
  * because a request costs far more than an entry in it.
  */
 #ifndef BLOOMNF_BATCH_H
@@ -13,6 +13,7 @@ struct batch {
 	bool failed; /* a change was lost, and reported */
 	bool flush;
 	struct entries bans, unbans;
+	struct entries renewals; /* bans that follow an unban */
 	struct client *client;
 	int lock; /* valid while there is a client */
 };

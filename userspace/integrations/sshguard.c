@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* sshguard's firewall backend. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "common/program.h"
@@ -14,8 +15,15 @@
 	"  flushonexit\n"
 #define MAX_WORDS 4
 
+/* sshguard blocks and releases attackers, of which several may share a banned subnet. */
+struct attacker {
+	struct range address, subnet;
+};
+
 struct sshguard {
 	struct batch batch;
+	struct attacker *attackers; /* those whose ban is wider than they are */
+	size_t nr_attackers;
 	bool flush_on_exit;
 };
 
@@ -47,19 +55,61 @@ static const char *parse_target(const char *address, const char *family, const c
 	return range_parse(text, len, range);
 }
 
-static const char *take_target(struct batch *batch, bool block, char *words[MAX_WORDS])
+static bool same_range(const struct range *a, const struct range *b)
 {
-	struct range range;
-	const char *why;
+	return a->family == b->family && !u128_cmp(a->first, b->first) &&
+	       !u128_cmp(a->last, b->last);
+}
 
-	why = parse_target(words[1], words[2], words[3], &range);
+/* Returns whether others keep its subnet banned. */
+static bool forget(struct sshguard *sshguard, const struct attacker *attacker)
+{
+	bool others = false;
+
+	for (size_t i = sshguard->nr_attackers; i--;) {
+		struct attacker *known = &sshguard->attackers[i];
+
+		if (!same_range(&known->subnet, &attacker->subnet))
+			continue;
+		if (same_range(&known->address, &attacker->address))
+			*known = sshguard->attackers[--sshguard->nr_attackers];
+		else
+			others = true;
+	}
+	return others;
+}
+
+static void remember(struct sshguard *sshguard, const struct attacker *attacker)
+{
+	sshguard->attackers = xreallocarray(sshguard->attackers, sshguard->nr_attackers + 1,
+					    sizeof(*attacker));
+	sshguard->attackers[sshguard->nr_attackers++] = *attacker;
+}
+
+static const char *take_target(struct sshguard *sshguard, bool block, char *words[MAX_WORDS])
+{
+	struct attacker attacker;
+	const char *why;
+	bool others;
+
+	why = parse_target(words[1], words[2], words[3], &attacker.subnet) ?:
+		      range_parse(words[1], strlen(words[1]), &attacker.address);
 	if (why)
 		return why;
+	others = forget(sshguard, &attacker);
+	if (block && u128_cmp(attacker.subnet.first, attacker.subnet.last))
+		remember(sshguard, &attacker);
 	if (block)
-		batch_ban(batch, &range, FOREVER);
-	else
-		batch_unban(batch, &range);
+		batch_ban(&sshguard->batch, &attacker.subnet, FOREVER);
+	else if (!others)
+		batch_unban(&sshguard->batch, &attacker.subnet);
 	return NULL;
+}
+
+static void flush(struct sshguard *sshguard)
+{
+	sshguard->nr_attackers = 0;
+	batch_flush(&sshguard->batch);
 }
 
 static const char *take_line(char *line, void *arg)
@@ -70,11 +120,11 @@ static const char *take_line(char *line, void *arg)
 
 	count = split(line, words);
 	if (count == 4 && !strcmp(words[0], "block"))
-		return take_target(&sshguard->batch, true, words);
+		return take_target(sshguard, true, words);
 	if (count == 4 && !strcmp(words[0], "release"))
-		return take_target(&sshguard->batch, false, words);
+		return take_target(sshguard, false, words);
 	if (count == 1 && !strcmp(words[0], "flush"))
-		batch_flush(&sshguard->batch);
+		flush(sshguard);
 	else if (count == 1 && !strcmp(words[0], "flushonexit"))
 		sshguard->flush_on_exit = true;
 	else
@@ -101,5 +151,6 @@ int main(int argc, char **argv)
 	if (sshguard.flush_on_exit)
 		batch_flush(&sshguard.batch);
 	batch_finish(&sshguard.batch);
+	free(sshguard.attackers);
 	return all_good && !sshguard.batch.failed ? STATUS_DONE : STATUS_ERROR;
 }

@@ -3,9 +3,9 @@
 #ifndef BLOOMNF_LIST_H
 #define BLOOMNF_LIST_H
 
-#include "core/verdict.h"
 #include "lib/addrset.h"
 #include "lib/duration.h"
+#include "lib/policy.h"
 
 #define LIST_NAME_SIZE (BLOOMNF_MAX_NAME_LEN + 1)
 #define DEFAULT_LIST "manual"
@@ -29,15 +29,8 @@ struct contents {
 	struct entries added;
 };
 
-/* These three return NULL, or what is wrong. */
+/* Returns NULL, or what is wrong. */
 const char *list_name_check(const char *name);
-const char *action_parse(const char *text, uint32_t *action);
-const char *policy_add_interface(struct bloomnf_policy *policy, const char *name);
-
-const char *action_name(enum bloomnf_action action);
-/* Neither an unused mark nor the order of the interfaces counts. */
-bool policy_acts_alike(const struct bloomnf_policy *a, const struct bloomnf_policy *b);
-bool policy_change_is_empty(const struct bloomnf_policy_change *change);
 
 /* These return 0 or -ENOMEM. */
 __must_check int entries_append(struct entries *entries, const struct entry *entry);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* add and allow */
+#include "bloomnfctl/advice/advice.h"
 #include "bloomnfctl/arguments.h"
 #include "bloomnfctl/cmd/commands.h"
 #include "bloomnfctl/guard/guard.h"
@@ -17,8 +18,13 @@ static int add_entries(struct client *client, const struct options *options, con
 	if (recall_policy(client, list, change.policy, &before) ||
 	    client_add(client, list, change.policy, entries, &result))
 		return -1;
-	warn_of_new_policy(list, change.policy, &before, &result);
-	report_policy(list, change.policy, &result);
+	if (policy_has_changed(change.policy, &before, &result)) {
+		warn_of_new_policy(list, &before, &result.policy);
+		advise_on_feed(list);
+	}
+	report_policy(client, list, change.policy, &result);
+	if (result.policy.action == BLOOMNF_ACTION_DROP || options->timeout_ms != FOREVER)
+		advise_on_entries(client, list, entries);
 	return 0;
 }
 

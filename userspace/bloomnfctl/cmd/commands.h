@@ -19,6 +19,7 @@ command_fn cmd_lists, cmd_show;
 command_fn cmd_set, cmd_flush, cmd_destroy;
 command_fn cmd_stats, cmd_rebuild;
 command_fn cmd_save, cmd_restore;
+command_fn cmd_attach, cmd_detach;
 command_fn cmd_watch;
 
 #endif

@@ -29,7 +29,7 @@ static int check_address(struct client *client, const struct range *address)
 {
 	char text[RANGE_TEXT_SIZE], holder[RANGE_TEXT_SIZE];
 	struct verdict verdict;
-	int result = client_query(client, address, &verdict);
+	int result = client_query(client, address, NULL, &verdict);
 
 	for (size_t i = 0; !result && verdict.blocked && i < verdict.nr_matches; i++) {
 		const struct match *match = &verdict.matches[i];
@@ -50,14 +50,27 @@ static int check_address(struct client *client, const struct range *address)
 static int starts_blocked(const struct range *range, void *client)
 {
 	struct verdict verdict;
-	int err = client_query(client, range, &verdict);
+	int err = client_query(client, range, NULL, &verdict);
 
 	verdict_free(&verdict);
 	return err ?: verdict.blocked;
 }
 
-/* Returns 1 if @list drops some of @window, 0 if not, or an error. The module has the last
- * word, because it knows which interfaces share a VRF.
+/* A packet that @policy applies to, through its scope number @index if it has any. */
+static struct bloomnf_meta packet_for(const struct bloomnf_policy *policy, unsigned int index)
+{
+	const struct bloomnf_scope *scope = &policy->interfaces[index];
+
+	return (struct bloomnf_meta){
+		.interface = scope->negated ? "" : scope->name,
+		.direction = policy->direction == BLOOMNF_DIRECTION_OUT ? BLOOMNF_DIRECTION_OUT :
+									  BLOOMNF_DIRECTION_IN,
+		.port_state = policy->nr_ports ? BLOOMNF_HIDDEN_PORT : BLOOMNF_NO_PORT,
+	};
+}
+
+/* Returns 1 if @list drops some of @window, 0 if not, or an error. This only finds the places
+ * worth asking about: the module has the last word.
  */
 static int blocks_within(struct client *client, const struct lists *lists,
 			 const struct list_info *list, const struct range *window)
@@ -66,13 +79,14 @@ static int blocks_within(struct client *client, const struct lists *lists,
 	int result = fetch_holder(client, list, window, &holders);
 
 	for (size_t i = 0; !result && addrset_count(&holders.at->set) && i < lists->count; i++)
-		if (lists->at[i].policy.action == BLOOMNF_ACTION_ALLOW)
+		if (lists->at[i].policy.action == BLOOMNF_ACTION_ALLOW &&
+		    policy_is_basic(&lists->at[i].policy))
 			result = fetch_holder(client, &lists->at[i], window, &holders);
-	/* Without a scope, the first name is "". */
-	for (unsigned int i = 0; !result && i < (list->policy.nr_interfaces ?: 1); i++)
-		result = holders_walk(&holders, window,
-				      &(struct bloomnf_meta){ list->policy.interfaces[i], NULL },
-				      DROPPED, starts_blocked, client);
+	for (unsigned int i = 0; !result && i < (list->policy.nr_interfaces ?: 1); i++) {
+		struct bloomnf_meta meta = packet_for(&list->policy, i);
+
+		result = holders_walk(&holders, window, &meta, DROPPED, starts_blocked, client);
+	}
 	holders_free(&holders);
 	return result;
 }
@@ -137,7 +151,7 @@ static void point_to_allow_lists(struct client *client, const struct range *addr
 {
 	char text[RANGE_TEXT_SIZE];
 	struct verdict verdict;
-	int err = client_query(client, address, &verdict);
+	int err = client_query(client, address, NULL, &verdict);
 
 	for (size_t i = 0; !err && i < verdict.nr_matches; i++)
 		if (verdict.matches[i].policy.action == BLOOMNF_ACTION_ALLOW)

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "bloomnfctl/advice/advice.h"
 #include "bloomnfctl/cmd/dry_run.h"
 #include "bloomnfctl/fetch.h"
 #include "bloomnfctl/output/json_writer.h"
@@ -11,8 +12,8 @@
 
 struct forecast {
 	const char *list;
-	bool created, refused;
-	struct bloomnf_policy policy;
+	bool created, new_policy, refused;
+	struct bloomnf_policy before, policy;
 	struct addrset added, removed;
 	struct objections objections;
 };
@@ -31,8 +32,13 @@ static int make_forecast(struct client *client, const struct change *change,
 	if (err)
 		return err;
 
+	forecast->before = list.policy;
 	forecast->policy = list.policy;
 	bloomnf_policy_apply(&forecast->policy, change->policy);
+	forecast->new_policy = !forecast->created &&
+			       !policy_acts_alike(&forecast->before, &forecast->policy);
+	advise_on_policy(client, change->list, change->policy, &forecast->policy);
+	advise_on_load(client, change->list, change->loaded);
 	or_exit(addrset_unite(&forecast->added, change->loaded));
 	or_exit(addrset_subtract(&forecast->added, &forecast->removed));
 	or_exit(addrset_subtract(&forecast->removed, change->loaded));
@@ -55,6 +61,13 @@ static void json_forecast(const struct load *load, const struct forecast *foreca
 	json_string("list", forecast->list);
 	json_bool("created", forecast->created);
 	json_policy(&forecast->policy);
+	if (forecast->new_policy) {
+		json_member("old_policy");
+		json_policy(&forecast->before);
+		json_object_end();
+	} else {
+		json_null("old_policy");
+	}
 	json_totals(load);
 	json_prefixes("added", &forecast->added);
 	json_prefixes("removed", &forecast->removed);
@@ -74,7 +87,12 @@ static void print_forecast(const struct load *load, const struct forecast *forec
 {
 	uint64_t removed = print_set("- ", &forecast->removed);
 	uint64_t added = print_set("+ ", &forecast->added);
+	char text[2][POLICY_TEXT_SIZE];
 
+	if (forecast->new_policy)
+		printf("would change all of list %s from '%s' to '%s'\n", forecast->list,
+		       policy_text(&forecast->before, text[0]),
+		       policy_text(&forecast->policy, text[1]));
 	if (forecast->created) {
 		printf("would create list %s with action ", forecast->list);
 		print_policy(&forecast->policy);

@@ -11,10 +11,25 @@
 #include "bloomnfctl/output/notices.h"
 #include "bloomnfctl/output/print.h"
 
-enum { NAME, ACTION, INTERFACES, ENTRIES, LOADED, ADDED, PACKETS, BYTES, MEMORY, AGE, NR_COLUMNS };
+enum {
+	NAME,
+	ACTION,
+	INTERFACES,
+	DIRECTION,
+	PORTS,
+	REPLIES,
+	ENTRIES,
+	LOADED,
+	ADDED,
+	PACKETS,
+	BYTES,
+	MEMORY,
+	AGE,
+	NR_COLUMNS
+};
 
 struct row {
-	char cells[NR_COLUMNS][SCOPE_TEXT_SIZE];
+	char cells[NR_COLUMNS][PORTS_TEXT_SIZE];
 };
 
 static void fill_row(struct row *row, const struct list_info *list)
@@ -24,6 +39,10 @@ static void fill_row(struct row *row, const struct list_info *list)
 	snprintf(row->cells[NAME], size, "%s", list->name);
 	action_text(&list->policy, row->cells[ACTION]);
 	scope_text(&list->policy, row->cells[INTERFACES]);
+	snprintf(row->cells[DIRECTION], size, "%s",
+		 direction_name(bloomnf_policy_direction(&list->policy)));
+	ports_text(&list->policy, row->cells[PORTS]);
+	snprintf(row->cells[REPLIES], size, "%s", replies_name(list->policy.replies));
 	snprintf(row->cells[ENTRIES], size, "%" PRIu64, list->loaded + list->added);
 	snprintf(row->cells[LOADED], size, "%" PRIu64, list->loaded);
 	snprintf(row->cells[ADDED], size, "%" PRIu64, list->added);
@@ -36,7 +55,7 @@ static void fill_row(struct row *row, const struct list_info *list)
 		duration_format(list->age_ms / 1000, row->cells[AGE]);
 }
 
-static void print_rows(const struct row *rows, size_t count)
+static void print_rows(const struct row *rows, size_t count, bool all_basic)
 {
 	int widths[NR_COLUMNS] = { 0 };
 
@@ -47,19 +66,24 @@ static void print_rows(const struct row *rows, size_t count)
 	/* Words to the left, numbers to the right. */
 	for (const struct row *row = rows; row < rows + count; row++)
 		for (int i = 0; i < NR_COLUMNS; i++)
-			printf("%*s%s", i < ENTRIES ? -widths[i] : widths[i], row->cells[i],
-			       i < NR_COLUMNS - 1 ? "  " : "\n");
+			if (!all_basic || i < DIRECTION || i > REPLIES)
+				printf("%*s%s", i < ENTRIES ? -widths[i] : widths[i], row->cells[i],
+				       i < NR_COLUMNS - 1 ? "  " : "\n");
 }
 
 static void print_table(const struct lists *lists)
 {
 	struct row *rows = xcalloc(lists->count + 1, sizeof(*rows));
+	bool all_basic = true;
 
-	rows[0] = (struct row){ { "LIST", "ACTION", "INTERFACES", "ENTRIES", "LOADED", "ADDED",
-				  "PACKETS", "BYTES", "MEMORY", "AGE" } };
-	for (size_t i = 0; i < lists->count; i++)
+	rows[0] = (struct row){ { "LIST", "ACTION", "INTERFACES", "DIRECTION", "PORTS", "REPLIES",
+				  "ENTRIES", "LOADED", "ADDED", "PACKETS", "BYTES", "MEMORY",
+				  "AGE" } };
+	for (size_t i = 0; i < lists->count; i++) {
 		fill_row(&rows[i + 1], &lists->at[i]);
-	print_rows(rows, lists->count + 1);
+		all_basic &= policy_is_basic(&lists->at[i].policy);
+	}
+	print_rows(rows, lists->count + 1, all_basic);
 	free(rows);
 }
 
@@ -132,7 +156,7 @@ static int show_as_json(struct client *client, const char *name)
 	json_policy(&list.policy);
 	json_array("entries");
 	err = client_show(client, name, NULL,
-			  &(struct list_visitor){ json_cover, json_added, NULL });
+			  &(struct list_visitor){ json_cover, json_added, NULL, NULL });
 	json_array_end();
 	json_bool("complete", !err);
 	json_end();
@@ -141,7 +165,7 @@ static int show_as_json(struct client *client, const char *name)
 
 int cmd_show(struct client *client, const struct options *options)
 {
-	const struct list_visitor printer = { print_cover, print_added, NULL };
+	const struct list_visitor printer = { print_cover, print_added, NULL, NULL };
 	const char *name = options->words[0];
 	int err = given(options, OPT_JSON) ? show_as_json(client, name) :
 					     client_show(client, name, NULL, &printer);

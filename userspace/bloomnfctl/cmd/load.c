@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "bloomnfctl/advice/advice.h"
 #include "bloomnfctl/cmd/commands.h"
 #include "bloomnfctl/cmd/dry_run.h"
 #include "bloomnfctl/output/json_writer.h"
@@ -14,6 +15,8 @@ int cmd_parse(struct client *client __always_unused, const struct options *optio
 	struct load load = { 0 };
 	int err = read_files(options, &load);
 
+	if (load.stray_everything)
+		notice("%s stands beside other entries, and swallows them", load.stray_everything);
 	if (!err && given(options, OPT_JSON)) {
 		json_begin();
 		json_totals(&load);
@@ -43,11 +46,11 @@ static int choose_list(const struct options *options, char list[LIST_NAME_SIZE +
 	return why ? fail("cannot name a list after '%s': %s; name one with --list", path, why) : 0;
 }
 
-static void report(const struct options *options, const struct load *load, const char *list,
-		   const struct change_result *result, uint64_t elapsed_ms)
+static void report(struct client *client, const struct options *options, const struct load *load,
+		   const char *list, const struct change_result *result, uint64_t elapsed_ms)
 {
 	if (given(options, OPT_JSON)) {
-		warn_of_idle_policy(list, &options->policy, &result->policy);
+		advise_on_policy(client, list, &options->policy, &result->policy);
 		json_begin();
 		json_string("list", list);
 		json_bool("created", result->created);
@@ -56,7 +59,7 @@ static void report(const struct options *options, const struct load *load, const
 		json_end();
 		return;
 	}
-	report_policy(list, &options->policy, result);
+	report_policy(client, list, &options->policy, result);
 	printf("%s: ", list);
 	print_totals(load);
 	printf(", in %.2f s\n", (double)elapsed_ms / 1000);
@@ -71,12 +74,14 @@ static int replace(struct client *client, const struct options *options, const s
 
 	if (!given(options, OPT_FORCE) && guard_enforce(client, change))
 		return -1;
+	advise_on_load(client, change->list, &load->set);
 	if (recall_policy(client, change->list, change->policy, &before) ||
 	    client_stage(client, change->list, change->policy, &load->set, 0, &id) ||
 	    client_commit(client, id, &result))
 		return -1;
-	warn_of_new_policy(change->list, change->policy, &before, &result);
-	report(options, load, change->list, &result, clock_ms(CLOCK_MONOTONIC) - start_ms);
+	if (policy_has_changed(change->policy, &before, &result))
+		warn_of_new_policy(change->list, &before, &result.policy);
+	report(client, options, load, change->list, &result, clock_ms(CLOCK_MONOTONIC) - start_ms);
 	return 0;
 }
 
@@ -88,6 +93,7 @@ int cmd_load(struct client *client, const struct options *options)
 	struct change change = { .list = list, .policy = &options->policy, .loaded = &load.set };
 	int err = choose_list(options, list) ?: read_files(options, &load);
 
+	change.stray_everything = load.stray_everything;
 	if (!err && given(options, OPT_DRY_RUN))
 		err = dry_run(client, options, &load, &change);
 	else if (!err)

@@ -48,7 +48,7 @@ static void print_match(const struct match *match)
 static void print_overrides(const struct verdict *verdict)
 {
 	const struct match *end = verdict->matches + verdict->nr_matches;
-	char scope[SCOPE_TEXT_SIZE];
+	char conditions[POLICY_TEXT_SIZE];
 	bool overridden = false;
 
 	for (const struct match *match = verdict->matches; match < end; match++)
@@ -57,8 +57,8 @@ static void print_overrides(const struct verdict *verdict)
 		if (match->policy.action != BLOOMNF_ACTION_ALLOW)
 			continue;
 		printf("  list %s allows it, which overrides the other lists", match->list);
-		if (match->policy.nr_interfaces)
-			printf(" on %s only", scope_text(&match->policy, scope));
+		if (*conditions_text(&match->policy, conditions))
+			printf("%s only", conditions);
 		putchar('\n');
 	}
 }
@@ -105,6 +105,7 @@ static void json_verdict(const struct range *address, const struct verdict *verd
 }
 
 static int query_all(struct client *client, const struct entries *addresses,
+		     const struct bloomnf_policy_change *about,
 		     void (*print)(const struct range *, const struct verdict *))
 {
 	bool all_blocked = true;
@@ -112,7 +113,7 @@ static int query_all(struct client *client, const struct entries *addresses,
 	for (size_t i = 0; i < addresses->count; i++) {
 		const struct range *address = &addresses->at[i].prefix;
 		struct verdict verdict;
-		int err = client_query(client, address, &verdict);
+		int err = client_query(client, address, about, &verdict);
 
 		if (!err)
 			print(address, &verdict);
@@ -124,13 +125,14 @@ static int query_all(struct client *client, const struct entries *addresses,
 	return all_blocked ? 0 : STATUS_NO;
 }
 
-static int query_as_json(struct client *client, const struct entries *addresses)
+static int query_as_json(struct client *client, const struct entries *addresses,
+			 const struct bloomnf_policy_change *about)
 {
 	int result;
 
 	json_begin();
 	json_array("results");
-	result = query_all(client, addresses, json_verdict);
+	result = query_all(client, addresses, about, json_verdict);
 	json_array_end();
 	json_end();
 	return result;
@@ -147,18 +149,37 @@ static int collect_address(const struct range *range, void *arg)
 	return 0;
 }
 
+/* "any" narrows nothing. */
+static int describe_packet(const struct bloomnf_policy *given, struct bloomnf_policy_change *packet)
+{
+	*packet = (struct bloomnf_policy_change){ .set_direction = given->direction,
+						  .set_interfaces = given->nr_interfaces,
+						  .set_ports = given->nr_ports,
+						  .to = *given };
+	if (given->nr_interfaces > 1 || policy_has_patterns(given))
+		return fail("a query is about one packet; give --interface one name");
+	if (given->nr_ports > 1 || given->ports->first != given->ports->last)
+		return fail("a query is about one packet; give --port one port");
+	return 0;
+}
+
 int cmd_query(struct client *client, const struct options *options)
 {
+	struct bloomnf_policy_change packet;
+	const struct bloomnf_policy_change *about = &packet;
 	struct entries addresses = { 0 };
-	int result = walk_arguments(options, collect_address, &addresses);
+	int result = describe_packet(&options->policy.to, &packet) ?:
+			     walk_arguments(options, collect_address, &addresses);
 
+	if (policy_change_is_empty(about))
+		about = NULL;
 	/* Exit 0 would tell a script that something is blocked. */
 	if (!result && !addresses.count)
 		result = fail("there is no address on standard input; give at least one");
 	if (!result && given(options, OPT_JSON))
-		result = query_as_json(client, &addresses);
+		result = query_as_json(client, &addresses, about);
 	else if (!result)
-		result = query_all(client, &addresses, print_verdict);
+		result = query_all(client, &addresses, about, print_verdict);
 	entries_free(&addresses);
 	return result;
 }

@@ -1,155 +1,151 @@
 // SPDX-License-Identifier: GPL-2.0
-/* save and restore */
+/* save, which writes each list as the module dumps it, and so needs little memory. */
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "bloomnfctl/cmd/commands.h"
-#include "bloomnfctl/output/print.h"
+#include "lib/replace.h"
 #include "lib/state/state.h"
 
 #define ATTEMPTS 8
 #define FIRST_PAUSE_MS 10U
 
-/* Bans that come and go must not prevent a save. They interrupt the dump, but it ascends, so it
- * still has every entry that was there throughout. Any other change moves the generation.
- */
-static int fetch_list(struct client *client, const struct list_info *info, struct state *state)
-{
-	struct saved_list *list = state_add_list(state, info->name);
-	int err;
+struct saver {
+	FILE *out;
+	unsigned int version; /* only ever rises */
+	struct list_info list; /* the one being saved */
+	bool has_begun; /* its first lines are written */
+};
 
-	if (!list)
-		return fail(OUT_OF_MEMORY);
-	/* No restore would take the file. */
-	if (info->policy.action > BLOOMNF_ACTION_COUNT)
-		return fail("list %s has an action newer than this tool; upgrade bloomnfctl",
-			    info->name);
-	list->policy = info->policy;
-	list->age_ms = info->age_ms;
-	err = client_get_contents(client, list->name, NULL, &list->contents);
-	return err == -EAGAIN || err == -ENOENT ? 0 : err;
+static void take_summary(const struct list_info *info, void *arg)
+{
+	((struct saver *)arg)->list = *info;
 }
 
-/* Returns -EAGAIN if the lists changed under it. */
-static int fetch_once(struct client *client, struct state *state)
+static FILE *begin_list(struct saver *saver)
 {
-	struct lists lists = { 0 };
-	struct stats before, after;
-	int err;
+	if (!saver->has_begun)
+		state_write_list(saver->out, saver->list.name, &saver->list.policy,
+				 saver->list.age_ms);
+	saver->has_begun = true;
+	return saver->out;
+}
 
-	/* Taken first: a timeout that is read later can then only come out shorter. */
-	state->saved = moment_now();
-	err = client_get_stats(client, &before) ?: client_get_lists(client, &lists);
-	for (size_t i = 0; !err && i < lists.count; i++)
-		err = fetch_list(client, &lists.at[i], state);
-	free(lists.at);
-	err = err ?: client_get_stats(client, &after);
-	if (err)
-		return err;
-	state->fp_target_ppm = after.value[BLOOMNF_A_STATS_FP_TARGET_PPM];
-	if (before.value[BLOOMNF_A_STATS_GENERATION] != after.value[BLOOMNF_A_STATS_GENERATION])
-		return -EAGAIN;
+static int save_loaded(const struct range *range, void *saver)
+{
+	state_write_loaded(begin_list(saver), range);
 	return 0;
 }
 
-static int fetch_state(struct client *client, struct state *state)
+static int save_added(const struct entry *entry, void *saver)
 {
-	for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-		int err;
-
-		if (attempt)
-			sleep_ms(FIRST_PAUSE_MS << (attempt - 1));
-		state_free(state);
-		err = fetch_once(client, state);
-		if (err != -EAGAIN)
-			return err;
-	}
-	return fail("the lists keep changing while they are read, so nothing was saved; try again");
+	state_write_added(begin_list(saver), entry);
+	return 0;
 }
 
-/* Returns NULL for the @standard stream. */
-static const char *file_argument(const struct options *options, const char *standard)
+/* Returns whether the version had to rise. */
+static bool make_room_for(struct saver *saver, const struct list_info *list)
 {
-	const char *path = options->nr_words ? options->words[0] : "-";
-
-	return !strcmp(path, "-") || !strcmp(path, standard) ? NULL : path;
+	if (state_version_for(&list->policy) <= saver->version)
+		return false;
+	saver->version = state_version_for(&list->policy);
+	return true;
 }
 
-static int save_to(const char *path, const struct state *state)
+/* Returns -EAGAIN if the file has to be begun again. */
+static int save_list(struct client *client, struct saver *saver, const struct list_info *list,
+		     uint64_t generation)
 {
+	const struct list_visitor visitor = { save_loaded, save_added, saver, take_summary };
+	struct stats stats;
 	int err;
 
-	/* Past a file size limit, fail and clean up instead of dying. */
-	signal(SIGXFSZ, SIG_IGN);
-	err = state_write_file(path, state);
+	saver->list = *list;
+	saver->has_begun = false;
+	err = client_show(client, list->name, NULL, &visitor);
+	if (err == -ENOENT)
+		return 0;
+	/* An old module's dump is whole if only bans came and went. */
+	if (err == -EAGAIN && !client_get_stats(client, &stats) &&
+	    stats.value[BLOOMNF_A_STATS_GENERATION] == generation)
+		err = 0;
+	if (err)
+		return err;
+
+	/* No restore would take the file. */
+	if (saver->list.policy.action > BLOOMNF_ACTION_COUNT)
+		return fail("list %s has an action newer than this tool; upgrade bloomnfctl",
+			    list->name);
+	begin_list(saver);
+	return make_room_for(saver, &saver->list) ? -EAGAIN : 0;
+}
+
+static int save_lists(struct client *client, struct saver *saver)
+{
+	/* Taken first: a timeout that is read later can then only come out shorter. */
+	struct moment saved = moment_now();
+	struct attachments attachments;
+	struct lists lists = { 0 };
+	struct stats stats;
+	int err = client_get_stats(client, &stats) ?: client_get_lists(client, &lists);
+
+	err = err ?: client_get_attachments(client, &attachments);
+	for (size_t i = 0; i < lists.count; i++)
+		make_room_for(saver, &lists.at[i]);
+	if (!err) {
+		if (attachments.count)
+			saver->version = STATE_VERSION;
+		state_write_header(saver->out, saver->version, &saved,
+				   stats.value[BLOOMNF_A_STATS_FP_TARGET_PPM]);
+		state_write_attachments(saver->out, &attachments);
+	}
+	for (size_t i = 0; !err && i < lists.count; i++)
+		err = save_list(client, saver, &lists.at[i],
+				stats.value[BLOOMNF_A_STATS_GENERATION]);
+	if (!err)
+		state_write_end(saver->out);
+	free(lists.at);
+	return err;
+}
+
+static int save_to(struct client *client, struct saver *saver, const char *path, bool *can_retry)
+{
+	struct replacement file;
+	int err = replacement_begin(&file, path);
+
+	if (!err) {
+		saver->out = file.out;
+		*can_retry = !file.in_place;
+		err = save_lists(client, saver);
+		if (err) {
+			replacement_abort(&file);
+			return err;
+		}
+		err = replacement_commit(&file);
+	}
 	return err ? fail("cannot save to %s: %s", path, strerror(-err)) : 0;
 }
 
 int cmd_save(struct client *client, const struct options *options)
 {
 	const char *path = file_argument(options, "/dev/stdout");
-	struct state state = { 0 };
-	int err = fetch_state(client, &state);
+	struct saver saver = { .out = stdout, .version = 1 };
+	bool can_retry = false;
 
-	if (!err && path)
-		err = save_to(path, &state);
-	else if (!err)
-		state_write(stdout, &state);
-	state_free(&state);
-	return err;
-}
+	/* Past a file size limit, fail and clean up instead of dying. */
+	signal(SIGXFSZ, SIG_IGN);
+	for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+		int err = path ? save_to(client, &saver, path, &can_retry) :
+				 save_lists(client, &saver);
 
-static int stage_list(struct client *client, const struct saved_list *list, uint32_t *load_id)
-{
-	const struct bloomnf_policy_change policy = { true, true, true, list->policy };
-	int err = client_stage(client, list->name, &policy, &list->contents.loaded, list->age_ms,
-			       load_id);
-
-	return err ?: client_stage_entries(client, *load_id, &list->contents.added);
-}
-
-static int send_state(struct client *client, struct state *state)
-{
-	uint32_t load_ids[BLOOMNF_MAX_LISTS] = { 0 };
-	size_t entries = 0, expired = 0;
-
-	for (size_t i = 0; i < state->nr_lists; i++) {
-		struct saved_list *list = &state->lists[i];
-		struct moment now = moment_now();
-
-		expired += saved_list_age(list, ms_between(&state->saved, &now));
-		entries += addrset_count(&list->contents.loaded) + list->contents.added.count;
-		if (stage_list(client, list, &load_ids[i])) {
-			report_error();
-			return fail("cannot restore list %s, so nothing changed", list->name);
-		}
+		if (err != -EAGAIN)
+			return err;
+		if (!can_retry)
+			return fail("the lists changed, so the output is incomplete; try again");
+		sleep_ms(FIRST_PAUSE_MS << attempt);
 	}
-	if (client_restore(client, load_ids, state->nr_lists, state->fp_target_ppm))
-		return -1;
-	printf("restored %zu %s with %zu %s", state->nr_lists,
-	       plural(state->nr_lists, "list", "lists"), entries,
-	       plural(entries, "entry", "entries"));
-	if (expired)
-		printf("; %zu more had expired", expired);
-	putchar('\n');
-	return 0;
-}
-
-int cmd_restore(struct client *client, const struct options *options)
-{
-	const char *path = file_argument(options, "/dev/stdin");
-	FILE *in = path ? fopen(path, "re") : stdin;
-	struct state state;
-	int err;
-
-	if (!in)
-		return fail("cannot open %s: %s", path, strerror(errno));
-	err = state_read(in, path ?: "standard input", &state, &library_error) ?:
-		      send_state(client, &state);
-	if (path)
-		fclose(in);
-	state_free(&state);
-	return err;
+	return fail("the lists keep changing, and the loaded module is too old to save them then; "
+		    "nothing was saved, so try again");
 }

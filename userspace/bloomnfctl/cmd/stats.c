@@ -26,6 +26,10 @@ static const struct statistic {
 	  "Packets seen since the first list was made." },
 	{ BLOOMNF_A_STATS_DROPPED, NUMBER, "dropped", "  dropped", "dropped_total",
 	  "Packets dropped." },
+	{ BLOOMNF_A_STATS_DROPPED_AT_XDP, NUMBER, "dropped_at_xdp", "    at XDP",
+	  "dropped_at_xdp_total", "Those of them that were dropped at XDP." },
+	{ BLOOMNF_A_STATS_DROPPED_AT_INGRESS, NUMBER, "dropped_at_ingress", "    at ingress",
+	  "dropped_at_ingress_total", "Those that were dropped at the ingress hook." },
 	{ BLOOMNF_A_STATS_EXEMPTED, NUMBER, "exempted", "  exempted", "exempted_total",
 	  "Packets from a listed source, but of a kind that is never dropped." },
 	{ BLOOMNF_A_STATS_WIDE_LOOKUPS, NUMBER, "wide_lookups", "  wide lookups",
@@ -103,7 +107,15 @@ static void print_metric(const struct statistic *statistic, uint64_t value)
 		printf("%" PRIu64 "\n", statistic->unit == BITS ? value / 8 : value);
 }
 
-enum list_metric { ENTRIES, MEMORY, MATCHED_PACKETS, MATCHED_BYTES, AGE, NR_LIST_METRICS };
+enum list_metric {
+	ENTRIES,
+	MEMORY,
+	MATCHED_PACKETS,
+	MATCHED_BYTES,
+	AGE,
+	LOADED_AT,
+	NR_LIST_METRICS
+};
 
 static const struct {
 	const char *metric, *help;
@@ -113,20 +125,23 @@ static const struct {
 	[MATCHED_PACKETS] = { "list_packets_total", "Packets that the list has matched." },
 	[MATCHED_BYTES] = { "list_bytes_total", "Bytes in the packets that the list has matched." },
 	[AGE] = { "list_age_seconds", "Time since the list was loaded." },
+	[LOADED_AT] = { "list_loaded_timestamp_seconds", "When the list was loaded, since 1970." },
 };
 
 static void print_list_metric(enum list_metric id, const struct list_info *list)
 {
+	const uint64_t now_ms = clock_ms(CLOCK_REALTIME);
 	const uint64_t values[NR_LIST_METRICS] = {
 		[ENTRIES] = list->loaded + list->added,
 		[MEMORY] = list->memory_bytes,
 		[MATCHED_PACKETS] = list->packets,
 		[MATCHED_BYTES] = list->bytes,
 		[AGE] = list->age_ms / 1000,
+		[LOADED_AT] = now_ms > list->age_ms ? (now_ms - list->age_ms) / 1000 : 0,
 	};
 
 	/* The module accepts no name that would need escaping. */
-	if (id != AGE || list->age_ms != NEVER_LOADED)
+	if (id < AGE || list->age_ms != NEVER_LOADED)
 		printf("bloomnf_%s{list=\"%s\",action=\"%s\"} %" PRIu64 "\n",
 		       list_metrics[id].metric, list->name, action_name(list->policy.action),
 		       values[id]);

@@ -37,7 +37,8 @@ static void json_drop(const struct watcher *watcher, const struct sample *sample
 		      unsigned int packets)
 {
 	json_event(watcher, "drop", packets);
-	json_range("address", &sample->source);
+	json_range("address", &sample->address);
+	json_string("direction", sample->outbound ? "out" : "in");
 	json_string("interface", sample->interface);
 	json_array("lists");
 	for (unsigned int i = 0; i < sample->nr_lists; i++)
@@ -52,7 +53,8 @@ static void print_drop(const struct watcher *watcher, const struct sample *sampl
 	char text[RANGE_TEXT_SIZE];
 
 	print_time(watcher->now);
-	printf("%-15s  on %s  by ", range_text(&sample->source, text), sample->interface);
+	printf("%s%-15s  on %s  by ", sample->outbound ? "to " : "",
+	       range_text(&sample->address, text), sample->interface);
 	for (unsigned int i = 0; i < sample->nr_lists; i++)
 		printf("%s%s", i ? "," : "", sample->lists[i]);
 	if (packets > 1)
@@ -73,8 +75,8 @@ static void report_left_out(const struct watcher *watcher, uint64_t packets)
 
 static bool same_drop(const struct sample *a, const struct sample *b)
 {
-	return range_overlaps(&a->source, &b->source) && !strcmp(a->interface, b->interface) &&
-	       !memcmp(a->lists, b->lists, sizeof(a->lists));
+	return range_overlaps(&a->address, &b->address) && !strcmp(a->interface, b->interface) &&
+	       a->outbound == b->outbound && !memcmp(a->lists, b->lists, sizeof(a->lists));
 }
 
 static unsigned int count_same(const struct sample *sample, const struct sample *first,

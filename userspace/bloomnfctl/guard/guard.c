@@ -10,6 +10,10 @@ int guard_check(struct client *client, const struct change *change, struct objec
 	int err = describe_list(client, change->list, &old, &is_new);
 
 	objections->count = 0;
+	if (change->stray_everything)
+		object(objections, "everything",
+		       "%s stands beside other entries, and would list every address; remove it",
+		       change->stray_everything);
 	if (!err && change->loaded)
 		err = guard_size(client, change, &old, objections);
 	return err ?: guard_lockout(client, change, &old, objections);

@@ -11,5 +11,7 @@
 int guard_check(struct client *client, const struct change *change, struct objections *objections);
 /* Fails after giving the objections, if there are any. */
 int guard_enforce(struct client *client, const struct change *change);
+/* Likewise, if attaching would bring a list to bear on a protected peer. */
+int guard_attach(struct client *client, const char *interface);
 
 #endif

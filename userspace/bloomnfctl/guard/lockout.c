@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The lock-out guard. For each protected source that the change may touch, it fetches what
- * the lists hold there, simulates the change, and objects if the source is dropped only afterwards.
+/* The lock-out guard. For each protected peer that the change may touch, it fetches what
+ * the lists hold there, simulates the change, and objects if the peer is cut off only afterwards.
  */
 #include <stdlib.h>
 
 #include "bloomnfctl/fetch.h"
 #include "bloomnfctl/guard/objections.h"
 #include "bloomnfctl/guard/protected.h"
+#include "bloomnfctl/host/links.h"
 #include "common/program.h"
 
 struct trial {
@@ -185,60 +186,105 @@ static bool is_private(const struct range *range)
 	return covered;
 }
 
-static void object_to_cut(const struct trial *trial, const struct protected_source *source,
-			  const char *interface, struct objections *objections)
+static void object_to_cut(const struct trial *trial, const struct peer *peer,
+			  const struct bloomnf_meta *meta, struct objections *objections)
 {
-	static const char *const kinds[] = {
-		[SSH_CLIENT] = "your SSH client",
-		[GATEWAY] = "the default gateway",
-		[SUBNET] = "the whole connected subnet",
-	};
-	const char *on = *interface ? " on " : "", *kind = kinds[source->kind];
-	bool may_skip = trial->change->loaded && is_private(&source->prefix);
+	const char *to = meta->direction == BLOOMNF_DIRECTION_OUT ? "packets to " : "";
+	bool may_skip = trial->change->loaded && is_private(&peer->prefix);
+	const char *on = *meta->interface ? " on " : "";
 	char text[RANGE_TEXT_SIZE];
 
-	range_format(&source->prefix, text);
-	if (trial->before.action == BLOOMNF_ACTION_ALLOW)
+	range_format(&peer->prefix, text);
+	if (peer->kind == OTHER_SSH_CLIENT)
+		notice("this cuts an established SSH connection, by dropping %s%s%s%s; "
+		       "'bloomnfctl allow %s' lets it through",
+		       to, text, on, meta->interface, text);
+	else if (trial->before.action == BLOOMNF_ACTION_ALLOW)
 		object(objections, "lock-out",
-		       "this would drop %s %s%s%s, which list %s lets through now; "
+		       "this would drop %s%s %s%s%s, which list %s lets through now; "
 		       "unblock it first, or put it on another allow list",
-		       kind, text, on, interface, trial->change->list);
+		       to, peer_kind_name(peer->kind), text, on, meta->interface,
+		       trial->change->list);
 	else
 		object(objections, "lock-out",
-		       "this would drop %s %s%s%s; %srun 'bloomnfctl allow %s' first", kind, text,
-		       on, interface, may_skip ? "use --skip-private, or " : "", text);
+		       "this would drop %s%s %s%s%s; %srun 'bloomnfctl allow %s' first", to,
+		       peer_kind_name(peer->kind), text, on, meta->interface,
+		       may_skip ? "use --skip-private, or " : "", text);
 }
 
-static bool same_source(const struct protected_source *a, const struct protected_source *b)
+static int try_packet(struct trial *trial, const struct peer *peer, const struct bloomnf_meta *meta,
+		      struct objections *objections)
+{
+	int result = 0;
+
+	if (bloomnf_policy_applies(&trial->before, meta) ||
+	    bloomnf_policy_applies(&trial->after, meta))
+		result = cuts(trial, &peer->prefix, meta);
+	if (result > 0)
+		object_to_cut(trial, peer, meta, objections);
+	return result;
+}
+
+/* A list that names an attached port of the peer's bridge, or its VLAN's parent, meets it too. */
+static int try_attachments(struct trial *trial, const struct peer *peer, const struct link *link,
+			   struct objections *objections)
+{
+	struct bloomnf_meta meta = peer->in;
+	struct attachments attachments;
+	int result = client_get_attachments(trial->client, &attachments);
+
+	for (size_t i = 0; !result && i < attachments.count; i++) {
+		struct link lower = find_link(if_nametoindex(attachments.at[i].interface));
+
+		meta.interface = lower.name;
+		meta.other_interface = link->name;
+		meta.is_reply = true;
+		if (lower.ifindex != link->ifindex && link_leads_to(&lower, link))
+			result = try_packet(trial, peer, &meta, objections);
+	}
+	return result;
+}
+
+/* Returns 1 after objecting, 0 if @peer is safe, or an error. */
+static int try_peer(struct trial *trial, const struct peer *peer, struct objections *objections)
+{
+	struct link link = find_link(peer->ifindex), vrf = { 0 };
+	struct bloomnf_meta packets[] = { peer->in, peer->out };
+	int result = 0;
+
+	if (!strcmp(link.master_kind, "vrf"))
+		vrf = find_link(link.master);
+	for (size_t i = 0; !result && i < ARRAY_SIZE(packets); i++) {
+		packets[i].interface = link.name;
+		packets[i].other_interface = vrf.ifindex ? vrf.name : NULL;
+		result = try_packet(trial, peer, &packets[i], objections);
+	}
+	return result ?: try_attachments(trial, peer, &link, objections);
+}
+
+static bool same_peer(const struct peer *a, const struct peer *b)
 {
 	return a->kind == b->kind && range_overlaps(&a->prefix, &b->prefix);
 }
 
-static int try_sources(struct trial *trial, const struct protected_sources *sources,
-		       struct objections *objections)
+/* Empties @peers. */
+static int try_peers(struct trial *trial, struct peers *peers, struct objections *objections)
 {
-	const struct protected_source *last_cut = NULL;
+	const struct peer *last_cut = NULL;
+	int result = 0;
 
-	for (size_t i = 0; i < sources->count && objections->count < MAX_OBJECTIONS; i++) {
-		const struct protected_source *source = &sources->at[i];
-		char interface[IF_NAMESIZE] = "", master[IF_NAMESIZE] = "";
-		int result;
+	for (size_t i = 0; result >= 0 && i < peers->count && objections->count < MAX_OBJECTIONS;
+	     i++) {
+		const struct peer *peer = &peers->at[i];
 
-		if ((last_cut && same_source(last_cut, source)) ||
-		    !may_touch(&source->prefix, trial))
+		if ((last_cut && same_peer(last_cut, peer)) || !may_touch(&peer->prefix, trial))
 			continue;
-		/* A name that is not found stays empty. */
-		if_indextoname(source->ifindex, interface);
-		if_indextoname(master_of(source->ifindex), master);
-		result = cuts(trial, &source->prefix, &(struct bloomnf_meta){ interface, master });
-		if (result < 0)
-			return result;
-		if (result) {
-			object_to_cut(trial, source, interface, objections);
-			last_cut = source;
-		}
+		result = try_peer(trial, peer, objections);
+		if (result)
+			last_cut = peer;
 	}
-	return 0;
+	peers->count = 0;
+	return result < 0 ? result : 0;
 }
 
 int guard_lockout(struct client *client, const struct change *change, const struct list_info *old,
@@ -246,7 +292,7 @@ int guard_lockout(struct client *client, const struct change *change, const stru
 {
 	struct trial trial = { client, change, .before = old->policy, .after = old->policy };
 	const struct entries *named = change->add ?: change->del;
-	struct protected_sources sources;
+	struct peers peers;
 	int err;
 
 	if (change->policy)
@@ -259,9 +305,14 @@ int guard_lockout(struct client *client, const struct change *change, const stru
 		or_exit(addrset_add(&trial.named, &named->at[i].prefix));
 	or_exit(addrset_normalise(&trial.named));
 
-	err = find_protected_sources(&sources, may_touch, &trial) ?:
-		      try_sources(&trial, &sources, objections);
-	free(sources.at);
+	err = find_protected_peers(&peers, may_touch, &trial) ?:
+								try_peers(&trial, &peers, objections);
+	/* A ban is meant to cut a connection. A feed's refresh is not, and has no session. */
+	if (!err && change->loaded && !objections->count) {
+		add_other_ssh_clients(&peers);
+		err = try_peers(&trial, &peers, objections);
+	}
+	free(peers.at);
 	free(trial.lists.at);
 	addrset_free(&trial.named);
 	return err;

@@ -10,6 +10,7 @@ struct change {
 	const char *list;
 	const struct bloomnf_policy_change *policy;
 	const struct addrset *loaded; /* replaces the loaded part */
+	const char *stray_everything; /* as in struct load */
 	const struct entries *add, *del;
 	bool clear; /* flush or destroy */
 };
@@ -20,7 +21,7 @@ struct change {
 struct objections {
 	unsigned int count;
 	struct {
-		const char *guard; /* "shrink", "growth" or "lock-out" */
+		const char *guard; /* "everything", "shrink", "growth" or "lock-out" */
 		char message[384];
 	} at[MAX_OBJECTIONS];
 };

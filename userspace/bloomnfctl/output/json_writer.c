@@ -2,12 +2,14 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <yajl/yajl_gen.h>
 
 #include "bloomnfctl/output/json_writer.h"
 #include "bloomnfctl/output/print.h"
 #include "common/program.h"
+#include "common/utf8.h"
 
 static yajl_gen generator;
 
@@ -18,8 +20,13 @@ static void write_out(void *context, const char *text, size_t len)
 
 static void put_string(const char *text)
 {
-	if (text)
-		yajl_gen_string(generator, (const unsigned char *)text, strlen(text));
+	char *copy;
+
+	if (!text)
+		return;
+	copy = utf8_repair(text);
+	yajl_gen_string(generator, (const unsigned char *)copy, strlen(copy));
+	free(copy);
 }
 
 void json_begin(void)
@@ -40,6 +47,12 @@ void json_end(void)
 void json_object(void)
 {
 	yajl_gen_map_open(generator);
+}
+
+void json_member(const char *key)
+{
+	put_string(key);
+	json_object();
 }
 
 void json_object_end(void)
@@ -106,11 +119,19 @@ void json_prefixes(const char *key, const struct addrset *set)
 
 void json_policy(const struct bloomnf_policy *policy)
 {
+	char scope[SCOPE_SIZE], ports[PORTS_SIZE];
+
 	json_string("action", action_name(policy->action));
 	json_number("mark", policy->mark);
 	json_array("interfaces");
 	for (unsigned int i = 0; i < policy->nr_interfaces; i++)
-		json_string(NULL, policy->interfaces[i]);
+		json_string(NULL, scope_format(&policy->interfaces[i], scope));
+	json_array_end();
+	json_string("direction", direction_name(bloomnf_policy_direction(policy)));
+	json_string("replies", replies_name(policy->replies));
+	json_array("ports");
+	for (unsigned int i = 0; i < policy->nr_ports; i++)
+		json_string(NULL, ports_format(&policy->ports[i], ports));
 	json_array_end();
 }
 

@@ -13,6 +13,8 @@ void json_begin(void);
 void json_end(void);
 
 void json_object(void);
+/* An object under a key. */
+void json_member(const char *key);
 void json_object_end(void);
 void json_array(const char *key);
 void json_array_end(void);
@@ -25,7 +27,7 @@ void json_range(const char *key, const struct range *range);
 
 /* An array with the CIDR cover of @set. */
 void json_prefixes(const char *key, const struct addrset *set);
-/* The keys action, mark and interfaces. */
+/* The keys action, mark, interfaces, direction, replies and ports. */
 void json_policy(const struct bloomnf_policy *policy);
 /* Each an object in an array of entries. They fit a struct list_visitor. */
 int json_loaded(const struct range *range, void *arg);

@@ -5,19 +5,17 @@
 
 #include "lib/client/client.h"
 
-/* Warns of what was @asked for but does nothing under the @policy that resulted. */
-void warn_of_idle_policy(const char *list, const struct bloomnf_policy_change *asked,
-			 const struct bloomnf_policy *policy);
-/* After a change: the same, and names a new list's action. */
-void report_policy(const char *list, const struct bloomnf_policy_change *asked,
-		   const struct change_result *result);
-/* add and load change a policy in passing, which can lift a list's bans. The first function
- * fetches the policy @before, but only if a change is @asked; the second says what changed.
- */
+/* After a change: advises on the policy, and names a new list's. */
+void report_policy(struct client *client, const char *list,
+		   const struct bloomnf_policy_change *asked, const struct change_result *result);
+/* Fetches the policy @before, but only if a change is @asked. */
 int recall_policy(struct client *client, const char *list,
 		  const struct bloomnf_policy_change *asked, struct bloomnf_policy *before);
-void warn_of_new_policy(const char *list, const struct bloomnf_policy_change *asked,
+bool policy_has_changed(const struct bloomnf_policy_change *asked,
 			const struct bloomnf_policy *before, const struct change_result *result);
+/* add and load change a policy in passing, which can lift a list's bans. */
+void warn_of_new_policy(const char *list, const struct bloomnf_policy *before,
+			const struct bloomnf_policy *after);
 /* Gives -ENOENT from the client its message, and returns @err. */
 int explain_missing(int err, const char *list);
 

@@ -34,10 +34,51 @@ const char *action_text(const struct bloomnf_policy *policy, char text[ACTION_TE
 
 const char *scope_text(const struct bloomnf_policy *policy, char text[SCOPE_TEXT_SIZE])
 {
-	char *end = stpcpy(text, policy->nr_interfaces ? "" : "any");
+	char *end = stpcpy(text, policy->nr_interfaces ? "" : "any"), scope[SCOPE_SIZE];
 
 	for (unsigned int i = 0; i < policy->nr_interfaces; i++)
-		end = stpcpy(stpcpy(end, i ? "," : ""), policy->interfaces[i]);
+		end = stpcpy(stpcpy(end, i ? "," : ""),
+			     scope_format(&policy->interfaces[i], scope));
+	return text;
+}
+
+const char *ports_text(const struct bloomnf_policy *policy, char text[PORTS_TEXT_SIZE])
+{
+	char *end = stpcpy(text, policy->nr_ports ? "" : "any"), ports[PORTS_SIZE];
+
+	for (unsigned int i = 0; i < policy->nr_ports; i++) {
+		ports_format(&policy->ports[i], ports);
+		if (i && policy->ports[i].protocol == policy->ports[i - 1].protocol)
+			end = stpcpy(stpcpy(end, ","), strchr(ports, '/') + 1);
+		else
+			end = stpcpy(stpcpy(end, i ? " " : ""), ports);
+	}
+	return text;
+}
+
+const char *conditions_text(const struct bloomnf_policy *policy, char text[POLICY_TEXT_SIZE])
+{
+	static const char *const directions[] = { "", " inbound", " outbound", " both ways" };
+	char *end = text, part[PORTS_TEXT_SIZE];
+
+	end = stpcpy(end, directions[policy_has_usual_direction(policy) ?
+					     0 :
+					     policy->direction & BLOOMNF_DIRECTION_BOTH]);
+	if (policy->nr_interfaces)
+		end = stpcpy(stpcpy(end, " on "), scope_text(policy, part));
+	if (policy->nr_ports)
+		end = stpcpy(stpcpy(end, " to "), ports_text(policy, part));
+	if (bloomnf_policy_spares_replies(policy))
+		stpcpy(end, " except replies");
+	return text;
+}
+
+const char *policy_text(const struct bloomnf_policy *policy, char text[POLICY_TEXT_SIZE])
+{
+	char action[ACTION_TEXT_SIZE], conditions[POLICY_TEXT_SIZE];
+
+	stpcpy(stpcpy(text, action_text(policy, action)),
+	       *conditions_text(policy, conditions) ? conditions : " on any");
 	return text;
 }
 
@@ -52,11 +93,10 @@ const char *amount_text(enum family family, struct u128 amount, char text[RANGE_
 
 void print_policy(const struct bloomnf_policy *policy)
 {
-	char text[SCOPE_TEXT_SIZE];
+	char text[POLICY_TEXT_SIZE];
 
 	fputs(action_text(policy, text), stdout);
-	if (policy->nr_interfaces)
-		printf(" on %s", scope_text(policy, text));
+	fputs(conditions_text(policy, text), stdout);
 }
 
 struct printer {

@@ -7,7 +7,9 @@
 
 #define SIZE_TEXT_SIZE 24
 #define ACTION_TEXT_SIZE 24
-#define SCOPE_TEXT_SIZE (BLOOMNF_MAX_INTERFACES * IF_NAMESIZE)
+#define SCOPE_TEXT_SIZE (BLOOMNF_MAX_INTERFACES * SCOPE_SIZE)
+#define PORTS_TEXT_SIZE (BLOOMNF_MAX_PORTS * PORTS_SIZE)
+#define POLICY_TEXT_SIZE (SCOPE_TEXT_SIZE + PORTS_TEXT_SIZE + 80)
 
 static inline const char *plural(uint64_t count, const char *one, const char *many)
 {
@@ -27,6 +29,12 @@ const char *size_text(uint64_t bytes, char text[SIZE_TEXT_SIZE]);
 const char *action_text(const struct bloomnf_policy *policy, char text[ACTION_TEXT_SIZE]);
 /* "wan0,wan1", "any" */
 const char *scope_text(const struct bloomnf_policy *policy, char text[SCOPE_TEXT_SIZE]);
+/* "tcp/22,80 udp/53", "any" */
+const char *ports_text(const struct bloomnf_policy *policy, char text[PORTS_TEXT_SIZE]);
+/* What narrows a policy, each after a blank: " outbound on wan0 to tcp/22 except replies" */
+const char *conditions_text(const struct bloomnf_policy *policy, char text[POLICY_TEXT_SIZE]);
+/* The action and those. Without any: "drop on any". */
+const char *policy_text(const struct bloomnf_policy *policy, char text[POLICY_TEXT_SIZE]);
 /* How many addresses these are: "256 IPv4 addresses", "5.2e+33 IPv6 addresses". */
 const char *amount_text(enum family family, struct u128 amount, char text[RANGE_TEXT_SIZE]);
 

@@ -12,20 +12,53 @@ void put_list(struct nlmsghdr *request, const char *list)
 	mnl_attr_put_strz(request, BLOOMNF_A_LIST, name);
 }
 
+static void put_scope(struct nlmsghdr *request, const struct bloomnf_scope *scope)
+{
+	struct nlattr *nest;
+
+	if (!scope_is_pattern(scope)) {
+		mnl_attr_put_strz(request, BLOOMNF_A_INTERFACE, scope->name);
+		return;
+	}
+	nest = mnl_attr_nest_start(request, BLOOMNF_A_INTERFACE_PATTERN);
+	mnl_attr_put_strz(request, BLOOMNF_A_PATTERN_NAME, scope->name);
+	if (scope->wildcard)
+		mnl_attr_put(request, BLOOMNF_A_PATTERN_WILDCARD, 0, "");
+	if (scope->negated)
+		mnl_attr_put(request, BLOOMNF_A_PATTERN_NEGATED, 0, "");
+	mnl_attr_nest_end(request, nest);
+}
+
+static void put_ports(struct nlmsghdr *request, const struct bloomnf_ports *ports)
+{
+	struct nlattr *nest = mnl_attr_nest_start(request, BLOOMNF_A_PORTS);
+
+	mnl_attr_put_u32(request, BLOOMNF_A_PORTS_PROTOCOL, ports->protocol);
+	mnl_attr_put_u32(request, BLOOMNF_A_PORTS_FIRST, ports->first);
+	mnl_attr_put_u32(request, BLOOMNF_A_PORTS_LAST, ports->last);
+	mnl_attr_nest_end(request, nest);
+}
+
 void put_policy(struct nlmsghdr *request, const struct bloomnf_policy_change *change)
 {
-	if (!change)
-		return;
+	const struct bloomnf_policy *to = &change->to;
+
 	if (change->set_action)
-		mnl_attr_put_u32(request, BLOOMNF_A_ACTION, change->to.action);
+		mnl_attr_put_u32(request, BLOOMNF_A_ACTION, to->action);
 	if (change->set_mark)
-		mnl_attr_put_u32(request, BLOOMNF_A_MARK, change->to.mark);
-	if (!change->set_interfaces)
-		return;
-	if (!change->to.nr_interfaces)
+		mnl_attr_put_u32(request, BLOOMNF_A_MARK, to->mark);
+	if (change->set_direction)
+		mnl_attr_put_u32(request, BLOOMNF_A_DIRECTION, to->direction);
+	if (change->set_replies)
+		mnl_attr_put_u32(request, BLOOMNF_A_REPLIES, to->replies);
+	if (change->set_interfaces && !to->nr_interfaces)
 		mnl_attr_put(request, BLOOMNF_A_ANY_INTERFACE, 0, "");
-	for (unsigned int i = 0; i < change->to.nr_interfaces; i++)
-		mnl_attr_put_strz(request, BLOOMNF_A_INTERFACE, change->to.interfaces[i]);
+	if (change->set_ports && !to->nr_ports)
+		mnl_attr_put(request, BLOOMNF_A_ANY_PORT, 0, "");
+	for (unsigned int i = 0; i < to->nr_interfaces; i++)
+		put_scope(request, &to->interfaces[i]);
+	for (unsigned int i = 0; i < to->nr_ports; i++)
+		put_ports(request, &to->ports[i]);
 }
 
 void put_address(struct nlmsghdr *request, uint16_t type, const struct range *range)
@@ -98,6 +131,32 @@ bool get_entry(const struct nlattr *nest, struct entry *entry)
 	return found;
 }
 
+static void get_pattern(const struct nlattr *nest, struct bloomnf_scope *scope)
+{
+	const struct nlattr *attr;
+
+	mnl_attr_for_each_nested(attr, nest) {
+		if (mnl_attr_get_type(attr) == BLOOMNF_A_PATTERN_NAME)
+			get_string(attr, scope->name, sizeof(scope->name));
+		scope->wildcard |= mnl_attr_get_type(attr) == BLOOMNF_A_PATTERN_WILDCARD;
+		scope->negated |= mnl_attr_get_type(attr) == BLOOMNF_A_PATTERN_NEGATED;
+	}
+}
+
+static void get_ports(const struct nlattr *nest, struct bloomnf_ports *ports)
+{
+	const struct nlattr *attr;
+
+	mnl_attr_for_each_nested(attr, nest) {
+		if (mnl_attr_get_type(attr) == BLOOMNF_A_PORTS_PROTOCOL)
+			ports->protocol = get_number(attr);
+		else if (mnl_attr_get_type(attr) == BLOOMNF_A_PORTS_FIRST)
+			ports->first = get_number(attr);
+		else if (mnl_attr_get_type(attr) == BLOOMNF_A_PORTS_LAST)
+			ports->last = get_number(attr);
+	}
+}
+
 void get_policy(const struct nlattr *attr, struct bloomnf_policy *policy)
 {
 	switch (mnl_attr_get_type(attr)) {
@@ -109,7 +168,22 @@ void get_policy(const struct nlattr *attr, struct bloomnf_policy *policy)
 		break;
 	case BLOOMNF_A_INTERFACE:
 		if (policy->nr_interfaces < BLOOMNF_MAX_INTERFACES)
-			get_string(attr, policy->interfaces[policy->nr_interfaces++], IF_NAMESIZE);
+			get_string(attr, policy->interfaces[policy->nr_interfaces++].name,
+				   IF_NAMESIZE);
+		break;
+	case BLOOMNF_A_INTERFACE_PATTERN:
+		if (policy->nr_interfaces < BLOOMNF_MAX_INTERFACES)
+			get_pattern(attr, &policy->interfaces[policy->nr_interfaces++]);
+		break;
+	case BLOOMNF_A_DIRECTION:
+		policy->direction = get_number(attr);
+		break;
+	case BLOOMNF_A_REPLIES:
+		policy->replies = get_number(attr);
+		break;
+	case BLOOMNF_A_PORTS:
+		if (policy->nr_ports < BLOOMNF_MAX_PORTS)
+			get_ports(attr, &policy->ports[policy->nr_ports++]);
 		break;
 	}
 }

@@ -23,19 +23,22 @@ static int take_change_result(const struct nlmsghdr *reply, void *arg)
 int client_add(struct client *client, const char *list, const struct bloomnf_policy_change *policy,
 	       const struct entries *entries, struct change_result *result)
 {
+	struct bloomnf_policy_change fitted;
+	int err = fit_policy(client, policy, &fitted);
 	struct nlmsghdr *request;
 	size_t next = 0;
-	int err;
 
+	if (err)
+		return err;
 	do {
 		request = request_start_batch(client, BLOOMNF_CMD_ADD, entries, &next);
 		if (!request)
 			return -ENOMEM;
 		put_list(request, list);
-		put_policy(request, policy);
+		put_policy(request, &fitted);
 		err = request_do(client, take_change_result, result);
 		/* The first batch makes the list and settles its policy. */
-		policy = NULL;
+		fitted = (struct bloomnf_policy_change){ 0 };
 		result = NULL;
 	} while (!err && next < entries->count);
 	return err;
@@ -92,9 +95,12 @@ int client_del(struct client *client, const char *list, const struct entries *en
 int client_set(struct client *client, const char *list, const struct bloomnf_policy_change *policy,
 	       struct change_result *result)
 {
-	struct nlmsghdr *request = request_start_list(client, BLOOMNF_CMD_LIST_SET, list);
+	struct bloomnf_policy_change fitted;
+	int err = fit_policy(client, policy, &fitted);
 
-	put_policy(request, policy);
+	if (err)
+		return err;
+	put_policy(request_start_list(client, BLOOMNF_CMD_LIST_SET, list), &fitted);
 	return request_do(client, take_change_result, result);
 }
 

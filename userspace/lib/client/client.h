@@ -12,6 +12,7 @@
 #ifndef BLOOMNF_CLIENT_H
 #define BLOOMNF_CLIENT_H
 
+#include "lib/attachment.h"
 #include "lib/error.h"
 #include "lib/list.h"
 
@@ -56,6 +57,14 @@ int client_commit(struct client *client, uint32_t load_id, struct change_result 
 int client_restore(struct client *client, const uint32_t *load_ids, size_t count,
 		   uint32_t fp_target_ppm);
 
+/* Attachments. These are only the module's part, which is the ingress hook. */
+
+int client_attach(struct client *client, const struct attachment *attachment);
+int client_detach(struct client *client, const char *interface);
+/* An older module has none. */
+int client_get_attachments(struct client *client, struct attachments *attachments);
+int client_require_attachments(struct client *client);
+
 /* Reading. What an older module does not send is 0. */
 
 struct list_info {
@@ -74,14 +83,19 @@ int client_get_list(struct client *client, const char *list, struct list_info *i
 /* Allow lists come first. The caller frees @lists->at, after a failure too. */
 int client_get_lists(struct client *client, struct lists *lists);
 
-/* Either function may be NULL. They return 0 or -ENOMEM. */
+/* Each function may be NULL. They return 0 or -ENOMEM. @summary comes first, and is of the same
+ * moment as the loaded part. A module that gives it also completes every dump.
+ */
 struct list_visitor {
 	range_fn loaded;
 	int (*added)(const struct entry *entry, void *arg);
 	void *arg;
+	void (*summary)(const struct list_info *info, void *arg);
 };
 
-/* Visits a list; only what overlaps the prefix @within, unless that is NULL. */
+/* Visits a list; only what overlaps the prefix @within, unless that is NULL. An entry that comes
+ * or goes meanwhile may be missed. After -EAGAIN, from the module of release 0.1.0, any may.
+ */
 int client_show(struct client *client, const char *list, const struct range *within,
 		const struct list_visitor *visitor);
 /* Appends all that to @contents. */
@@ -104,8 +118,11 @@ struct verdict {
 	size_t nr_matches;
 };
 
-/* The caller frees @verdict, after a failure too. */
-int client_query(struct client *client, const struct range *address, struct verdict *verdict);
+/* Of the first address of @address. @about may name one direction, interface and port. The
+ * caller frees @verdict, after a failure too.
+ */
+int client_query(struct client *client, const struct range *address,
+		 const struct bloomnf_policy_change *about, struct verdict *verdict);
 void verdict_free(struct verdict *verdict);
 
 /* Indexed by BLOOMNF_A_STATS_*. */
@@ -120,7 +137,8 @@ int client_get_stats(struct client *client, struct stats *stats);
 #define MAX_SAMPLE_LISTS 4
 
 struct sample {
-	struct range source;
+	struct range address;
+	bool outbound;
 	char interface[IF_NAMESIZE];
 	unsigned int nr_lists;
 	char lists[MAX_SAMPLE_LISTS][LIST_NAME_SIZE];

@@ -65,13 +65,27 @@ int client_get_lists(struct client *client, struct lists *lists)
 			 "the lists keep changing while they are read; try again");
 }
 
+struct showing {
+	const struct list_visitor *visitor;
+	bool has_summary;
+};
+
 static int take_contents(const struct nlmsghdr *reply, void *arg)
 {
+	struct showing *showing = arg;
+	const struct list_visitor *visitor = showing->visitor;
 	const struct nlattr *attr;
+	struct list_info info;
 	int err = 0;
 
+	if (!showing->has_summary) {
+		take_list_info(reply, &info);
+		showing->has_summary = *info.name;
+		if (showing->has_summary && visitor->summary)
+			visitor->summary(&info, visitor->arg);
+	}
 	mnl_attr_for_each(attr, reply, GENL_HDRLEN)
-		err = err ?: get_contents(attr, arg);
+		err = err ?: get_contents(attr, visitor);
 	return err;
 }
 
@@ -79,10 +93,13 @@ int client_show(struct client *client, const char *list, const struct range *wit
 		const struct list_visitor *visitor)
 {
 	struct nlmsghdr *request = request_start_list(client, BLOOMNF_CMD_LIST_SHOW, list);
+	struct showing showing = { .visitor = visitor };
+	int err;
 
 	if (within)
 		put_entry(request, BLOOMNF_A_WITHIN, &(struct entry){ *within, FOREVER });
-	return request_dump(client, take_contents, (void *)visitor);
+	err = request_dump(client, take_contents, &showing);
+	return err == -EAGAIN && showing.has_summary ? 0 : err;
 }
 
 static int keep_loaded(const struct range *range, void *contents)
@@ -99,7 +116,7 @@ int client_get_contents(struct client *client, const char *list, const struct ra
 			struct contents *contents)
 {
 	return client_show(client, list, within,
-			   &(struct list_visitor){ keep_loaded, keep_added, contents });
+			   &(struct list_visitor){ keep_loaded, keep_added, contents, NULL });
 }
 
 static int match_loaded(const struct range *range, void *arg)
@@ -134,7 +151,7 @@ static int add_match(struct verdict *verdict, const struct nlattr *nest)
 		get_policy(attr, &match->policy);
 		err = err   ?:
 			      get_contents(attr, &(struct list_visitor){ match_loaded, match_added,
-									 match });
+									 match, NULL });
 	}
 	return err;
 }
@@ -155,10 +172,19 @@ static int take_verdict(const struct nlmsghdr *reply, void *arg)
 	return 0;
 }
 
-int client_query(struct client *client, const struct range *address, struct verdict *verdict)
+int client_query(struct client *client, const struct range *address,
+		 const struct bloomnf_policy_change *about, struct verdict *verdict)
 {
+	struct nlmsghdr *request;
+
 	*verdict = (struct verdict){ 0 };
-	put_address(request_start(client, BLOOMNF_CMD_QUERY), BLOOMNF_A_ADDRESS, address);
+	if (about && require_attribute(client, BLOOMNF_A_DIRECTION,
+				       "a query with --port, --direction or --interface"))
+		return -EOPNOTSUPP;
+	request = request_start(client, BLOOMNF_CMD_QUERY);
+	put_address(request, BLOOMNF_A_ADDRESS, address);
+	if (about)
+		put_policy(request, about);
 	return request_do(client, take_verdict, verdict);
 }
 
@@ -201,7 +227,9 @@ static void get_sample(const struct nlattr *nest, struct sample *sample)
 		uint16_t type = mnl_attr_get_type(attr);
 
 		if (type == BLOOMNF_A_SAMPLE_ADDRESS)
-			get_address(attr, &sample->source);
+			get_address(attr, &sample->address);
+		else if (type == BLOOMNF_A_SAMPLE_DIRECTION)
+			sample->outbound = get_number(attr) == BLOOMNF_DIRECTION_OUT;
 		else if (type == BLOOMNF_A_SAMPLE_INTERFACE)
 			get_string(attr, sample->interface, sizeof(sample->interface));
 		else if (type == BLOOMNF_A_SAMPLE_LIST && sample->nr_lists < MAX_SAMPLE_LISTS)

@@ -77,10 +77,14 @@ int client_stage(struct client *client, const char *list,
 		 const struct bloomnf_policy_change *policy, const struct addrset *set,
 		 uint64_t age_ms, uint32_t *load_id)
 {
-	struct nlmsghdr *request = request_start_list(client, BLOOMNF_CMD_LOAD_BEGIN, list);
-	int err;
+	struct bloomnf_policy_change fitted;
+	int err = fit_policy(client, policy, &fitted);
+	struct nlmsghdr *request;
 
-	put_policy(request, policy);
+	if (err)
+		return err;
+	request = request_start_list(client, BLOOMNF_CMD_LOAD_BEGIN, list);
+	put_policy(request, &fitted);
 	put_counts(request, set);
 	if (age_ms != NEVER_LOADED)
 		mnl_attr_put_u64(request, BLOOMNF_A_AGE_MS, age_ms);

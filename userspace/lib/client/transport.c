@@ -6,7 +6,7 @@
 
 #include "lib/client/transport.h"
 
-#define BASE_SPACE 1024
+#define BASE_SPACE 2048
 #define MAX_REQUEST (BASE_SPACE + BLOOMNF_MAX_BATCH * ENTRY_SPACE)
 /* The longest reply is to a query that every list matches at every prefix length.
  * Pages that no reply reaches cost nothing.
@@ -16,6 +16,7 @@
 struct client {
 	struct mnl_socket *socket;
 	uint16_t family;
+	uint16_t last_attribute; /* that the module accepts, or 0 until that is asked */
 	uint32_t seq;
 	struct nlmsghdr *request;
 	size_t request_size;
@@ -193,6 +194,34 @@ static int explain(struct client *client, int err)
 	if (err == -ENOMEM)
 		return error_set(error, err, OUT_OF_MEMORY);
 	return error_set(error, err, "cannot talk to the module: %s", strerror(-err));
+}
+
+static int take_attribute_policy(const struct nlmsghdr *reply, void *arg)
+{
+	const struct nlattr *attr, *policy, *accepted;
+	uint16_t *last = arg;
+
+	mnl_attr_for_each(attr, reply, GENL_HDRLEN) {
+		if (mnl_attr_get_type(attr) != CTRL_ATTR_POLICY)
+			continue;
+		mnl_attr_for_each_nested(policy, attr)
+			mnl_attr_for_each_nested(accepted, policy)
+				if (mnl_attr_get_type(accepted) > *last)
+					*last = mnl_attr_get_type(accepted);
+	}
+	return 0;
+}
+
+int module_accepts(struct client *client, uint16_t attribute)
+{
+	int err = 0;
+
+	if (!client->last_attribute) {
+		mnl_attr_put_u16(start(client, GENL_ID_CTRL, CTRL_CMD_GETPOLICY),
+				 CTRL_ATTR_FAMILY_ID, client->family);
+		err = request_dump(client, take_attribute_policy, &client->last_attribute);
+	}
+	return err ?: attribute <= client->last_attribute;
 }
 
 int request_do(struct client *client, reply_fn fn, void *arg)

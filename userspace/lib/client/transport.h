@@ -27,4 +27,12 @@ struct nlmsghdr *request_start_batch(struct client *client, uint8_t command,
 int request_do(struct client *client, reply_fn fn, void *arg);
 int request_dump(struct client *client, reply_fn fn, void *arg);
 
+/* These may make a request, so they come before the start of another. The first returns 1 or 0,
+ * or an error. The others refuse what a module from before an upgrade cannot do.
+ */
+int module_accepts(struct client *client, uint16_t attribute);
+int fit_policy(struct client *client, const struct bloomnf_policy_change *wanted,
+	       struct bloomnf_policy_change *fitted);
+int require_attribute(struct client *client, uint16_t attribute, const char *feature);
+
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reading a saved state. Whatever state_write() could not have meant refuses the whole file. */
+/* Reading a saved state. Whatever a save could not have meant refuses the whole file. */
 #include <errno.h>
 #include <string.h>
 
@@ -15,6 +15,7 @@ struct reader {
 	const char *name;
 	struct state *state;
 	struct saved_list *list; /* the one that lines now belong to */
+	uint64_t version;
 	unsigned long line_number;
 	char line[LINE_SIZE];
 	char *words[MAX_WORDS];
@@ -48,6 +49,14 @@ static const char *take_target(struct reader *reader)
 		return "the false-positive target is not a number from 1 to 500000";
 	reader->state->fp_target_ppm = ppm;
 	return NULL;
+}
+
+static const char *take_attachment(struct reader *reader)
+{
+	enum bloomnf_mode mode;
+
+	return mode_parse(reader->words[2], &mode) ?:
+		       attachments_add(&reader->state->attachments, reader->words[1], mode);
 }
 
 static const char *take_list(struct reader *reader)
@@ -86,6 +95,26 @@ static const char *take_mark(struct reader *reader)
 static const char *take_interface(struct reader *reader)
 {
 	return policy_add_interface(&reader->list->policy, reader->words[1]);
+}
+
+static const char *take_pattern(struct reader *reader)
+{
+	return policy_add_pattern(&reader->list->policy, reader->words[1]);
+}
+
+static const char *take_direction(struct reader *reader)
+{
+	return direction_parse(reader->words[1], &reader->list->policy.direction);
+}
+
+static const char *take_replies(struct reader *reader)
+{
+	return replies_parse(reader->words[1], &reader->list->policy.replies);
+}
+
+static const char *take_port(struct reader *reader)
+{
+	return policy_add_ports(&reader->list->policy, reader->words[1]);
 }
 
 static const char *take_age(struct reader *reader)
@@ -129,20 +158,31 @@ static const char *take_added(struct reader *reader)
 /* The commonest first. */
 static const struct keyword {
 	const char *name;
+	unsigned int since_version;
 	int min_words, max_words;
 	bool in_list;
 	const char *(*take)(struct reader *reader);
 } keywords[] = {
-	{ "loaded", 2, 2, true, take_loaded },	     { "added", 2, 3, true, take_added },
-	{ "list", 3, 3, false, take_list },	     { "mark", 2, 2, true, take_mark },
-	{ "interface", 2, 2, true, take_interface }, { "age-ms", 2, 2, true, take_age },
-	{ "saved", 4, 4, false, take_saved },	     { "fp-target-ppm", 2, 2, false, take_target },
+	{ "loaded", 1, 2, 2, true, take_loaded },
+	{ "added", 1, 2, 3, true, take_added },
+	{ "list", 1, 3, 3, false, take_list },
+	{ "mark", 1, 2, 2, true, take_mark },
+	{ "interface", 1, 2, 2, true, take_interface },
+	{ "age-ms", 1, 2, 2, true, take_age },
+	{ "saved", 1, 4, 4, false, take_saved },
+	{ "fp-target-ppm", 1, 2, 2, false, take_target },
+	{ "interface-pattern", 2, 2, 2, true, take_pattern },
+	{ "direction", 2, 2, 2, true, take_direction },
+	{ "replies", 2, 2, 2, true, take_replies },
+	{ "port", 2, 2, 2, true, take_port },
+	{ "attach", 2, 3, 3, false, take_attachment },
 };
 
 static const char *take_line(struct reader *reader)
 {
 	for (const struct keyword *key = keywords; key < keywords + ARRAY_SIZE(keywords); key++) {
-		if (strcmp(reader->words[0], key->name) != 0)
+		if (strcmp(reader->words[0], key->name) != 0 ||
+		    reader->version < key->since_version)
 			continue;
 		if (reader->nr_words < key->min_words || reader->nr_words > key->max_words)
 			return "the wrong number of values";
@@ -198,7 +238,7 @@ static int read_version(struct reader *reader, struct error *error)
 				 reader->name);
 	if (why || reader->nr_words < 2 || strcmp(reader->words[0], STATE_MAGIC) != 0 ||
 	    !decimal_parse(reader->words[1], UINT32_MAX, &version) || !version ||
-	    (version == STATE_VERSION && reader->nr_words > 2))
+	    (version <= STATE_VERSION && reader->nr_words > 2))
 		return error_set(
 			error, -EINVAL,
 			"%s was not written by 'bloomnfctl save'; for an address list, use 'load'",
@@ -208,6 +248,7 @@ static int read_version(struct reader *reader, struct error *error)
 			error, -EINVAL,
 			"%s has format version %s, newer than this tool's %d; upgrade bloomnfctl",
 			reader->name, reader->words[1], STATE_VERSION);
+	reader->version = version;
 	return 0;
 }
 

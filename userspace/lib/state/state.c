@@ -45,13 +45,13 @@ static uint64_t forwards(uint64_t from, uint64_t to)
 
 uint64_t ms_between(const struct moment *then, const struct moment *now)
 {
-	bool rebooted = strcmp(then->boot_id, now->boot_id) != 0 &&
-			strcmp(then->boot_id, UNKNOWN_BOOT) != 0 &&
-			strcmp(now->boot_id, UNKNOWN_BOOT) != 0;
+	bool known = strcmp(then->boot_id, UNKNOWN_BOOT) != 0 &&
+		     strcmp(now->boot_id, UNKNOWN_BOOT) != 0;
+	bool rebooted = known && strcmp(then->boot_id, now->boot_id) != 0;
 	uint64_t boot = forwards(rebooted ? 0 : then->boot_ms, now->boot_ms);
 	uint64_t wall = forwards(then->wall_ms, now->wall_ms);
 
-	return wall > boot ? wall : boot;
+	return (known && !rebooted) || boot > wall ? boot : wall;
 }
 
 size_t saved_list_age(struct saved_list *list, uint64_t ms)

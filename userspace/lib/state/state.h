@@ -7,11 +7,13 @@
 
 #include <stdio.h>
 
+#include "lib/attachment.h"
 #include "lib/error.h"
 #include "lib/list.h"
 
 #define STATE_MAGIC "bloomnf-state"
-#define STATE_VERSION 1
+/* Version 1 has only basic policies, and no attachments. It is written where it will do, for older tools. */
+#define STATE_VERSION 2
 #define UNKNOWN_BOOT "unknown"
 
 struct moment {
@@ -30,6 +32,7 @@ struct saved_list {
 struct state {
 	struct moment saved;
 	uint32_t fp_target_ppm;
+	struct attachments attachments;
 	struct saved_list *lists;
 	size_t nr_lists;
 };
@@ -40,13 +43,26 @@ void state_free(struct state *state);
 
 /* Messages call the file @name. The caller frees @state, after a failure too. */
 int state_read(FILE *in, const char *name, struct state *state, struct error *error);
-/* The caller looks for errors on @out. */
-void state_write(FILE *out, const struct state *state);
-/* Replaces the file at @path whole, or leaves it alone. */
-int state_write_file(const char *path, const struct state *state);
+
+/* Writing, a line at a time and in this order. The caller looks for errors on @out. */
+void state_write_header(FILE *out, unsigned int version, const struct moment *saved,
+			uint32_t fp_target_ppm);
+void state_write_attachments(FILE *out, const struct attachments *attachments);
+void state_write_list(FILE *out, const char *name, const struct bloomnf_policy *policy,
+		      uint64_t age_ms);
+void state_write_loaded(FILE *out, const struct range *range);
+void state_write_added(FILE *out, const struct entry *entry);
+void state_write_end(FILE *out);
+
+static inline unsigned int state_version_for(const struct bloomnf_policy *policy)
+{
+	return policy_is_basic(policy) ? 1 : 2;
+}
 
 struct moment moment_now(void);
-/* The longer of what the two clocks show, so that one that went back lengthens no timeout. */
+/* Within one boot, by the boot clock. Else by the wall clock, but at least as long as this boot
+ * has lasted, so that a clock that went back lengthens no timeout.
+ */
 uint64_t ms_between(const struct moment *then, const struct moment *now);
 /* Ages @list by @ms, dropping the entries that expire. Returns their number. */
 size_t saved_list_age(struct saved_list *list, uint64_t ms);

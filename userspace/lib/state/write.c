@@ -4,7 +4,7 @@
 
 #include "lib/state/state.h"
 
-static int write_loaded(const struct range *range, void *out)
+void state_write_loaded(FILE *out, const struct range *range)
 {
 	char text[RANGE_TEXT_SIZE];
 	size_t len = range_format(range, text);
@@ -15,10 +15,9 @@ static int write_loaded(const struct range *range, void *out)
 		fputs_unlocked("loaded ", out);
 		fwrite_unlocked(text, 1, len, out);
 	}
-	return 0;
 }
 
-static void write_added(FILE *out, const struct entry *entry)
+void state_write_added(FILE *out, const struct entry *entry)
 {
 	char text[RANGE_TEXT_SIZE];
 
@@ -29,29 +28,50 @@ static void write_added(FILE *out, const struct entry *entry)
 		fprintf(out, "added %s %" PRIu64 "\n", text, entry->timeout_ms);
 }
 
-static void write_list(FILE *out, const struct saved_list *list)
+static void write_policy(FILE *out, const struct bloomnf_policy *policy)
 {
-	const struct bloomnf_policy *policy = &list->policy;
+	char scope[SCOPE_SIZE], ports[PORTS_SIZE];
 
-	fprintf(out, "list %s %s\n", list->name, action_name(policy->action));
 	if (policy->mark)
 		fprintf(out, "mark %" PRIu32 "\n", policy->mark);
+	if (!policy_has_usual_direction(policy))
+		fprintf(out, "direction %s\n", direction_name(policy->direction));
+	if (policy->replies != BLOOMNF_REPLIES_DROP)
+		fprintf(out, "replies %s\n", replies_name(policy->replies));
 	for (unsigned int i = 0; i < policy->nr_interfaces; i++)
-		fprintf(out, "interface %s\n", policy->interfaces[i]);
-	if (list->age_ms != NEVER_LOADED)
-		fprintf(out, "age-ms %" PRIu64 "\n", list->age_ms);
-	addrset_walk(&list->contents.loaded, write_loaded, out);
-	for (size_t i = 0; i < list->contents.added.count; i++)
-		write_added(out, &list->contents.added.at[i]);
+		fprintf(out, "interface%s %s\n",
+			scope_is_pattern(&policy->interfaces[i]) ? "-pattern" : "",
+			scope_format(&policy->interfaces[i], scope));
+	for (unsigned int i = 0; i < policy->nr_ports; i++)
+		fprintf(out, "port %s\n", ports_format(&policy->ports[i], ports));
 }
 
-void state_write(FILE *out, const struct state *state)
+void state_write_list(FILE *out, const char *name, const struct bloomnf_policy *policy,
+		      uint64_t age_ms)
 {
-	fprintf(out, STATE_MAGIC " %d\n", STATE_VERSION);
-	fprintf(out, "saved %" PRIu64 " %s %" PRIu64 "\n", state->saved.wall_ms,
-		state->saved.boot_id, state->saved.boot_ms);
-	fprintf(out, "fp-target-ppm %" PRIu32 "\n", state->fp_target_ppm);
-	for (size_t i = 0; i < state->nr_lists; i++)
-		write_list(out, &state->lists[i]);
+	fprintf(out, "list %s %s\n", name, action_name(policy->action));
+	write_policy(out, policy);
+	if (age_ms != NEVER_LOADED)
+		fprintf(out, "age-ms %" PRIu64 "\n", age_ms);
+}
+
+void state_write_header(FILE *out, unsigned int version, const struct moment *saved,
+			uint32_t fp_target_ppm)
+{
+	fprintf(out, STATE_MAGIC " %u\n", version);
+	fprintf(out, "saved %" PRIu64 " %s %" PRIu64 "\n", saved->wall_ms, saved->boot_id,
+		saved->boot_ms);
+	fprintf(out, "fp-target-ppm %" PRIu32 "\n", fp_target_ppm);
+}
+
+void state_write_attachments(FILE *out, const struct attachments *attachments)
+{
+	for (size_t i = 0; i < attachments->count; i++)
+		fprintf(out, "attach %s %s\n", attachments->at[i].interface,
+			mode_name(attachments->at[i].mode));
+}
+
+void state_write_end(FILE *out)
+{
 	fputs("end\n", out);
 }

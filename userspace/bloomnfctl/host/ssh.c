@@ -6,7 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "bloomnfctl/guard/ssh.h"
+#include "bloomnfctl/host/ssh.h"
+#include "lib/list.h"
 
 #define MAX_ANCESTORS 64
 
@@ -17,22 +18,32 @@ static bool parse_address(const char *text, struct range *address)
 	       !u128_cmp(address->first, address->last);
 }
 
+static uint16_t port_or(const char *text, uint16_t otherwise)
+{
+	uint64_t port;
+
+	return decimal_parse(text, UINT16_MAX, &port) ? port : otherwise;
+}
+
 /* Keeps a session that has its server: SSH_CLIENT does not name that. */
 static bool parse_variable(const char *assignment, struct ssh_session *session)
 {
-	char client[64], server[64] = "";
+	char client[64], server[64] = "", from[16] = "", to[16] = "";
 	struct ssh_session found;
 	const char *zone;
 
 	if (session->has_server || strncmp(assignment, "SSH_C", strlen("SSH_C")) != 0)
 		return false;
-	if (sscanf(assignment, "SSH_CONNECTION=%63s %*s %63s", client, server) < 1 &&
-	    sscanf(assignment, "SSH_CLIENT=%63s", client) < 1)
+	if (sscanf(assignment, "SSH_CONNECTION=%63s %15s %63s %15s", client, from, server, to) <
+		    1 &&
+	    sscanf(assignment, "SSH_CLIENT=%63s %15s %15s", client, from, to) < 1)
 		return false;
 	if (!parse_address(client, &found.client))
 		return false;
 	found.has_server = parse_address(server, &found.server) &&
 			   found.server.family == found.client.family;
+	found.client_port = port_or(from, 0);
+	found.server_port = port_or(to, SSH_PORT);
 	zone = strchr(client, '%');
 	found.ifindex = zone ? if_nametoindex(zone + 1) : 0;
 	*session = found;

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bloomnfctl/attaching.h"
+#include "bloomnfctl/host/links.h"
+#include "bloomnfctl/host/xdp.h"
+#include "common/program.h"
+
+int remove_program(const char *interface)
+{
+	unsigned int ifindex = if_nametoindex(interface);
+	int err = ifindex ? xdp_detach(ifindex) : 0;
+
+	return err ? fail("cannot take the XDP program from %s: %s", interface, strerror(-err)) : 0;
+}
+
+static int undo_attach(struct client *client, const struct attachments *before, const char *name)
+{
+	const struct attachment *old = attachments_find(before, name);
+
+	return old ? client_attach(client, old) : client_detach(client, name);
+}
+
+int attach_interface(struct client *client, const struct attachment *wanted, bool insist)
+{
+	const char *name = wanted->interface, *why;
+	struct attachments before;
+	unsigned int ifindex;
+
+	if (client_get_attachments(client, &before) || client_attach(client, wanted))
+		return -1;
+	ifindex = if_nametoindex(name);
+	if (!ifindex) {
+		printf("there is no interface %s now; it is attached once there is\n", name);
+		return 0;
+	}
+	if (wanted->mode == BLOOMNF_MODE_INGRESS) {
+		printf("attached %s at the ingress hook\n", name);
+		return remove_program(name);
+	}
+
+	why = strcmp(find_link(ifindex).kind, "bond") != 0 ?
+		      xdp_attach(ifindex) :
+		      "XDP would see a bond's members instead; attach those";
+	if (why && insist && wanted->mode == BLOOMNF_MODE_XDP)
+		return undo_attach(client, &before, name) ?:
+			       fail("cannot attach %s at XDP, because %s", name, why);
+	if (why)
+		printf("attached %s at the ingress hook, not at XDP, because %s\n", name, why);
+	else
+		printf("attached %s at XDP\n", name);
+	return 0;
+}
+
+int remove_other_programs(const struct attachments *wanted)
+{
+	struct links links;
+	int err = find_links(&links);
+
+	if (err)
+		notice("cannot list the interfaces: %s", strerror(-err));
+	for (size_t i = 0; i < links.count; i++)
+		if (links.at[i].has_xdp && !attachments_find(wanted, links.at[i].name))
+			err = remove_program(links.at[i].name) ?: err;
+	free(links.at);
+	return err;
+}
+
+int replace_attachments(struct client *client, const struct attachments *wanted)
+{
+	struct attachments now;
+	int err = client_get_attachments(client, &now);
+
+	for (size_t i = 0; i < now.count; i++)
+		if (!attachments_find(wanted, now.at[i].interface))
+			err = client_detach(client, now.at[i].interface) ?: err;
+	err = remove_other_programs(wanted) ?: err;
+	for (size_t i = 0; i < wanted->count; i++)
+		err = attach_interface(client, &wanted->at[i], false) ?: err;
+	return err;
+}

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0
+/* After an upgrade, the new tools meet the old module until it is reloaded. */
+#include <errno.h>
+
+#include "lib/client/transport.h"
+
+int require_attribute(struct client *client, uint16_t attribute, const char *feature)
+{
+	int accepts = module_accepts(client, attribute);
+
+	if (accepts)
+		return accepts < 0 ? accepts : 0;
+	return error_set(client_error(client), -EOPNOTSUPP,
+			 "the loaded module is too old for %s; run 'systemctl restart bloomnf'",
+			 feature);
+}
+
+/* Leaves out only what asks for an old module's one behaviour: a lost port would widen a ban. */
+int fit_policy(struct client *client, const struct bloomnf_policy_change *wanted,
+	       struct bloomnf_policy_change *fitted)
+{
+	const struct bloomnf_policy *to = &fitted->to;
+	int accepts;
+
+	*fitted = wanted ? *wanted : (struct bloomnf_policy_change){ 0 };
+	if (to->nr_ports)
+		return require_attribute(client, BLOOMNF_A_PORTS, "--port");
+	if (to->replies != BLOOMNF_REPLIES_DROP)
+		return require_attribute(client, BLOOMNF_A_REPLIES, "--replies");
+	if (policy_has_patterns(to))
+		return require_attribute(client, BLOOMNF_A_INTERFACE_PATTERN,
+					 "a pattern in --interface");
+	/* Without an action, the list may be an allow list, whose usual direction is another. */
+	if (!policy_has_usual_direction(to) || (to->direction && !fitted->set_action))
+		return require_attribute(client, BLOOMNF_A_DIRECTION, "--direction");
+	if (!fitted->set_direction && !fitted->set_replies && !fitted->set_ports)
+		return 0;
+
+	accepts = module_accepts(client, BLOOMNF_A_DIRECTION);
+	if (!accepts) {
+		fitted->set_direction = false;
+		fitted->set_replies = false;
+		fitted->set_ports = false;
+	}
+	return accepts < 0 ? accepts : 0;
+}

@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+#include <stdio.h>
+
+#include "lib/policy.h"
+#include "lib/util.h"
+
+static const char *const action_names[] = {
+	[BLOOMNF_ACTION_DROP] = "drop",
+	[BLOOMNF_ACTION_ALLOW] = "allow",
+	[BLOOMNF_ACTION_MARK] = "mark",
+	[BLOOMNF_ACTION_COUNT] = "count",
+};
+
+static const char *const direction_names[] = {
+	[BLOOMNF_DIRECTION_IN] = "in",
+	[BLOOMNF_DIRECTION_OUT] = "out",
+	[BLOOMNF_DIRECTION_BOTH] = "both",
+};
+
+static const char *const replies_names[] = {
+	[BLOOMNF_REPLIES_DROP] = "drop",
+	[BLOOMNF_REPLIES_ALLOW] = "allow",
+};
+
+static bool find_name(const char *const *names, size_t count, const char *text, uint32_t *value)
+{
+	for (size_t i = 0; i < count; i++) {
+		if (names[i] && !strcmp(text, names[i])) {
+			*value = i;
+			return true;
+		}
+	}
+	return false;
+}
+
+const char *action_parse(const char *text, uint32_t *action)
+{
+	if (find_name(action_names, ARRAY_SIZE(action_names), text, action))
+		return NULL;
+	return "the actions are drop, allow, mark and count";
+}
+
+const char *direction_parse(const char *text, uint32_t *direction)
+{
+	if (find_name(direction_names, ARRAY_SIZE(direction_names), text, direction))
+		return NULL;
+	return "the directions are in, out and both";
+}
+
+const char *replies_parse(const char *text, uint32_t *replies)
+{
+	if (find_name(replies_names, ARRAY_SIZE(replies_names), text, replies))
+		return NULL;
+	return "write allow or drop";
+}
+
+const char *action_name(enum bloomnf_action action)
+{
+	return action < ARRAY_SIZE(action_names) ? action_names[action] : "unknown";
+}
+
+const char *direction_name(enum bloomnf_direction direction)
+{
+	return direction && direction < ARRAY_SIZE(direction_names) ? direction_names[direction] :
+								      "unknown";
+}
+
+const char *replies_name(enum bloomnf_replies replies)
+{
+	return replies < ARRAY_SIZE(replies_names) ? replies_names[replies] : "unknown";
+}
+
+static const char *add_scope(struct bloomnf_policy *policy, struct bloomnf_scope scope,
+			     const char *name, size_t len)
+{
+	if (!len || len >= IF_NAMESIZE)
+		return "an interface's name has 1 to 15 characters";
+	for (size_t i = 0; i < len; i++)
+		if (!isgraph((unsigned char)name[i]) || strchr("/:", name[i]))
+			return "an interface's name is printable ASCII without blanks, '/' or ':'";
+	memcpy(scope.name, name, len);
+	if (bloomnf_policy_has_scope(policy, &scope))
+		return NULL;
+	if (policy->nr_interfaces == BLOOMNF_MAX_INTERFACES)
+		return "a list has at most 16 interfaces";
+	policy->interfaces[policy->nr_interfaces++] = scope;
+	return NULL;
+}
+
+const char *policy_add_interface(struct bloomnf_policy *policy, const char *name)
+{
+	return add_scope(policy, (struct bloomnf_scope){ 0 }, name, strlen(name));
+}
+
+const char *policy_add_pattern(struct bloomnf_policy *policy, const char *pattern)
+{
+	struct bloomnf_scope scope = { .negated = *pattern == '!' };
+	const char *name = pattern + scope.negated;
+	size_t len = strlen(name);
+
+	scope.wildcard = len && name[len - 1] == '*';
+	return add_scope(policy, scope, name, len - scope.wildcard);
+}
+
+const char *scope_format(const struct bloomnf_scope *scope, char text[SCOPE_SIZE])
+{
+	snprintf(text, SCOPE_SIZE, "%s%s%s", scope->negated ? "!" : "", scope->name,
+		 scope->wildcard ? "*" : "");
+	return text;
+}
+
+bool policy_has_patterns(const struct bloomnf_policy *policy)
+{
+	for (unsigned int i = 0; i < policy->nr_interfaces; i++)
+		if (scope_is_pattern(&policy->interfaces[i]))
+			return true;
+	return false;
+}
+
+bool policy_is_basic(const struct bloomnf_policy *policy)
+{
+	return policy_has_usual_direction(policy) && policy->replies == BLOOMNF_REPLIES_DROP &&
+	       !policy->nr_ports && !policy_has_patterns(policy);
+}
+
+bool policy_acts_alike(const struct bloomnf_policy *a, const struct bloomnf_policy *b)
+{
+	for (unsigned int i = 0; i < a->nr_interfaces; i++)
+		if (!bloomnf_policy_has_scope(b, &a->interfaces[i]))
+			return false;
+	return a->nr_interfaces == b->nr_interfaces && a->action == b->action &&
+	       (a->action != BLOOMNF_ACTION_MARK || a->mark == b->mark) &&
+	       bloomnf_policy_direction(a) == bloomnf_policy_direction(b) &&
+	       bloomnf_policy_spares_replies(a) == bloomnf_policy_spares_replies(b) &&
+	       a->nr_ports == b->nr_ports &&
+	       !memcmp(a->ports, b->ports, a->nr_ports * sizeof(*a->ports));
+}
+
+bool policy_change_is_empty(const struct bloomnf_policy_change *change)
+{
+	return !change || !(change->set_action || change->set_mark || change->set_direction ||
+			    change->set_replies || change->set_interfaces || change->set_ports);
+}

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Policies, to and from text. What reads returns NULL, or what is wrong. */
+#ifndef BLOOMNF_POLICY_H
+#define BLOOMNF_POLICY_H
+
+#include <stdint.h>
+
+#include "core/verdict.h"
+
+#define SCOPE_SIZE (IF_NAMESIZE + 2)
+#define PORTS_SIZE sizeof("sctp/65534-65535")
+
+const char *action_parse(const char *text, uint32_t *action);
+const char *direction_parse(const char *text, uint32_t *direction);
+const char *replies_parse(const char *text, uint32_t *replies);
+const char *action_name(enum bloomnf_action action);
+const char *direction_name(enum bloomnf_direction direction);
+const char *replies_name(enum bloomnf_replies replies);
+
+/* The first takes every character as it is. The second reads "ppp*" and "!lan0". */
+const char *policy_add_interface(struct bloomnf_policy *policy, const char *name);
+const char *policy_add_pattern(struct bloomnf_policy *policy, const char *pattern);
+const char *scope_format(const struct bloomnf_scope *scope, char text[SCOPE_SIZE]);
+
+/* "tcp/22", "tcp,udp/domain,5060-5070". The policy's ports stay sorted and merged. */
+const char *policy_add_ports(struct bloomnf_policy *policy, const char *spec);
+const char *ports_format(const struct bloomnf_ports *ports, char text[PORTS_SIZE]);
+
+static inline bool scope_is_pattern(const struct bloomnf_scope *scope)
+{
+	return scope->wildcard || scope->negated;
+}
+
+static inline bool policy_has_usual_direction(const struct bloomnf_policy *policy)
+{
+	return bloomnf_policy_direction(policy) == bloomnf_default_direction(policy->action);
+}
+
+bool policy_has_patterns(const struct bloomnf_policy *policy);
+/* Whether it is no more than an action, a mark and names of interfaces. */
+bool policy_is_basic(const struct bloomnf_policy *policy);
+/* Neither what the action does not use nor the order of the interfaces counts. */
+bool policy_acts_alike(const struct bloomnf_policy *a, const struct bloomnf_policy *b);
+bool policy_change_is_empty(const struct bloomnf_policy_change *change);
+
+#endif
