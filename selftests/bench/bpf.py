@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Fills a BPF map for timer.c to look addresses up in."""
+"""Makes and fills BPF maps."""
 import ctypes
 import os
 import struct
@@ -19,13 +19,17 @@ def call(command: int, attributes: bytes) -> int:
     return result
 
 
+def fill(fd: int, keys: bytes, key_size: int, values: bytes) -> None:
+    key_array = ctypes.create_string_buffer(keys, len(keys))
+    value_array = ctypes.create_string_buffer(values, len(values))
+    call(MAP_UPDATE_BATCH, struct.pack("4Q2I", 0, 0, ctypes.addressof(key_array),
+                                       ctypes.addressof(value_array), len(keys) // key_size, fd))
+
+
 def make_map(keys: bytes, key_size: int, is_trie: bool) -> int:
     """Returns its descriptor. A value is one byte."""
     count = len(keys) // key_size
     fd = call(MAP_CREATE, struct.pack("5I", LPM_TRIE if is_trie else HASH, key_size, 1, count,
                                       NO_PREALLOC if is_trie else 0))
-    key_array = ctypes.create_string_buffer(keys, len(keys))
-    values = ctypes.create_string_buffer(count)
-    call(MAP_UPDATE_BATCH, struct.pack("4Q2I", 0, 0, ctypes.addressof(key_array),
-                                       ctypes.addressof(values), count, fd))
+    fill(fd, keys, key_size, bytes(count))
     return fd

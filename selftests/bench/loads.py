@@ -17,7 +17,6 @@ from typing import Any
 
 from engines import LOADERS, Namespace, about, load_bloomnf, run, stats
 
-MEMORY_CAP = Path("/sys/module/bloomnf/parameters/max_memory_mb")
 CROWDSEC = Path(__file__).parents[2] / "userspace/integrations/bloomnf-crowdsec"
 SCRATCH = Path("/run/bench")
 
@@ -67,24 +66,24 @@ def compare_loads(workload: Path) -> dict[str, Any]:
     return result
 
 
+def vmalloc_bytes() -> int:
+    return int(re.findall(r"VmallocUsed: +(\d+)", Path("/proc/meminfo").read_text())[0]) * 1024
+
+
 def reload_peak(workload: Path) -> dict[str, int]:
-    """The smallest memory cap under which a reload succeeds. No other list may exist yet."""
+    """Both copies last through a grace period, which is long enough to be sampled."""
     Namespace()
+    before = peak = vmalloc_bytes()
     load_bloomnf(workload)
     steady = stats()
-    cap = steady["memory_bytes"] >> 20
-    while True:
-        cap += 1
-        MEMORY_CAP.write_text(str(cap))
-        try:
-            load_bloomnf(workload)
-            break
-        except RuntimeError as error:
-            if "memory cap" not in str(error):
-                raise
-    MEMORY_CAP.write_text("0")
+    with subprocess.Popen(["bloomnfctl", "load", "--list", "s0", workload / "0.list"],
+                          stdout=subprocess.DEVNULL) as tool:
+        while tool.poll() is None:
+            peak = max(peak, vmalloc_bytes())
+    if tool.returncode:
+        raise RuntimeError("cannot reload")
     filter_bytes = steady["filter_bits"] // 8
-    return {"peak": cap << 20, "list": steady["memory_bytes"] - filter_bytes,
+    return {"peak": peak - before, "list": steady["memory_bytes"] - filter_bytes,
             "filter": filter_bytes}
 
 

@@ -30,7 +30,13 @@ CLIFFS = {
     "server": "Server", "lists-200": "200 lists",
     "lists-200-ban": "The same and a /28, sources from its /8",
     "every-16": "Ten lists and a /25 in every /16", "ipv6-56-40": "IPv6 lists of /56 and /40",
-    "ipv6-lengths": "Bans of 97 lengths", "ipv6-nested": "Bans of 97 lengths, one inside the other",
+    "ipv6-97": "Bans of 97 lengths", "ipv6-lengths": "The same, 500 of each",
+    "ipv6-nested": "The same, 100 of each, one inside the other",
+}
+FLOOD = {
+    "prerouting": "bloomnf at PRE_ROUTING", "ingress": "bloomnf at ingress",
+    "xdp": "bloomnf at XDP", "trie": "BPF LPM trie at XDP",
+    "xdp-filter": "`xdp-filter`, 10,000 addresses",
 }
 TEN_MILLION, MANY = "10 million entries / none", "200 lists and subnets / 1"
 CHANGES = {
@@ -51,7 +57,7 @@ Row = list[str]
 
 def read_results(directory: Path) -> dict[str, Any]:
     return {name: json.loads(file.read_text())
-            for name in (*WORKLOADS, "cliffs", "loads", "changes")
+            for name in (*WORKLOADS, "cliffs", "router", "flood", "loads", "changes")
             if (file := directory / f"{name}.json").exists()}
 
 
@@ -158,6 +164,18 @@ def main(directory: Path) -> None:
         table("Awkward lists, ns a packet",
               ["Workload", "Unlisted", "Times the server's", "Listed", "Times the server's"],
               list(cliff_rows(results["cliffs"])))
+    table("Countries in both directions with replies allowed, ns a forwarded packet",
+          ["Sources", "Tracking alone", "bloomnf", "nftables", "Times faster"],
+          [[stream.capitalize(), *(f"{median(costs):,.0f}" for costs in rounds.values()),
+            f"{lead(rounds):.1f}"] for stream, rounds in results.get("router", {}).items()])
+    if flood := results.get("flood"):
+        table("A flood, instructions a frame",
+              ["Where", "A drop, above a bare XDP_DROP", "Times bloomnf at XDP",
+               "An unlisted frame, extra"],
+              [[title, f"{flood['drop'][name]:,.0f}",
+                f"{flood['drop'][name] / flood['drop']['xdp']:.1f}",
+                f"{flood['pass'][name]:,.0f}" if name in flood["pass"] else ""]
+               for name, title in FLOOD.items()])
     if million := results.get("hosts-1m"):
         table("The whole stack, 1 million hosts",
               ["Engine", "Packets a second", "ns a packet", "The look-up's share"],

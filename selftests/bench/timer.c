@@ -28,6 +28,7 @@ struct request {
 	u64 timed; /* those of @sent that took @ns */
 	u64 ns;
 	u64 map_fd;
+	u64 forward; /* IPv4: what passes goes on to FORWARD, to the source before it */
 };
 
 #define BURST 1024
@@ -44,6 +45,7 @@ static int make_packet(struct packet *packet, bool ipv4)
 	struct net_device *dev = __dev_get_by_name(current->nsproxy->net_ns, "wan0");
 	struct sk_buff *skb = dev ? alloc_skb(128, GFP_KERNEL) : NULL;
 	struct ipv6hdr *ip6;
+	struct udphdr *udp;
 	struct iphdr *ip;
 
 	if (!skb)
@@ -65,7 +67,8 @@ static int make_packet(struct packet *packet, bool ipv4)
 		*packet = (struct packet){ skb, ip6->saddr.s6_addr32, NFPROTO_IPV6 };
 	}
 	skb_set_transport_header(skb, skb->len);
-	skb_put_zero(skb, sizeof(struct udphdr));
+	udp = skb_put_zero(skb, sizeof(*udp));
+	udp->len = htons(sizeof(*udp));
 	return 0;
 }
 
@@ -76,6 +79,17 @@ static __always_inline bool is_dropped(struct packet packet)
 
 	return nf_hook(packet.pf, NF_INET_PRE_ROUTING, dev_net(dev), NULL, packet.skb, dev, NULL,
 		       NULL) != 1;
+}
+
+static bool is_dropped_by_router(struct packet packet)
+{
+	struct net_device *dev = packet.skb->dev;
+	bool dropped = is_dropped(packet) || nf_hook(packet.pf, NF_INET_FORWARD, dev_net(dev), NULL,
+						     packet.skb, dev, dev, NULL) != 1;
+
+	nf_reset_ct(packet.skb);
+	ip_hdr(packet.skb)->daddr = *packet.source;
+	return dropped;
 }
 
 static void send_burst(struct request *request, const __be32 *sources, struct packet packet)
@@ -95,7 +109,8 @@ static void send_burst(struct request *request, const __be32 *sources, struct pa
 		if (++next == request->count)
 			next = 0;
 
-		dropped += is_dropped(packet);
+		dropped += unlikely(request->forward) ? is_dropped_by_router(packet) :
+							is_dropped(packet);
 		/* In a real stack, packets are too far apart to share their cache misses. */
 		asm volatile("lfence" : : : "memory");
 	}

@@ -8,7 +8,7 @@ SEND, SWEEP, EMPTY_HOOK, MAP_HOOK, BYPASS, FALSE_POSITIVES, REJECTED = range(7)
 
 class Request(ctypes.Structure):
     _fields_ = [(name, ctypes.c_uint64) for name in
-                "op words sources count next limit sent dropped timed ns map_fd".split()]
+                "op words sources count next limit sent dropped timed ns map_fd forward".split()]
 
 
 def call(request: Request) -> Request:
@@ -25,10 +25,11 @@ class Stream:
         self.listed = listed
         self.width = len(sources) // len(listed)
         self.next = 0
+        self.forward = False
 
     def request(self, op: int, limit: int) -> Request:
         return call(Request(op, self.width // 4, ctypes.addressof(self.sources),
-                            len(self.listed), self.next, limit))
+                            len(self.listed), self.next, limit, forward=self.forward))
 
     def send(self, seconds: float, drops: bool) -> float:
         """Returns nanoseconds a packet, if exactly the right packets were dropped."""

@@ -19,7 +19,8 @@ from peers import FAMILY
 STREAM_LENGTH = 1_000_000
 HOSTS = {"hosts-10k": 10**4, "hosts-100k": 10**5, "hosts-1m": 10**6, "hosts-10m": 10**7}
 # Awkward for a filter with few key lengths. No peer runs these.
-CLIFFS = ("lists-200", "lists-200-ban", "every-16", "ipv6-56-40", "ipv6-lengths", "ipv6-nested")
+CLIFFS = ("lists-200", "lists-200-ban", "every-16", "ipv6-56-40", "ipv6-97", "ipv6-lengths",
+          "ipv6-nested")
 THREAT = """firehol_level2.netset.xz firehol_level3.netset.xz firehol_level4.netset.xz
     firehol_abusers_30d.netset.xz firehol_proxies.netset.xz stopforumspam_180d.ipset.xz
     alienvault_reputation.ipset.xz alienvault-reputation.data.xz abuseipdb-s100-120d.ipv4.xz
@@ -108,7 +109,7 @@ def feed_lists(name: str, bits: int, tool: str, feeds: Path) -> list[list[str]]:
 def make_lists(name: str, bits: int, tool: str, feeds: Path) -> list[list[str]]:
     if name in HOSTS:
         return [random_hosts(HOSTS[name])]
-    if name in ("bans", "ipv6-lengths", "ipv6-nested"):
+    if name in ("bans", "ipv6-97", "ipv6-lengths", "ipv6-nested"):
         return []
     if name == "server":
         return feed_lists("threat-ten", 32, tool, feeds) + feed_lists("countries", 32, tool, feeds)
@@ -126,8 +127,8 @@ def make_lists(name: str, bits: int, tool: str, feeds: Path) -> list[list[str]]:
 
 def make_bans(name: str) -> list[str]:
     lengths = range(32, 129)
-    if name == "ipv6-lengths":
-        return [prefix(anywhere(128), length) for _ in range(500) for length in lengths]
+    if each := {"ipv6-97": 1, "ipv6-lengths": 500}.get(name):
+        return [prefix(anywhere(128), length) for _ in range(each) for length in lengths]
     if name == "ipv6-nested":
         sites = [anywhere(128) for _ in range(100)]
         return [prefix(site, length) for site in sites for length in lengths]

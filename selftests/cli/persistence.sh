@@ -64,12 +64,21 @@ restore_with_clock_moved()
 	succeeds bloomnfctl show --json manual
 }
 
-time_in_between_counts()
+pretend_a_reboot()
+{
+	sed -Ei '2s/ [^ ]+ ([0-9]+)$/ another-boot \1/' state
+}
+
+the_wall_clock_counts_only_across_a_reboot()
 {
 	bloomnfctl add --timeout 10m 10.0.0.1
 	bloomnfctl add --timeout 1h 10.0.0.2
 	bloomnfctl add 10.0.0.3
 	bloomnfctl save >state
+	restore_with_clock_moved 7200
+	json '.entries | length == 3' '.entries[1].timeout_seconds > 3300'
+
+	pretend_a_reboot
 	restore_with_clock_moved 1800
 	json '.entries | map(.address) == ["10.0.0.2", "10.0.0.3"]' \
 		'.entries[0].timeout_seconds | . > 1500 and . <= 1800' \
@@ -86,8 +95,7 @@ a_clock_that_went_back_lengthens_nothing()
 	restore_with_clock_moved -86400
 	json '.entries[0].timeout_seconds | . > 3300 and . < 3600'
 
-	# As after a reboot
-	sed -Ei '2s/ [^ ]+ ([0-9]+)$/ another-boot \1/' state
+	pretend_a_reboot
 	restore_with_clock_moved -86400
 	json '.entries[0].timeout_seconds < 3600'
 }
@@ -96,6 +104,8 @@ a_crash_leaves_the_old_file()
 {
 	local call
 
+	# Older kernels' overlayfs has no unnamed files.
+	cd "$(mktemp -d -p /run)"
 	bloomnfctl add 10.0.0.1
 	bloomnfctl save state
 	cp state old
@@ -103,12 +113,54 @@ a_crash_leaves_the_old_file()
 	for call in write:when=2 fsync /^rename; do
 		exits 137 strace -o /dev/null -e "inject=$call:signal=KILL" bloomnfctl save state
 		cmp state old
+		[ $call = /^rename ] || equal "$(find . -name '*state*' ! -empty)" ./state
 	done
 	refuses 'No space left' strace -o /dev/null -e inject=fsync:error=ENOSPC bloomnfctl save state
 	cmp state old
 
 	bloomnfctl save state
 	grep -qx 'list big drop' state
+	equal "$(find . -name '*state*')" ./state
+}
+
+# The first stalls when it has read everything.
+of_two_saves_the_later_stays()
+{
+	bloomnfctl add 10.0.0.1
+	background strace -o trace -e inject=fsync:delay_enter=3s:when=1 bloomnfctl save state
+	eventually grep -qs '^fsync' trace
+	bloomnfctl add 10.0.0.2
+	bloomnfctl save state
+	wait $!
+	grep -qx 'added 10.0.0.2' state
+}
+
+# Each change comes when the save is in the middle of a list.
+a_save_finishes_whatever_changes()
+{
+	local saved
+
+	head -n 30000 "$DATA/hosts/listed" >hosts.txt
+	bloomnfctl load --list a hosts.txt
+	bloomnfctl add --list b - <hosts.txt
+	lines 10.0.0.1 | bloomnfctl load --list c -
+	bloomnfctl add --list d 10.0.0.4
+	exec {saved}< <(exec timeout 120 bloomnfctl save)
+	head -c 20000 <&"$saved" >state
+	bloomnfctl del --list a "$(tail -n 1 hosts.txt)"
+	lines 10.0.0.2 | bloomnfctl load --force --list c --action allow -
+	bloomnfctl destroy d
+	head -c 700000 <&"$saved" >>state
+	lines 10.0.0.3 | bloomnfctl load --force --list b -
+	bloomnfctl del --list b "$(head -n 1 hosts.txt)"
+	cat <&"$saved" >>state
+	wait $!
+
+	bloomnfctl restore state
+	succeeds bloomnfctl lists --json
+	json '[.lists[] | [.name, .action, .loaded]] == [["c", "allow", 1], ["a", "drop", 30000],
+		["b", "drop", 0]]' '.lists[2].added >= 29999'
+	equal "$(bloomnfctl show c)" 10.0.0.2
 }
 
 a_bad_file_changes_nothing()
@@ -121,7 +173,7 @@ a_bad_file_changes_nothing()
 		printf %s "${text:0:length}" >state
 		refuses truncated bloomnfctl restore state
 	done
-	refuses 'version 2.*upgrade' bloomnfctl restore <<<"${text/state 1/state 2}"
+	refuses 'version 3.*upgrade' bloomnfctl restore <<<"${text/state 1/state 3}"
 	refuses ':22: ' bloomnfctl restore <<<"${text/203.0.113.0/203.0.113.256}"
 	refuses "use 'load'" bloomnfctl restore <<<10.0.0.1
 	stat_is lists 1
@@ -143,6 +195,7 @@ a_version_1_file_is_still_read()
 		["trial", "count", 0, [], 0, 0]]' '.lists[1].age_seconds > 3600'
 }
 
-run_cases everything_comes_back_after_rmmod time_in_between_counts \
+run_cases everything_comes_back_after_rmmod the_wall_clock_counts_only_across_a_reboot \
 	a_clock_that_went_back_lengthens_nothing a_crash_leaves_the_old_file \
+	of_two_saves_the_later_stays a_save_finishes_whatever_changes \
 	a_bad_file_changes_nothing a_version_1_file_is_still_read

@@ -63,30 +63,51 @@ show_during()
 	err=$(<errors)
 }
 
-show_is_consistent_or_says_that_it_is_not()
+show_misses_nothing_whatever_changes()
 {
+	local before
+
 	head -n 30000 "$DATA/hosts/listed" >hosts.txt
 	bloomnfctl load hosts.txt
-	show_during bloomnfctl add --list another 10.0.0.1
-	equal "$status" 0
-	equal "$(wc -l <<<"$out")" 30000
+	before=$(bloomnfctl show hosts)
+	show_during bloomnfctl load --force --list hosts - <<<10.0.0.1
+	[[ $status = 0 && $out = "$before" ]]
 
-	show_during bloomnfctl load hosts.txt
-	equal "$status" 2
-	[[ $err = *'changed while it was shown'* ]]
-
-	bloomnfctl flush hosts
-	bloomnfctl add --list hosts - <hosts.txt
-	show_during bloomnfctl add --list hosts 10.0.0.1
-	equal "$status" 2
-
+	bloomnfctl load --force hosts.txt
 	show_during --json bloomnfctl destroy hosts
-	equal "$status" 2
-	json '.complete == false'
+	equal "$status" 0
+	json .complete '.entries | length == 30000'
+
+	bloomnfctl add --list hosts - <hosts.txt
+	before=$(bloomnfctl show hosts)
+	show_during bloomnfctl add --list hosts 0.0.0.1 255.0.0.1
+	[[ $status = 0 && $out = "$before" ]]
+}
+
+json_is_valid_whatever_it_quotes()
+{
+	local name=$'\xff\xc3\xa9"\xf4\x90\x80\x80\xed\xb0\x80'
+
+	bloomnfctl add 10.0.0.1
+	ip link set wan0 down
+	ip link set wan0 name "x$name" up
+	background bloomnfctl watch --json --count 1 >sample
+	until [ -s sample ]; do
+		drops 10.0.0.1
+		kill -0 $! || break
+	done
+	ip link set "x$name" down
+	ip link set "x$name" name wan0 up
+	/usr/bin/python3 -c 'import json, re
+events = [json.loads(line.decode()) for line in open("sample", "rb")]
+name = events[0]["interface"]
+assert re.fullmatch("x\ufffd\xe9\"\ufffd+", name), ascii(name)'
 }
 
 metrics_pass_promtool()
 {
+	local start=$EPOCHSECONDS
+
 	bloomnfctl load --list Feed_1.a-b - <<<10.0.0.0/24
 	bloomnfctl add --list trial --action count 10.0.0.1
 	drops -n 5 10.0.0.1
@@ -94,6 +115,9 @@ metrics_pass_promtool()
 	says $'\nbloomnf_dropped_total 5\n' $'\nbloomnf_fp_target_ratio 0.010000\n' \
 		'bloomnf_list_packets_total\{list="trial",action="count"\} 5' \
 		'bloomnf_list_age_seconds\{list="Feed_1.a-b",action="drop"\} [0-9]'
+	[[ $out =~ list_loaded_timestamp_seconds\{list=\"Feed_1[^\ ]*\ ([0-9]+) ]]
+	holds "$start <= ${BASH_REMATCH[1]} + 1 && ${BASH_REMATCH[1]} <= $EPOCHSECONDS"
+	says_not 'timestamp_seconds\{list="trial"'
 	succeeds "$PROMTOOL" check metrics <<<"$out"
 }
 
@@ -162,5 +186,6 @@ watch_is_bounded_in_a_flood_and_counts_the_rest()
 }
 
 run_cases stats_cost_the_same_at_any_size show_streams_in_bounded_memory \
-	show_is_consistent_or_says_that_it_is_not metrics_pass_promtool stats_agree_with_sysfs \
-	watch_names_the_source_and_its_lists watch_is_bounded_in_a_flood_and_counts_the_rest
+	show_misses_nothing_whatever_changes metrics_pass_promtool stats_agree_with_sysfs \
+	watch_names_the_source_and_its_lists watch_is_bounded_in_a_flood_and_counts_the_rest \
+	json_is_valid_whatever_it_quotes

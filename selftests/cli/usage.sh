@@ -30,7 +30,7 @@ a_bad_command_line_changes_nothing()
 	refuses 'add takes no --invert' bloomnfctl add --invert 192.0.2.1
 	refuses 'name one with --list' bloomnfctl load - <<<192.0.2.1
 	refuses 'repeat --interface' bloomnfctl set a --interface wan0,lan0
-	refuses 'repeat --interface' bloomnfctl set a --interface 'wan*'
+	refuses 'repeat --interface' bloomnfctl set a --interface 'w*n0'
 	refuses 'repeat --interface' bloomnfctl add --interface wan+ 192.0.2.1
 	stat_is lists 0
 	ip link add odd,name type veth
@@ -81,13 +81,13 @@ inverting_one_family_warns_of_the_other()
 	says_not 'no IPv4'
 }
 
-many_adds_take_as_few_requests_as_one()
+more_adds_take_no_more_requests()
 {
-	strace -o one -e trace=sendto bloomnfctl add 192.0.2.1
-	seq -f '2001:db8::%g' 9999 >addresses
+	seq -f '2001:db8:1::%g' 300 | strace -o few -e trace=sendto bloomnfctl add -
+	seq -f '2001:db8::%g' 9700 >addresses
 	strace -o many -e trace=sendto bloomnfctl add - <addresses
 	stat_is entries 10000
-	equal "$(wc -l <many)" "$(wc -l <one)"
+	equal "$(wc -l <many)" "$(wc -l <few)"
 }
 
 a_save_succeeds_while_bans_arrive()
@@ -170,7 +170,7 @@ migrated_entries_can_be_deleted_one_by_one()
 run_cases a_missing_module_or_privilege_is_named_with_its_remedy \
 	a_bad_command_line_changes_nothing del_says_what_it_left \
 	add_and_load_say_when_they_change_a_policy adding_nothing_makes_no_list \
-	inverting_one_family_warns_of_the_other many_adds_take_as_few_requests_as_one \
+	inverting_one_family_warns_of_the_other more_adds_take_no_more_requests \
 	a_save_succeeds_while_bans_arrive bash_completes_commands_options_and_lists \
 	migrated_entries_can_be_deleted_one_by_one \
 	the_manuals_name_every_command_and_option

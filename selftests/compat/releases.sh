@@ -92,6 +92,23 @@ state_survives_going()
 	drops 10.0.0.1
 }
 
+new_options_are_refused_by_name_by_the_module_of()
+{
+	local option
+
+	use_builds current "$1"
+	for option in --port=tcp/22 --replies=allow --direction=out '--interface=ppp*'; do
+		refuses "too old for .*${option%=*}" bloomnfctl add "$option" 10.0.0.1
+	done
+	refuses 'too old for attach' bloomnfctl attach wan0
+	bloomnfctl detach --all
+	refuses 'too old for a query with --port' bloomnfctl query --port tcp/22 10.0.0.1
+	refuses 'too old for --direction' bloomnfctl allow --direction in 10.0.0.1
+	stat_is lists 0
+	bloomnfctl add --action drop --port any --replies drop --direction in 10.0.0.1
+	drops 10.0.0.1
+}
+
 cases=()
 for release in "$COMPAT"/*/; do
 	release=$(basename "$release")
@@ -101,4 +118,5 @@ for release in "$COMPAT"/*/; do
 		"promises_hold_of $release tools "{"$release module current","current module $release"}
 		"state_survives_going from "{"$release to current","current to $release"})
 done
+[ ! -d "$BUILDS/0.1.0" ] || cases+=('new_options_are_refused_by_name_by_the_module_of 0.1.0')
 run_cases "${cases[@]}"

@@ -18,6 +18,12 @@ static int read_state(const void *data, size_t size, struct state *state)
 	return result;
 }
 
+static int write_loaded(const struct range *range, void *out)
+{
+	state_write_loaded(out, range);
+	return 0;
+}
+
 /* The caller frees the text. */
 static char *write_state(const struct state *state)
 {
@@ -27,7 +33,17 @@ static char *write_state(const struct state *state)
 
 	out = open_memstream(&text, &len);
 	assert(out);
-	state_write(out, state);
+	state_write_header(out, STATE_VERSION, &state->saved, state->fp_target_ppm);
+	state_write_attachments(out, &state->attachments);
+	for (size_t i = 0; i < state->nr_lists; i++) {
+		const struct saved_list *list = &state->lists[i];
+
+		state_write_list(out, list->name, &list->policy, list->age_ms);
+		addrset_walk(&list->contents.loaded, write_loaded, out);
+		for (size_t j = 0; j < list->contents.added.count; j++)
+			state_write_added(out, &list->contents.added.at[j]);
+	}
+	state_write_end(out);
 	fclose(out);
 	return text;
 }

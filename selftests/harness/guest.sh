@@ -17,10 +17,22 @@ if [ "${DISPOSABLE_HOST-}" != yes ] || [ ! -e "${BLOOMNF_KO-}" ]; then
 	exit 4
 fi
 
+# The kernel frees a detached XDP program a little later, and that holds the module.
+unload_module()
+{
+	rmmod bloomnf 2>/dev/null || { bloomnfctl detach --all && eventually rmmod bloomnf; }
+}
+
+# With ATTACH=MODE, the tests run with wan0 and lan0 attached so.
 reload_module()
 {
-	[ ! -d $SYSFS ] || rmmod bloomnf
+	local interface
+
+	[ ! -d $SYSFS ] || unload_module
 	insmod "$BLOOMNF_KO" "$@"
+	for interface in ${ATTACH:+wan0 lan0}; do
+		bloomnfctl attach --mode "$ATTACH" "$interface" >/dev/null
+	done
 }
 
 before_case()

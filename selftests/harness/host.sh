@@ -123,6 +123,7 @@ need_tool_libraries()
 {
 	need gcc:gcc make:make libc6-dev:stdio.h pkgconf:pkg-config libmnl-dev:libmnl/libmnl.h \
 		libarchive-dev:archive.h libyajl-dev:yajl/yajl_gen.h zlib1g-dev:zlib.h "$@"
+	! is_debian_12 || need libbpf-dev:bpf/libbpf.h
 }
 
 # locked NAME COMMAND...
@@ -143,11 +144,30 @@ build_tool()
 		install -D -t "$1" "$0/bloomnfctl/bloomnfctl"' "$TOP/userspace" "$1"
 }
 
+# copy_sources DIR
+# What a package is built from.
+copy_sources()
+{
+	mkdir "$1"
+	tar -C "$TOP" -c --exclude='*.[od]' Kbuild LICENSE Makefile README.md VERSION debian \
+		dkms.conf docs install.mk kmod userspace | tar -C "$1" -x
+	make -s -C "$1/userspace" clean
+}
+
 # install_tools DIR
 install_tools()
 {
 	need_tool_libraries
 	locked userspace make -s -j"$(nproc)" -C "$TOP" install-tools DESTDIR="$1" PREFIX=/usr
+}
+
+# Prints the host's sources for Debian 12 itself, in the format of sources.list.
+debian_sources()
+{
+	# shellcheck disable=SC2016 # these are apt's variables
+	apt-get indextargets --format 'deb $(REPO_URI) $(RELEASE) main' \
+		'Origin: Debian' 'Identifier: Packages' 'Component: main' |
+		grep -E ' bookworm(-security)? ' | sort -u
 }
 
 package_version()

@@ -31,6 +31,22 @@ configure()
 		failregex = ^ *trial <ADDR>
 		logpath = $WORK/auth.log
 		banaction = bloomnf[list=on-trial, list-action=count]
+
+		[mail]
+		enabled = true
+		filter =
+		failregex = ^ *mail <ADDR>
+		logpath = $WORK/auth.log
+		port = smtp, submission,6000:6010
+		protocol = tcp,udp
+		banaction = bloomnf-multiport
+
+		[marked]
+		enabled = true
+		filter =
+		failregex = ^ *marked <ADDR>
+		logpath = $WORK/auth.log
+		banaction = bloomnf[list-action=mark, mark=0x10]
 	EOF
 }
 
@@ -51,10 +67,10 @@ is_counted()
 
 fail2ban_bans_and_unbans()
 {
-	local server
+	local server port
 
 	configure
-	bloomnfctl add --list f2b-sshd 11.9.9.9
+	bloomnfctl add --list f2b-sshd --port tcp/1 11.9.9.9
 	background /usr/bin/python3 "$DAEMONS/usr/bin/fail2ban-server" -f --logtarget stdout start
 	server=$!
 	eventually is_free 11.9.9.9
@@ -67,6 +83,23 @@ fail2ban_bans_and_unbans()
 	drops 11.0.0.1
 	drops 2a00::1
 	passes 11.0.0.2
+
+	log 'mail 11.0.0.3'
+	log 'mail 2a00::3'
+	log 'marked 11.0.0.4'
+	eventually is_blocked 11.0.0.3
+	eventually is_blocked 2a00::3
+	for port in 25 587 6010; do
+		drops -p 6 -u 9:$port 11.0.0.3 2a00::3
+	done
+	drops -u 9:6000 11.0.0.3 2a00::3
+	passes -p 6 -u 9:22 11.0.0.3 2a00::3
+	bloomnfctl destroy f2b-mail
+	log 'mail 11.0.0.5'
+	eventually is_blocked 11.0.0.5
+	passes -p 6 -u 9:22 11.0.0.5
+	succeeds bloomnfctl show --json f2b-marked
+	json '.action == "mark" and .mark == 16'
 
 	# The second is a whole connected subnet, which the guards would refuse.
 	succeeds client set sshd banip 11.0.0.0/24 198.18.0.0/24

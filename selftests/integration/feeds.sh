@@ -403,7 +403,40 @@ examples_can_be_enabled_and_disabled()
 	refuses 'no such feed' bloomnf-feeds enable absent
 }
 
+a_feed_sets_its_whole_policy()
+{
+	one_feed 'direction = both' 'replies = allow' 'port = tcp/22, 80 udp/domain' \
+		'interface = wan* !wan1'
+	succeeds bloomnfctl show --json a
+	json '.direction == "both" and .replies == "allow" and .interfaces == ["wan*", "!wan1"]' \
+		'.ports == ["tcp/22", "tcp/80", "udp/53"]'
+
+	succeeds bloomnfctl set a --action count
+	says "feed a owns list a, and its next refresh undoes this; edit $FEEDS/a.feed"
+	feed a $HTTP/a
+	succeeds bloomnf-feeds refresh
+	drops $OLD
+	succeeds bloomnfctl show --json a
+	json '.direction == "in" and .replies == "drop" and .ports == []'
+
+	feed a $HTTP/a 'list = other'
+	succeeds bloomnf-feeds refresh
+	succeeds bloomnfctl set a --action count
+	says_not owns
+}
+
+a_stray_default_route_keeps_the_old_list()
+{
+	no_feeds
+	answer a 200 "$NEW"$'\n0.0.0.0/0'
+	feed a $HTTP/a
+	refuses 'lists every address' bloomnf-feeds refresh
+	stat_is lists 0
+}
+
 run_cases \
+	a_feed_sets_its_whole_policy \
+	a_stray_default_route_keeps_the_old_list \
 	a_feed_blocks_and_skips_private_ranges \
 	only_due_feeds_are_fetched_and_304_keeps_the_list \
 	validators_go_with_the_list_and_the_configuration \

@@ -4,7 +4,7 @@
 # Usage: run.sh KERNEL TEST...
 #
 # Tests the feeds, the backends and the manual's examples in a guest. A TEST is feeds,
-# examples, fail2ban, sshguard or crowdsec. The daemons are only unpacked here:
+# examples, links, offload, fail2ban, sshguard or crowdsec. The daemons are only unpacked here:
 # installing them would start them.
 set -euo pipefail
 . "$(dirname "$0")/../harness/host.sh"
@@ -29,11 +29,18 @@ find_daemons()
 
 [ $# -ge 2 ] || usage
 is_debian_12 || die "these tests use Debian 12's packages of ${PACKAGES[*]}"
-need curl:curl openssl:openssl python3:python3 libsqlite3-0:sqlite3.h
+need curl:curl openssl:openssl python3:python3 libsqlite3-0:sqlite3.h wireguard-tools:wg
 daemons=$(find_daemons)
 installed=$(mktemp -d -t bloomnf.XXXXXX)
 trap 'rm -rf "$installed"' EXIT
 install_tools "$installed"
+if [[ " $* " = *' offload '* ]]; then
+	need clang:clang
+	# shellcheck disable=SC2016 # Markdown's backquotes
+	sed -n '/^```c$/,/^```/{/^```/!p}' "$TOP/docs/floods.md" |
+		clang -O2 -g -Wall -Werror -target bpf -I"/usr/include/$(gcc -dumpmachine)" -x c -c - \
+			-o "$installed/example.o"
+fi
 
 tests=()
 for name in "${@:2}"; do

@@ -13,11 +13,24 @@ order_is_kept_and_host_bits_are_cleared()
 		'block 11.0.1.77 4 24' 'block 2a00::1:2 6 64' \
 		'block 11.0.2.1 4 32' 'release 11.0.2.1 4 32' \
 		'release 11.0.3.1 4 32' 'block 11.0.3.1 4 32' \
-		'block 11.0.4.1 4 24' 'release 11.0.4.2 4 24')
+		'release 11.0.5.1 4 32' 'block 11.0.5.1 4 32' 'release 11.0.5.1 4 32' \
+		'block 11.0.4.1 4 24' 'release 11.0.4.1 4 24')
 	drops 11.0.1.0
 	drops 2a00::ffff
 	drops 11.0.3.1
 	stat_is entries 3
+}
+
+a_subnet_stays_banned_until_its_last_attacker_is_released()
+{
+	local attackers=('11.0.0.'{1,2,2}' 4 24' '2a00::'{1,2}' 6 64')
+
+	succeeds $BACKEND < <(lines "${attackers[@]/#/block }" 'release 11.0.0.'{1,3}' 4 24' \
+		'release 2a00::2 6 64')
+	drops 11.0.0.2 2a00::1
+	succeeds $BACKEND < <(lines 'block 11.0.0.9 4 24' flush "${attackers[@]/#/block }" \
+		'release 11.0.0.'{1,2}' 4 24' 'release 2a00::'{2,1}' 6 64')
+	stat_is entries 0
 }
 
 what_an_earlier_run_left_is_flushed()
@@ -136,6 +149,7 @@ at_the_memory_cap_a_release_makes_room_for_a_block()
 
 run_cases \
 	order_is_kept_and_host_bits_are_cleared \
+	a_subnet_stays_banned_until_its_last_attacker_is_released \
 	what_an_earlier_run_left_is_flushed \
 	bad_lines_are_reported_and_stop_nothing \
 	flushonexit_acts_at_the_end_and_on_a_signal \

@@ -2,15 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # A ban cuts real connections, whatever the rest of the firewall does.
-. "$(dirname "$0")/../harness/guest.sh"
-
-setup()
-{
-	add_wan
-	add_lan
-	echo 1 >/proc/sys/net/ipv4/ip_forward
-	echo 1 >/proc/sys/net/ipv6/conf/all/forwarding
-}
+. "$(dirname "$0")/../harness/connections.sh"
 
 # The kind of firewall under which a ban in a later rule would never meet an open connection
 stateful_firewall()
@@ -50,20 +42,6 @@ open_flow()
 		eventually grep -Eq ':1B58 0+:0000' "$table"
 	fi
 	background nsenter --net=/run/netns/wan socat 'open:say!!open:hear' "$1$2:$3"
-}
-
-hears()
-{
-	local line
-
-	read -rt 60 -u "$hear" line || fail "no echo"
-	equal "$line" "$1"
-}
-
-echoes()
-{
-	echo "$1" >&"$say"
-	hears "$1"
 }
 
 # a_ban_cuts_established tcp|udp IPv4|IPv6 local|forwarded|DNAT
@@ -132,7 +110,7 @@ a_ban_survives_a_flush_of_the_ruleset()
 	answers wan 198.18.0.1
 }
 
-only_sources_are_matched()
+by_default_only_sources_are_matched()
 {
 	bloomnfctl add 198.19.0.2
 	inside lan nft 'add table inet seen
@@ -146,4 +124,4 @@ only_sources_are_matched()
 
 run_cases 'a_ban_cuts_established '{tcp,udp}' IPv'{4,6}' '{local,forwarded,DNAT} \
 	fragments_are_dropped_before_reassembly a_ban_survives_a_flush_of_the_ruleset \
-	only_sources_are_matched
+	by_default_only_sources_are_matched

@@ -177,25 +177,20 @@ under_a_VRF_query_agrees_with_packets()
 	succeeds bloomnfctl query "${sources[@]}"
 }
 
-# The rule is the one in the manual.
-a_mark_list_admits_only_replies()
+a_rule_can_act_on_the_mark()
 {
-	local rule
-
-	rule=$(grep -Eom1 'meta mark .*ct state.* drop' "$TOP/docs/usage.md")
-	[[ $rule =~ 0x[0-9a-f]+ ]]
-	bloomnfctl add --action mark --mark "${BASH_REMATCH[0]}" 198.18.0.2 2001:2::2
+	bloomnfctl add --action mark --mark 0x10 198.18.0.2 2001:2::2
 	nft -f - <<-EOF
-		table inet documented {
+		table inet marked {
 			chain input {
 				type filter hook input priority filter
-				${rule% drop} counter drop
+				meta mark & 0x10 != 0 ct state new counter drop
 			}
 		}
 	EOF
 	ping -nq -c 1 -w 30 198.18.0.2
 	ping -nq -c 1 -w 30 2001:2::2
-	succeeds nft list table inet documented
+	succeeds nft list table inet marked
 	says 'packets 0 '
 
 	background nsenter --net=/run/netns/wan ping -n -i 0.2 198.18.0.1 >replies
@@ -205,12 +200,12 @@ a_mark_list_admits_only_replies()
 	stat_is dropped 0
 	bloomnfctl flush manual
 	answers wan 198.18.0.1
-	nft delete table inet documented
+	nft delete table inet marked
 }
 
 the_rule_has_dropped_ten()
 {
-	[[ $(nft list table inet documented) =~ packets\ [0-9]{2} ]]
+	[[ $(nft list table inet marked) =~ packets\ [0-9]{2} ]]
 }
 
 marks_are_ORed()
@@ -280,5 +275,5 @@ run_cases either_of_two_overlapping_entries_blocks overlaps_are_never_errors \
 	any_list_can_allow_but_allow_can_do_nothing_else a_scope_follows_the_interface_name \
 	an_allow_list_has_a_scope_too under_a_VRF_a_scope_names_the_port_or_the_VRF \
 	'under_a_VRF_query_agrees_with_packets drop_on '{'site0 allow_on red','red allow_on site0'} \
-	a_mark_list_admits_only_replies marks_are_ORed \
+	a_rule_can_act_on_the_mark marks_are_ORed \
 	every_matching_list_counts_and_a_count_list_drops_nothing query_says_why

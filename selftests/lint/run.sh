@@ -19,7 +19,8 @@ set -euo pipefail
 . "$(dirname "$0")/../harness/host.sh"
 . "$TOP/selftests/harness/lib.sh"
 
-USER_FLAGS=(-std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 '-DVERSION="0"' -Iuserspace -Ikmod)
+USER_FLAGS=(-std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 '-DVERSION="0"' -DHAVE_LIBBPF
+	-Iuserspace -Ikmod)
 
 # Tracked and new files, but not what is built
 files()
@@ -132,8 +133,8 @@ check_sparse()
 	# Any output of the build is a finding, so nothing may be left for it to fetch.
 	need sparse:sparse gcc:gcc make:make
 	kernel=$("$VM/kernel.sh" "${KERNEL:-6.1}")
-	output=$("$VM/module.sh" "$kernel" W=1 KCFLAGS=-Werror C=2 \
-		CF="-include $TOP/selftests/lint/canary.h" 2>&1 >/dev/null) || die "$output"
+	output=$(WERROR=yes KBUILD_CHECKSRC=2 CF="-include $TOP/selftests/lint/canary.h" \
+		"$VM/module.sh" "$kernel" 2>&1 >/dev/null) || die "$output"
 	! grep -v -e sparse_canary -e 'note: in included file' -e '^$' <<<"$output" || exit 1
 	sources=$(files 'kmod/*.c' | wc -l)
 	checked=$(grep -c sparse_canary <<<"$output" || true)
@@ -143,7 +144,7 @@ check_sparse()
 check_warnings()
 {
 	need_tool_libraries
-	"$VM/module.sh" "${KERNEL:-6.12}" W=1 KCFLAGS=-Werror >/dev/null
+	WERROR=yes "$VM/module.sh" "${KERNEL:-6.12}" >/dev/null
 	userspace_c_files |
 		in_parallel 1 gcc "${USER_FLAGS[@]}" -O2 -Wall -Wextra -Werror -S -o /dev/null
 }

@@ -175,6 +175,25 @@ stopping_saves_and_unfilters()
 	equal "$(property bloomnf-feeds.timer ActiveState)" active
 }
 
+is_attached_at_XDP()
+{
+	[[ $(bloomnfctl attach) = *'spare0 '*xdp* ]]
+}
+
+udev_renews_an_attachment()
+{
+	bloomnfctl attach spare0
+	systemctl restart bloomnf
+	ip link add spare0 type veth
+	eventually is_attached_at_XDP
+	systemctl stop bloomnf
+	is_unfiltered
+	start_service
+	is_attached_at_XDP
+	bloomnfctl detach spare0
+	ip link del spare0
+}
+
 the_timer_saves()
 {
 	bloomnfctl add 11.0.0.4
@@ -318,8 +337,8 @@ service)
 		a_dead_server_fails_the_unit_and_keeps_the_list the_unit_can_be_given_a_proxy \
 		stopping_saves_and_unfilters the_timer_saves an_upgrade_does_not_interrupt_filtering \
 		a_restart_loses_no_ban_of_a_backend a_failed_restore_never_overwrites_the_file \
-		a_module_reloaded_by_hand_is_not_saved a_failed_save_still_unfilters \
-		a_refused_signature_is_explained
+		a_module_reloaded_by_hand_is_not_saved udev_renews_an_attachment \
+		a_failed_save_still_unfilters a_refused_signature_is_explained
 	;;
 masked) run_cases a_masked_unit_filters_nothing the_saved_lists_can_be_mended ;;
 missing) run_cases without_the_module_the_host_boots_unfiltered purging_leaves_nothing ;;

@@ -19,15 +19,6 @@ in_root()
 			${http_proxy:+"http_proxy=$http_proxy"} "$@"' "$@"
 }
 
-# Prints the host's sources for Debian 12 itself, in the format of sources.list.
-debian_sources()
-{
-	# shellcheck disable=SC2016 # these are apt's variables
-	apt-get indextargets --format 'deb $(REPO_URI) $(RELEASE) main' \
-		'Origin: Debian' 'Identifier: Packages' 'Component: main' |
-		grep -E ' bookworm(-security)? ' | sort -u
-}
-
 bootstrap_root()
 {
 	local root=$1 mirror

@@ -3,9 +3,10 @@
 #
 # Usage: run.sh [TEST...]
 #
-# Tests what an administrator installs. All but the first two need root.
+# Tests what an administrator installs. All but the first three need root.
 #
 #   destdir    "make install" and "make uninstall" with DESTDIR and PREFIX
+#   rpm        the RPM packages have what "make install" has, and their scripts parse
 #   clone      "make demo" in a fresh clone of the last commit
 #   dkms       "make install" and "make uninstall" in a clean Debian root
 #   apt        the manual's command for packages built elsewhere, in such a root
@@ -45,6 +46,28 @@ test_destdir()
 	make -s -C "$TOP" uninstall "${variables[@]}"
 	left=$(cd "$root" && find . ! -type d -o -name '*bloomnf*')
 	[ ! "$left" ] || die "left behind: $left"
+}
+
+test_rpm()
+{
+	local package script
+
+	"$TOP/rpm/build-packages"
+	install_tools "$work/expected"
+	make -s -C "$TOP" install-source DESTDIR="$work/expected"
+	mkdir "$work/found"
+	for package in "$TOP"/build/bloomnf-*.rpm; do
+		rpm2cpio "$package" | (cd "$work/found" && cpio -id --quiet)
+		script=$(rpm -qp --qf '%{POSTIN}\n%{POSTTRANS}\n%{PREUN}\n%{POSTUN}\n' "$package")
+		[[ $script = *bloomnf* && $script != *%\{* ]] || die "wrong scripts: $script"
+		sh -n <<<"$script"
+	done
+	rm -r "$work"/found/usr/share/{doc,licenses}
+	diff <(cd "$work/expected" && find . -type f -printf '%f\n' | sort) \
+		<(cd "$work/found" && find . -type f -printf '%f\n' | sed 's/\.gz$//' | sort)
+	"$work/found/usr/sbin/bloomnfctl" --version
+	succeeds rpm -qp --requires "$TOP"/build/bloomnf-tools-*.rpm
+	says 'libmnl\.so' bloomnf-dkms
 }
 
 test_clone()
@@ -112,7 +135,7 @@ test_packages()
 	boot 6.12 missing
 }
 
-[ $# != 0 ] || set -- destdir clone dkms apt readme packages
+[ $# != 0 ] || set -- destdir rpm clone dkms apt readme packages
 for name; do
 	declare -F "test_$name" >/dev/null || usage
 done

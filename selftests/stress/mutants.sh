@@ -66,7 +66,7 @@ cp -R "$TOP"/selftests/{kunit,harness} "$WORK/selftests"
 cp -R "$WORK/kmod" "$WORK/sound"
 names=() complaints=() dirs=() job=''
 
-mutant 'the exact look-up is skipped' datapath/netfilter.c \
+mutant 'the exact look-up is skipped' datapath/enforce.c \
 	's/verdict = bloomnf_evaluate.*/& verdict.drop |= !verdict.listed;/' \
 	stress.sh while_lists_change 'never_dropped.* is [0-9]+, not'
 

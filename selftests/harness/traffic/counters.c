@@ -6,6 +6,8 @@
 #include <linux/netfilter.h>
 #include <linux/netfilter/nf_tables.h>
 #include <linux/netfilter/nfnetlink.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "traffic.h"
 
@@ -58,4 +60,21 @@ uint64_t counter_read(const char *name)
 	if (length < 0 || mnl_cb_run(buffer, length, 0, 0, take_packets, &packets) != MNL_CB_STOP)
 		err(2, "cannot read counter '%s' of table inet " TABLE, name);
 	return packets;
+}
+
+static uint64_t statistic(const char *path)
+{
+	FILE *file = fopen(path, "re");
+	char text[32] = "";
+
+	if (file && (!fgets(text, sizeof(text), file) || fclose(file)))
+		err(2, "cannot read %s", path);
+	return strtoull(text, NULL, 10);
+}
+
+/* What an attachment drops never gets to the counter. */
+uint64_t packets_offered(void)
+{
+	return counter_read("offered") + statistic("/sys/kernel/bloomnf/stats/dropped_at_xdp") +
+	       statistic("/sys/kernel/bloomnf/stats/dropped_at_ingress");
 }

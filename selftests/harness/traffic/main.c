@@ -220,10 +220,10 @@ static void send_all(int fd)
 /* A packet that the stack loses on its way to the hook must not look like a drop. */
 static void send_and_count(int fd)
 {
-	uint64_t offered = counter_read("offered"), passed = counter_read(passed_counter), arrived;
+	uint64_t offered = packets_offered(), passed = counter_read(passed_counter), arrived;
 
 	send_all(fd);
-	while ((arrived = counter_read("offered") - offered) < count && !is_late())
+	while ((arrived = packets_offered() - offered) < count && !is_late())
 		usleep(1000);
 	if (arrived != count)
 		errx(2, "%" PRIu64 " packets reached the hook, not %" PRIu64, arrived, count);

@@ -37,5 +37,6 @@ void sources_next(struct address *address);
 
 void counters_open(void);
 uint64_t counter_read(const char *name);
+uint64_t packets_offered(void);
 
 #endif

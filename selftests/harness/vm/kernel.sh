@@ -6,6 +6,7 @@
 # Fetches or builds a kernel once, and prints the directory that holds it:
 #
 #   6.1, 6.12, rt        Debian's own; rt is 6.12 with PREEMPT_RT
+#   5.10                 Debian 11's, which needs all of kmod/util/compat.h
 #   debug, kcsan, uml    built from Debian's source with a fragment of configs/
 #   source               that source tree itself, or $KSRC if that is set
 #   PATH                 a kernel of your own, on any distribution: an image such as
@@ -27,6 +28,8 @@ unpack_debian_kernel()
 
 	# The packages expect to live in /, with /lib and /usr/lib merged.
 	sed -i "s| /usr/src/| $dir/usr/src/|" "$dir/usr/src/$headers/Makefile"
+	# Another release's compiler is not here.
+	sed -i 's/gcc-10/gcc/' "$dir/usr/src/$headers/.kernelvariables"
 	[ -e "$dir/lib" ] || ln -s usr/lib "$dir/lib"
 	ln -s "usr/src/$headers" "$dir/build"
 	ln -s "boot/vmlinuz-$release" "$dir/vmlinuz"
@@ -44,6 +47,19 @@ debian_kernel()
 	dir=${dir//\~/_}
 	cached "$dir" unpack_debian_kernel "$dir" "$headers"
 	echo "$dir"
+}
+
+# Points apt, for this process, at another release from the same mirrors.
+use_release()
+{
+	local dir=$CACHE/apt-$1
+
+	mkdir -p "$dir"/{lists/partial,none}
+	debian_sources | sed -n "/bookworm\\(-security\\)\\? /s/bookworm/$1/p" >"$dir/sources.list"
+	printf '%s "%s";\n' Dir::Etc::sourcelist "$dir/sources.list" Dir::Etc::sourceparts "$dir/none" \
+		Dir::State::lists "$dir/lists" Dir::Cache "$dir" Dir::State::status /dev/null >"$dir/conf"
+	export APT_CONFIG=$dir/conf
+	[ -n "$(package_version linux-headers-amd64)" ] || quietly apt-get -qq update
 }
 
 unpack_source()
@@ -86,7 +102,7 @@ built_kernel()
 	local name=$1 arch=$2 image=$3 source dir hash
 
 	shift 3
-	need gcc:gcc make:make bc:bc bison:bison flex:flex libelf-dev:libelf.h
+	need gcc:gcc make:make bc:bc bison:bison flex:flex libelf-dev:libelf.h zlib1g-dev:zlib.h pahole:pahole
 	source=$(source_tree)
 	cd "$VM/configs"
 	hash=$({
@@ -158,6 +174,11 @@ esac
 
 case ${1-} in
 6.1) debian_kernel linux-headers-amd64 ;;
+5.10)
+	need kmod:depmod libelf1:libelf.h debian-archive-keyring:apt
+	use_release bullseye
+	debian_kernel linux-headers-amd64
+	;;
 6.12) debian_kernel linux-headers-6.12-amd64 ;;
 rt) debian_kernel linux-headers-6.12-rt-amd64 ;;
 debug | kcsan) built_kernel "$1" x86 arch/x86/boot/bzImage base qemu "$1" ;;

@@ -7,6 +7,7 @@
 # two directories, or the path of any program that prints TAP; the default is both
 # directories. The options go to boot.sh. Variables:
 #
+#   ATTACH   "xdp" or "ingress", to run them with the interfaces attached
 #   CASES    a regular expression that selects cases
 #   VOLUME   "small" (the default); "full" for a million entries and packets; or "huge",
 #            which adds a list of ten million
@@ -85,5 +86,5 @@ processors=2
 [[ $volume != small || $kernel = rt ]] || processors=1
 
 exec "$VM/boot.sh" -t 2400 -c $processors -a "$TOP/build/selftests/traffic" -a "$VM/programs.sh" \
-	-e "CASES=${CASES-}" -e "VOLUME=$volume" -e "SAMPLES=$samples" -e "DATA=$data" \
-	-e "KSRC=$source" -e "PROMTOOL=$promtool" "$@" "$kernel" programs.sh "${tests[@]}"
+	-e "CASES=${CASES-}" -e "ATTACH=${ATTACH-}" -e "VOLUME=$volume" -e "SAMPLES=$samples" \
+	-e "DATA=$data" -e "KSRC=$source" -e "PROMTOOL=$promtool" "$@" "$kernel" programs.sh "${tests[@]}"

@@ -7,6 +7,8 @@
 #
 #   -C DIR     the directory in the checkout whose Kbuild to use; the top by default
 #   -o OUTPUT  copy the modules there, out of reach of the next build
+#
+# With WERROR=yes in the environment, the warnings of W=1 are errors.
 set -euo pipefail
 . "$(dirname "$0")/../host.sh"
 
@@ -37,7 +39,7 @@ done
 shift $((OPTIND - 1))
 [ $# -ge 1 ] || usage
 
-need gcc:gcc make:make
+need gcc:gcc make:make pahole:pahole
 kernel=$("$VM/kernel.sh" "$1")
 shift
 [ -e "$kernel/build/Makefile" ] || die "$kernel/build has no kernel headers; please install them"
@@ -46,6 +48,11 @@ if grep -qsx CONFIG_UML=y "$kernel/build/.config"; then
 elif grep -qsx CONFIG_FAILSLAB=y "$kernel/build/.config"; then
 	set -- "CFLAGS_kmod/util/counters.o=-include $TOP/selftests/harness/vm/failing_percpu.h" "$@"
 fi
+
+[ "${WERROR-}" != yes ] || set -- W=1 KCFLAGS=-Werror "$@"
+
+# Debian's 6.1 has no vmlinux, and its build says so each time.
+[ -e "$kernel/build/vmlinux" ] || set -- CONFIG_DEBUG_INFO_BTF_MODULES= "$@"
 
 # Other arguments give other objects, which get a tree of their own.
 tree=$TOP/build/${kernel##*/}
@@ -56,8 +63,7 @@ flock 9
 
 link_sources "$tree"
 dir=$tree${subdir:+/$subdir}
-make -s -j"$(nproc)" -C "$kernel/build" M="$dir" \
-	CONFIG_DEBUG_INFO_BTF_MODULES= "$@" modules >&2 9>&-
+make -s -j"$(nproc)" -C "$kernel/build" M="$dir" "$@" modules >&2 9>&-
 
 for module in "$dir"/*.ko; do
 	if [ "$output" ]; then

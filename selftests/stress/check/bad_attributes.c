@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Defects within one message. */
+#include <netinet/in.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -251,6 +252,49 @@ static void target_out_of_range(struct link *link)
 			 random_below(4) ? above(BLOOMNF_MAX_FP_TARGET_PPM) : 0);
 }
 
+static void put_ports(struct nlmsghdr *message, uint32_t protocol, uint32_t first, uint32_t last)
+{
+	struct nlattr *nest = mnl_attr_nest_start(message, BLOOMNF_A_PORTS);
+
+	mnl_attr_put_u32(message, BLOOMNF_A_PORTS_PROTOCOL, protocol);
+	mnl_attr_put_u32(message, BLOOMNF_A_PORTS_FIRST, first);
+	mnl_attr_put_u32(message, BLOOMNF_A_PORTS_LAST, last);
+	mnl_attr_nest_end(message, nest);
+}
+
+static void ports_out_of_range(struct link *link)
+{
+	put_ports(policy_request(link), IPPROTO_TCP, 100,
+		  random_below(2) ? random_below(100) : above(UINT16_MAX));
+}
+
+static void ports_of_another_protocol(struct link *link)
+{
+	put_ports(policy_request(link), random_below(2) ? IPPROTO_ICMP : 256 + IPPROTO_TCP, 1, 1);
+}
+
+static void too_many_ports(struct link *link)
+{
+	policy_request(link);
+	for (uint32_t port = 0; port <= BLOOMNF_MAX_PORTS; port++)
+		put_ports(link->request, IPPROTO_UDP, port, port);
+}
+
+static void empty_nest(struct link *link)
+{
+	uint16_t type = random_below(2) ? BLOOMNF_A_PORTS : BLOOMNF_A_INTERFACE_PATTERN;
+
+	policy_request(link);
+	mnl_attr_nest_end(link->request, mnl_attr_nest_start(link->request, type));
+}
+
+static void unknown_direction_or_replies(struct link *link)
+{
+	mnl_attr_put_u32(policy_request(link),
+			 random_below(2) ? BLOOMNF_A_DIRECTION : BLOOMNF_A_REPLIES,
+			 above(BLOOMNF_DIRECTION_BOTH));
+}
+
 static void missing_attribute(struct link *link)
 {
 	request(link, random_between(BLOOMNF_CMD_LIST_GET, BLOOMNF_CMD_LOAD_ABORT));
@@ -285,6 +329,11 @@ const struct defect attribute_defects[] = {
 	DEFECT(timeout_too_long, 2, ERANGE, "days"),
 	DEFECT(timeout_in_a_deletion, 1, EINVAL, "no timeout"),
 	DEFECT(target_out_of_range, 5, ERANGE, "target"),
+	DEFECT(ports_out_of_range, 2, ERANGE, "range of ports"),
+	DEFECT(ports_of_another_protocol, 1, EINVAL, "TCP, UDP or SCTP"),
+	DEFECT(too_many_ports, 1, ENOSPC, "32 ranges"),
+	DEFECT(empty_nest, 1, EINVAL, ""),
+	DEFECT(unknown_direction_or_replies, 1, ERANGE, ""),
 	DEFECT(missing_attribute, 3, EINVAL, "missing"),
 	DEFECT(absent_list, 5, ENOENT, "no such list"),
 	{ 0 },

@@ -224,12 +224,25 @@ static void step_through(struct link *link, int (*operation)(struct link *link),
 			start_with_lists(link);
 	} while (!countdown);
 
-	/* The netlink core and sysfs give no reason for their own. */
+	/* The netlink core and sysfs give no reason for their own. Discarding makes up for any
+	 * single failure in the module.
+	 */
 	note("%s: %u allocations failed in turn, %u refusals", name, nth - 1, refused);
-	ASSERT(operation == add_by_sysfs ? refused : with_reason);
+	ASSERT(operation == add_by_sysfs || operation == flush_a_list ||
+			       operation == destroy_a_list ?
+		       refused :
+		       with_reason);
 }
 
 #define STEP_THROUGH(link, operation) step_through(link, operation, #operation)
+
+static int add_in_both_directions(struct link *link)
+{
+	mnl_attr_put_u32(request(link, BLOOMNF_CMD_ADD), BLOOMNF_A_DIRECTION,
+			 BLOOMNF_DIRECTION_BOTH);
+	put_entries(link->request, NEW, 0, FOREVER);
+	return exchange(link, NULL, NULL);
+}
 
 /* The first list of a namespace also brings its filter and its hooks. */
 static void step_through_first_use(void)
@@ -242,11 +255,11 @@ static void step_through_first_use(void)
 		int result;
 
 		reload_module();
-		result = attempt(add_to_a_new_list, ++nth, &explained);
+		result = attempt(add_in_both_directions, ++nth, &explained);
 		link = link_open();
 		ASSERT_EQ(STAT(link, LISTS), !result);
 		ASSERT_EQ(PASSED(NEW), result ? 2 : 0);
-		ACCEPTED(link, add_to_a_new_list(link));
+		ACCEPTED(link, add_in_both_directions(link));
 		ASSERT_EQ(PASSED(NEW), 0);
 		link_close(link);
 	} while (!countdown);
@@ -285,7 +298,7 @@ CASE(every_allocation_may_fail)
 CASE(lists_stay_apart_and_exact_without_memory_to_merge)
 {
 	struct feed other = { "other", KEEP_ACTION, .runs = { HOSTS(NEW, FEED_HOSTS) } };
-	struct link *link = link_open(), *hog = link_open();
+	struct link *link = link_open(), *hog = link_in_new_namespace();
 
 	packets_open(0);
 	set_memory_cap(2);
@@ -308,7 +321,7 @@ CASE(a_stale_index_gives_way_at_the_cap)
 	struct feed large = { "large", KEEP_ACTION, { HOSTS(LOADED, 8000) }, .ipv4_only = true };
 	struct feed one = { "one", KEEP_ACTION, { HOSTS(NEW, 10) }, .ipv4_only = true };
 	struct feed two = { "two", KEEP_ACTION, { HOSTS(ADDED, 10) }, .ipv4_only = true };
-	struct link *link = link_open(), *hog = link_open();
+	struct link *link = link_open(), *hog = link_in_new_namespace();
 	uint64_t before;
 
 	ACCEPTED(link, load(link, &large));
@@ -342,11 +355,11 @@ static void assert_blocks_exact(void)
 	}
 }
 
-/* The cap leaves 1000 kB, of which the entries take over 800. The next filter needs 700. */
+/* The cap leaves 820 kB, of which the entries take 740. The next filter needs 180 more. */
 CASE(verdicts_stay_exact_if_the_filter_cannot_grow)
 {
 	struct feed feed = { "feed", KEEP_ACTION, { HOSTS(LOADED, 200000) }, .ipv4_only = true };
-	struct link *link = link_open(), *hog = link_open();
+	struct link *link = link_open(), *hog = link_in_new_namespace();
 	uint64_t bits;
 
 	packets_open(0);
@@ -354,7 +367,7 @@ CASE(verdicts_stay_exact_if_the_filter_cannot_grow)
 	ACCEPTED(link, load(link, &feed));
 	bits = STAT(link, FILTER_BITS);
 	set_memory_cap(3);
-	hog_memory(hog, 230000);
+	hog_memory(hog, 175000);
 
 	request(link, BLOOMNF_CMD_ADD);
 	for (uint32_t i = 0; i < BLOCKS; i++)

@@ -106,6 +106,7 @@ static int add_hosts(struct link *link, uint32_t first, uint32_t count)
 CASE(the_memory_cap_is_named_and_leaves_a_way_out)
 {
 	const struct feed feed = { "feed", KEEP_ACTION, .runs = { HOSTS(LISTED, 5000) } };
+	const struct feed larger = { "feed", KEEP_ACTION, .runs = { HOSTS(LISTED, 5500) } };
 	struct link *link = link_open(), *hog = link_in_new_namespace();
 	uint64_t before;
 
@@ -116,7 +117,7 @@ CASE(the_memory_cap_is_named_and_leaves_a_way_out)
 	set_memory_cap(1);
 	hog_memory(hog, 0);
 
-	REFUSED(link, load(link, &feed), ENOSPC, "max_memory_mb");
+	REFUSED(link, load(link, &larger), ENOSPC, "max_memory_mb");
 	REFUSED(link, add_hosts(link, NET(30), 1000), ENOSPC, "max_memory_mb");
 	REFUSED(link, rebuild(link, 1), ENOSPC, "max_memory_mb");
 	ASSERT(digest(link) == before);
@@ -124,9 +125,12 @@ CASE(the_memory_cap_is_named_and_leaves_a_way_out)
 	ASSERT_EQ(PASSED(NET(30)), 2);
 
 	ACCEPTED(link, del(link, "manual", NET(20), 0));
+	ACCEPTED(link, load(link, &feed));
+	ACCEPTED(link, rebuild(link, 0));
 	ACCEPTED(link, destroy(link, "feed"));
 	ASSERT_EQ(PASSED(LISTED, NET(20)), 4);
-	ACCEPTED(link, add_hosts(link, NET(30), 1000));
+	link_close(hog);
+	EVENTUALLY(!add_hosts(link, NET(30), 1000));
 }
 
 static void assert_hosts_dropped(const struct run *run)

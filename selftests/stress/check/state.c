@@ -61,10 +61,11 @@ static void hash_contents(const struct nlattr *attr, void *hash)
 {
 	const struct nlattr *field;
 
-	if (mnl_attr_get_type(attr) != BLOOMNF_A_ENTRY) {
+	if (mnl_attr_get_type(attr) == BLOOMNF_A_RANGES4 ||
+	    mnl_attr_get_type(attr) == BLOOMNF_A_RANGES6)
 		hash_payload(hash, attr);
+	if (mnl_attr_get_type(attr) != BLOOMNF_A_ENTRY)
 		return;
-	}
 	mnl_attr_for_each_nested(field, attr) {
 		hash_bytes(hash, &field->nla_type, sizeof(field->nla_type));
 		if (mnl_attr_get_type(field) != BLOOMNF_A_ENTRY_TIMEOUT_MS)
@@ -121,10 +122,13 @@ uint64_t digest(struct link *link)
 	return summaries.hash;
 }
 
+static unsigned int cap_megabytes;
+
 void set_memory_cap(unsigned int megabytes)
 {
 	char text[16];
 
+	cap_megabytes = megabytes;
 	snprintf(text, sizeof(text), "%u", megabytes);
 	ASSERT_EQ(write_text("/sys/module/bloomnf/parameters/max_memory_mb", text), 0);
 }
@@ -157,6 +161,9 @@ uint32_t hog_memory(struct link *link, uint32_t spare_hosts)
 {
 	uint32_t hosts = most_hosts(link), id;
 
+	/* Staging goes an eighth past the cap. A host takes about 4.7 bytes. */
+	if (spare_hosts)
+		spare_hosts += cap_megabytes * (1 << 20) / 8 * 10 / 47;
 	ASSERT(hosts >= spare_hosts);
 	ACCEPTED(link, reserve_hosts(link, hosts - spare_hosts, &id));
 	return id;
@@ -167,7 +174,7 @@ uint32_t hog_memory(struct link *link, uint32_t spare_hosts)
  */
 uint64_t room_under_cap(void)
 {
-	struct link *link = link_open();
+	struct link *link = link_in_new_namespace();
 	uint32_t hosts, entries = 0, id;
 
 	set_memory_cap(1);
