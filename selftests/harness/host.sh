@@ -122,7 +122,8 @@ emulator()
 need_tool_libraries()
 {
 	need gcc:gcc make:make libc6-dev:stdio.h pkgconf:pkg-config libmnl-dev:libmnl/libmnl.h \
-		libarchive-dev:archive.h libyajl-dev:yajl/yajl_gen.h zlib1g-dev:zlib.h "$@"
+		libarchive-dev:archive.h libyajl-dev:yajl/yajl_gen.h zlib1g-dev:zlib.h \
+		libjson-c-dev:json-c/json.h "$@"
 	! is_debian_12 || need libbpf-dev:bpf/libbpf.h
 }
 

@@ -2,12 +2,13 @@
 /* The program behind CrowdSec's custom bouncer. It never flushes: after a restart, the
  * bouncer does not send the standing decisions again.
  */
+#include <errno.h>
+#include <json-c/json.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
-#include <yajl/yajl_tree.h>
 
 #include "common/program.h"
 #include "integrations/batch.h"
@@ -17,14 +18,12 @@
 	"Usage: set bin_path to this program, and feed_via_stdin to true, in the\n" \
 	"configuration of crowdsec-custom-bouncer\n\n"                              \
 	"Keeps CrowdSec's bans in the list \"crowdsec\". Reads a JSON decision a line.\n"
-/* yajl frees a tree by recursion. A decision has one brace. */
-#define MAX_BRACKETS 64
 
-static const char *member(yajl_val decision, const char *key)
+static const char *member(struct json_object *decision, const char *key)
 {
-	yajl_val value = yajl_tree_get(decision, (const char *[]){ key, NULL }, yajl_t_string);
+	struct json_object *value = json_object_object_get(decision, key);
 
-	return value ? value->u.string : NULL;
+	return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : NULL;
 }
 
 static const char *ban(struct batch *batch, const struct range *range, const char *duration)
@@ -39,7 +38,7 @@ static const char *ban(struct batch *batch, const struct range *range, const cha
 	return NULL;
 }
 
-static const char *take_decision(struct batch *batch, yajl_val decision)
+static const char *take_decision(struct batch *batch, struct json_object *decision)
 {
 	const char *action = member(decision, "action"), *value = member(decision, "value");
 	const char *scope = member(decision, "scope"), *type = member(decision, "type");
@@ -65,23 +64,20 @@ static const char *take_decision(struct batch *batch, yajl_val decision)
 	return NULL;
 }
 
-static bool is_shallow(const char *line)
-{
-	unsigned int brackets = 0;
-
-	for (; *line; line++)
-		brackets += *line == '{' || *line == '[';
-	return brackets <= MAX_BRACKETS;
-}
-
 static const char *take_line(char *line, void *batch)
 {
-	yajl_val decision = is_shallow(line) ? yajl_tree_parse(line, NULL, 0) : NULL;
+	struct json_tokener *tokener = json_tokener_new();
 	const char *why = "it is not a decision in JSON";
+	struct json_object *decision;
 
-	if (YAJL_IS_OBJECT(decision))
+	or_exit(tokener ? 0 : -ENOMEM);
+	/* Or a second decision on the line would be lost without a word. */
+	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
+	decision = json_tokener_parse_ex(tokener, line, -1);
+	if (json_object_is_type(decision, json_type_object))
 		why = take_decision(batch, decision);
-	yajl_tree_free(decision);
+	json_object_put(decision);
+	json_tokener_free(tokener);
 	return why;
 }
 

@@ -1,100 +1,95 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <yajl/yajl_gen.h>
 
+#include "bloomnfctl/output/json_quote.h"
 #include "bloomnfctl/output/json_writer.h"
 #include "bloomnfctl/output/print.h"
-#include "common/program.h"
-#include "common/utf8.h"
 
-static yajl_gen generator;
+/* json-c writes only whole trees, and a list of millions has to stream. */
+static bool needs_comma;
 
-static void write_out(void *context, const char *text, size_t len)
+static void put_value(const char *key, const char *text)
 {
-	fwrite_unlocked(text, 1, len, context);
+	if (needs_comma)
+		putchar_unlocked(',');
+	if (key) {
+		fputs_unlocked(json_quote(key), stdout);
+		putchar_unlocked(':');
+	}
+	fputs_unlocked(text, stdout);
+	needs_comma = true;
 }
 
-static void put_string(const char *text)
+static void open_bracket(const char *key, const char *bracket)
 {
-	char *copy;
+	put_value(key, bracket);
+	needs_comma = false;
+}
 
-	if (!text)
-		return;
-	copy = utf8_repair(text);
-	yajl_gen_string(generator, (const unsigned char *)copy, strlen(copy));
-	free(copy);
+static void close_bracket(char bracket)
+{
+	putchar_unlocked(bracket);
+	needs_comma = true;
 }
 
 void json_begin(void)
 {
-	generator = yajl_gen_alloc(NULL);
-	or_exit(generator ? 0 : -ENOMEM);
-	yajl_gen_config(generator, yajl_gen_print_callback, write_out, stdout);
+	needs_comma = false;
 	json_object();
 }
 
 void json_end(void)
 {
 	json_object_end();
-	yajl_gen_free(generator);
 	putchar('\n');
 }
 
 void json_object(void)
 {
-	yajl_gen_map_open(generator);
+	open_bracket(NULL, "{");
 }
 
 void json_member(const char *key)
 {
-	put_string(key);
-	json_object();
+	open_bracket(key, "{");
 }
 
 void json_object_end(void)
 {
-	yajl_gen_map_close(generator);
+	close_bracket('}');
 }
 
 void json_array(const char *key)
 {
-	put_string(key);
-	yajl_gen_array_open(generator);
+	open_bracket(key, "[");
 }
 
 void json_array_end(void)
 {
-	yajl_gen_array_close(generator);
+	close_bracket(']');
 }
 
 void json_string(const char *key, const char *value)
 {
-	put_string(key);
-	put_string(value);
+	put_value(key, "");
+	fputs_unlocked(json_quote(value), stdout);
 }
 
 void json_number(const char *key, uint64_t value)
 {
-	char text[24];
-
-	put_string(key);
-	yajl_gen_number(generator, text, snprintf(text, sizeof(text), "%" PRIu64, value));
+	put_value(key, "");
+	printf("%" PRIu64, value);
 }
 
 void json_bool(const char *key, bool value)
 {
-	put_string(key);
-	yajl_gen_bool(generator, value);
+	put_value(key, value ? "true" : "false");
 }
 
 void json_null(const char *key)
 {
-	put_string(key);
-	yajl_gen_null(generator);
+	put_value(key, "null");
 }
 
 void json_range(const char *key, const struct range *range)
