@@ -12,7 +12,7 @@ Summary: Fast blocklists of IP addresses
 License: GPL-2.0-only
 Source0: bloomnf-%{version}.tar.gz
 BuildRequires: gcc, make
-BuildRequires: pkgconfig(libbpf)
+BuildRequires: pkgconfig(json-c), pkgconfig(libbpf)
 BuildRequires: pkgconfig(libarchive), pkgconfig(libmnl), pkgconfig(yajl), pkgconfig(zlib)
 
 %description
