@@ -12,8 +12,8 @@ Summary: Fast blocklists of IP addresses
 License: GPL-2.0-only
 Source0: bloomnf-%{version}.tar.gz
 BuildRequires: gcc, make
-BuildRequires: pkgconfig(json-c), pkgconfig(libbpf)
-BuildRequires: pkgconfig(libarchive), pkgconfig(libmnl), pkgconfig(yajl), pkgconfig(zlib)
+BuildRequires: pkgconfig(expat), pkgconfig(json-c), pkgconfig(libbpf)
+BuildRequires: pkgconfig(libarchive), pkgconfig(libmnl), pkgconfig(libmaxminddb), pkgconfig(zlib)
 
 %description
 bloomnf drops packets from millions of IPv4 and IPv6 addresses and prefixes.

@@ -7,7 +7,7 @@ VERSION := $(shell cat ../VERSION)
 CFLAGS ?= -O2 -g
 ALL_CPPFLAGS = -I. -I../kmod -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 -Wall -Wextra $(if $(filter 1,$(WERROR)),-Werror) $(CFLAGS)
-LIBS = -lmnl -ljson-c -lyajl -larchive -lz
+LIBS = -lmnl -ljson-c -lmaxminddb -lexpat -larchive -lz
 # XDP needs libbpf 0.8 or later. LIBBPF= builds without it.
 LIBBPF := $(shell pkg-config --libs 'libbpf >= 0.8' 2>/dev/null)
 LIBS += $(LIBBPF)
@@ -47,8 +47,8 @@ integrations/input.o: ../VERSION
 bloomnfctl/main.o: ../VERSION
 
 # HEADER:DEBIAN-PACKAGE.
-HEADERS := libmnl/libmnl.h:libmnl-dev yajl/yajl_gen.h:libyajl-dev archive.h:libarchive-dev \
-	zlib.h:zlib1g-dev json-c/json.h:libjson-c-dev
+HEADERS := libmnl/libmnl.h:libmnl-dev archive.h:libarchive-dev zlib.h:zlib1g-dev \
+	json-c/json.h:libjson-c-dev maxminddb.h:libmaxminddb-dev expat.h:libexpat1-dev
 
 libraries:
 	@command -v $(firstword $(CC)) >/dev/null || \

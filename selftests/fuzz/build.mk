@@ -18,7 +18,7 @@ objects = $(patsubst $(TOP)/userspace/%.c,%.o,$(sort $(wildcard $(TOP)/userspace
 .DELETE_ON_ERROR:
 
 fuzz-%: %.o $(call objects,common) $(call objects,lib)
-	$(CC) $(CFLAGS) -o $@ $^ -lyajl -larchive -lz
+	$(CC) $(CFLAGS) -o $@ $^ -ljson-c -lmaxminddb -lexpat -larchive -lz
 
 fuzz-readers: $(call objects,import) $(call objects,import/*)
 fuzz-restore: $(call objects,lib/state)

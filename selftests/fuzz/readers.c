@@ -65,17 +65,22 @@ static struct text parse(const void *data, size_t size, const struct read_option
 static struct read_options take_options(const uint8_t *data, size_t *size)
 {
 	static const char *const columns[] = { NULL, "2", "1-2", "ip" };
+	static const char *const conditions[] = { "a=1", "geo.cc=nl", "asn=64500", "country=NL" };
 	struct read_options options = { 0 };
 	uint8_t choice;
 
 	if (!*size || data[*size - 1] < 0x80)
 		return options;
 	choice = data[--*size];
-	options.format = read_format_name(choice & 0xf);
-	options.column = columns[choice >> 4 & 3];
-	if (choice & 0x40) {
-		options.strict = true;
-		options.set = options.column ? NULL : "bad";
+	if (choice < 0xc0) {
+		for (size_t i = 0; i <= (choice & 0x3fU) && (!i || options.format); i++)
+			options.format = read_format_name(i);
+	} else if (choice < 0xf0) {
+		options.column = columns[choice & 3];
+		options.strict = choice & 4;
+		options.set = choice & 8 ? "bad" : NULL;
+	} else {
+		options.where[0] = conditions[choice & 3];
 	}
 	return options;
 }

@@ -46,7 +46,7 @@ for target; do
 	[ -n "${RUNS[$target]:-}" ] || usage
 done
 need_tool_libraries clang:clang libclang-rt-dev:clang gzip:gzip bzip2:bzip2 xz-utils:xz zstd:zstd \
-	zip:zip
+	zip:zip python3:python3
 mkdir -p "$OUT"
 make -s -j"$(nproc)" -C "$OUT" -f "$HERE/build.mk" TOP="$TOP" "${@/#/fuzz-}" ||
 	die "cannot build the fuzzers"

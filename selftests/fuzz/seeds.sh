@@ -13,8 +13,9 @@ seed_readers()
 	check()
 	{
 		cp list "$((count += 1))"
+		[[ $* != *--where* ]] || printf '\xff' >>"$count"
 	}
-	for group in entries formats rules tables; do
+	for group in entries formats json rules sets tables where; do
 		# shellcheck source=/dev/null
 		. "$TOP/selftests/import/cases/$group.sh"
 	done
@@ -22,7 +23,7 @@ seed_readers()
 	printf '192.0.2.1\n2001:db8::/32\n' >list
 	TZ=UTC touch -t 202001010000 list
 	for filter in gzip bzip2 xz zstd 'iconv -t UTF-16' 'iconv -t UTF-16BE' 'iconv -t UTF-32'; do
-		{ $filter <list && printf '\x8f'; } >"${filter##* }"
+		{ $filter <list && printf '\xc0'; } >"${filter##* }"
 	done
 	TZ=UTC zip -qX list.zip list
 	tar -b 1 -cf list.tar list

@@ -10,7 +10,8 @@ HERE=$(cd "$(dirname "$0")" && pwd)
 . "$HERE/expect.sh"
 
 OUT=$TOP/build/import
-need gcc:gcc gzip:gzip bzip2:bzip2 xz-utils:xz zstd:zstd zip:zip time:time bsdutils:script
+need gcc:gcc gzip:gzip bzip2:bzip2 xz-utils:xz zstd:zstd zip:zip time:time bsdutils:script \
+	python3:python3
 if [ -z "${BLOOMNFCTL:-}" ]; then
 	build_tool "$OUT" || die "cannot build bloomnfctl"
 	BLOOMNFCTL=$OUT/bloomnfctl

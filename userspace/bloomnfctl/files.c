@@ -65,9 +65,9 @@ int read_files(const struct options *options, struct load *load)
 
 	load->inverted = given(options, OPT_INVERT);
 	how.progress = isatty(STDERR_FILENO);
-	for (int i = 0; i < options->nr_words; i++)
-		if (read_list(options->words[i], &how, &load->set, &load->totals))
-			return -1;
+	if (read_lists((const char *const *)options->words, options->nr_words, &how, &load->set,
+		       &load->totals))
+		return -1;
 	load->stray_everything = find_stray_everything(&load->set);
 	or_exit(addrset_normalise(&load->set));
 	/* What is inverted holds nothing private. */

@@ -9,9 +9,9 @@
 
 #define PACKET_OPTIONS (OPTION(DIRECTION) | OPTION(PORT) | OPTION(INTERFACE))
 #define POLICY_OPTIONS (OPTION(ACTION) | OPTION(MARK) | OPTION(REPLIES) | PACKET_OPTIONS)
-#define READ_OPTIONS                                                                             \
-	(OPTION(FORMAT) | OPTION(COLUMN) | OPTION(SET) | OPTION(STRICT) | OPTION(SKIP_PRIVATE) | \
-	 OPTION(INVERT))
+#define READ_OPTIONS                                                                      \
+	(OPTION(FORMAT) | OPTION(COLUMN) | OPTION(SET) | OPTION(WHERE) | OPTION(STRICT) | \
+	 OPTION(SKIP_PRIVATE) | OPTION(INVERT))
 
 enum arguments { NO_ARGUMENTS, ADDRESSES, FILES, ONE_LIST, OPTIONAL_FILE, OPTIONAL_INTERFACE };
 

@@ -26,7 +26,8 @@ static const struct {
 			    "only on wan0, 'ppp*', '!lan0' (repeatable); or 'any'" },
 	[OPT_FORMAT] = { "format", "F", "read the files as F, whatever they look like" },
 	[OPT_COLUMN] = { "column", "C", "a table's address column: a heading, N or N-M" },
-	[OPT_SET] = { "set", "NAME", "the set to take from an ipset or nftables dump" },
+	[OPT_SET] = { "set", "NAME", "the set to take from a firewall's dump" },
+	[OPT_WHERE] = { "where", "C=V", "only the rows whose column C is V, or V,V (repeatable)" },
 	[OPT_STRICT] = { "strict", NULL, "refuse a file in which anything is skipped" },
 	[OPT_SKIP_PRIVATE] = { "skip-private", NULL, "leave out all that is not public space" },
 	[OPT_INVERT] = { "invert", NULL, "take every public address that is not in the files" },
@@ -124,6 +125,17 @@ static const char *take_rate(const char *text, uint32_t *ppm)
 	return NULL;
 }
 
+static const char *take_condition(const char *text, struct read_options *read)
+{
+	for (size_t i = 0; i < MAX_CONDITIONS; i++) {
+		if (!read->where[i]) {
+			read->where[i] = text;
+			return NULL;
+		}
+	}
+	return "there can be at most 8 conditions";
+}
+
 /* Returns NULL, or what is wrong with @value. */
 static const char *take_value(struct options *options, enum option_id id, const char *value)
 {
@@ -160,6 +172,8 @@ static const char *take_value(struct options *options, enum option_id id, const 
 	case OPT_SET:
 		options->read.set = value;
 		return NULL;
+	case OPT_WHERE:
+		return take_condition(value, &options->read);
 	case OPT_MODE:
 		return mode_parse(value, &options->mode);
 	case OPT_FP_RATE:

@@ -28,7 +28,7 @@ _bloomnfctl_command()
 		word=${COMP_WORDS[i]}
 		case $word in
 		--list | --timeout | --action | --mark | --interface | --format | --column | --set | \
-			--direction | --replies | --mode | --port | --fp-rate | --count | --duration)
+			--where | --direction | --replies | --mode | --port | --fp-rate | --count | --duration)
 			[ "${COMP_WORDS[++i]-}" != = ] || i=$((i + 1))
 			;;
 		-*) ;;
@@ -61,7 +61,7 @@ _bloomnfctl()
 	--port:*) words='any tcp/ udp/ sctp/' ;;
 	--interface:*) words="any $(_bloomnfctl_interfaces)" ;;
 	--format:*) words=$("$program" load --help 2>/dev/null | sed -n 's/^Formats://p') ;;
-	--timeout:* | --mark:* | --column:* | --set:* | --fp-rate:* | --count:* | --duration:*) ;;
+	--timeout:* | --mark:* | --column:* | --set:* | --where:* | --fp-rate:* | --count:* | --duration:*) ;;
 	*:-)
 		words=$("$program" ${command:+"$command"} --help 2>/dev/null |
 			awk '/^  --/ { print $1 }')

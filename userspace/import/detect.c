@@ -1,110 +1,102 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Choosing a document's format, and reading it as that. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "import/format.h"
-#include "lib/state/state.h"
+#include "import/names.h"
 
-/* The first to recognise a preview reads the document. Text is what is left. */
-static const struct format *const formats[] = {
-	&json_format,  &rir_format, &dshield_format, &emule_format, &p2p_format,
-	&ipset_format, &nft_format, &table_format,   &text_format,
-};
+#define POINT_TO(name) &name##_format,
+const struct format *const formats[] = { FORMATS(POINT_TO) NULL };
 
 const char *read_format_name(size_t index)
 {
-	return index < ARRAY_SIZE(formats) ? formats[index]->name : NULL;
+	return index < ARRAY_SIZE(formats) - 1 ? formats[index]->name : NULL;
 }
 
 const struct format *find_format(const char *name)
 {
-	char known[128];
+	char known[512];
 	size_t len = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
+	for (size_t i = 0; formats[i]; i++) {
 		if (!strcmp(name, formats[i]->name))
 			return formats[i];
-		len += snprintf(known + len, sizeof(known) - len, " %s", formats[i]->name);
+		if (len < sizeof(known))
+			len += snprintf(known + len, sizeof(known) - len, " %s", formats[i]->name);
 	}
 	notice("unknown format \"%s\"; --format takes one of:%s", name, known);
 	return NULL;
 }
 
+const struct format *detect_binary(const struct stream *stream)
+{
+	for (size_t i = 0; formats[i]; i++)
+		if (formats[i]->has_magic && formats[i]->has_magic(stream))
+			return formats[i];
+	return NULL;
+}
+
 static const struct format *detect_format(struct parser *parser, const struct preview *preview)
 {
-	for (size_t i = 0; formats[i] != &text_format; i++) {
+	for (size_t i = 0; formats[i]; i++) {
 		const struct format *format = formats[i];
 
 		if (parser->options->column && !format->takes_column)
 			continue;
-		if (format->detect ? format->detect(parser, preview) :
-				     preview_mostly(preview, format->is_record))
+		if (format->detect ?
+			    format->detect(parser, preview) :
+			    format->is_record && preview_mostly(preview, format->is_record))
 			return format;
 	}
 	return &text_format;
 }
 
-static void read_records(struct parser *parser, const struct preview *preview,
-			 const struct format *format)
+bool next_record(struct parser *parser, uint64_t titles, struct span *line)
 {
-	uint64_t titles = preview_titles(preview, format->is_record);
+	while (parser_line(parser, line)) {
+		*line = span_trim(*line);
+		if (parser->line > titles && !is_comment(*line))
+			return true;
+	}
+	return false;
+}
+
+void read_records(struct parser *parser, const struct preview *preview)
+{
+	uint64_t titles = preview_titles(preview, parser->format->is_record);
 	struct span line;
 
-	while (parser_line(parser, &line)) {
-		line = span_trim(line);
-		if (parser->line > titles && !is_comment(line))
-			format->read_record(parser, line);
-	}
+	while (next_record(parser, titles, &line))
+		parser->format->read_record(parser, line);
 }
 
-static int check_format(struct parser *parser, const struct preview *preview,
-			const struct format *format)
+void parse_document(struct parser *parser, const struct preview *preview)
 {
-	if (preview->nr_lines && span_starts(preview->lines[0].text, STATE_MAGIC))
-		return refuse(
-			parser->origin,
-			"it is a saved state, which holds every list, allow lists too; use 'bloomnfctl restore'");
-	/* A page begins where the list should; further down it may be a note or a name. */
-	for (size_t i = 0; format != &json_format && i < preview->nr_lines && i <= MAX_TITLES;
-	     i++) {
-		struct span line = preview->lines[i].text;
-		bool has_entry = count_entries(line);
+	const struct format *format = parser->format ?: detect_format(parser, preview);
 
-		if ((!has_entry || *line.p == '<') && refuse_markup(parser, line))
-			return -1;
-		if (has_entry)
-			break;
+	/* A language or a dialect is read with the others that may stand beside it. */
+	if (format->read_statement) {
+		parser->language = format;
+		format = &text_format;
+	} else if (format->read_object) {
+		format = &json_format;
 	}
-	if (!parser->options->format && format == &text_format)
-		refuse_complaint(parser, preview);
-	if (!parser->options->format && (format == &text_format || format == &table_format))
-		refuse_stray_json(parser, preview);
-	if (parser->options->set && !format->takes_set)
-		return refuse(parser->origin,
-			      "--set is for ipset and nftables dumps, and this is %s; leave it out",
-			      format->name);
-	if (parser->options->column && !format->takes_column)
-		return refuse(parser->origin,
-			      "--column is for tables and JSON, and this is %s; leave it out",
-			      format->name);
-	return parser->origin->refused ? -1 : 0;
-}
-
-void parse_document(struct parser *parser, const struct format *format)
-{
-	struct preview *preview = preview_take(parser);
-
-	if (!format)
-		format = detect_format(parser, preview);
-	if (!check_format(parser, preview, format)) {
-		if (format->read)
-			format->read(parser, preview);
-		else
-			read_records(parser, preview, format);
+	parser->format = format;
+	if (preview && refuse_impostor(parser, preview))
+		return;
+	if (parser->options->column && !format->takes_column) {
+		refuse(parser->origin,
+		       "--column is for tables and JSON, and this is %s; leave it out",
+		       format->name);
+		return;
 	}
-	free(preview);
+	(format->read ?: read_records)(parser, preview);
 	if (parser->progress_shown)
 		fputs("\033[K", stderr);
+	names_conclude(parser);
+	if (parser->where && !format->takes_where && parser->listed.count)
+		refuse(parser->origin,
+		       "--where is for tables, JSON and databases, and this is %s; leave it out",
+		       format->name);
 }

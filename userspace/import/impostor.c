@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "import/format.h"
+#include "lib/state/state.h"
 
 static bool is_tag_char(char c)
 {
@@ -36,8 +37,22 @@ int refuse_markup(struct parser *parser, struct span line)
 	return 0;
 }
 
+bool is_complaint(struct span text)
+{
+	static const char *const phrases[] = {
+		"your ip",	  "your address",  "rate limit",    "too many requests",
+		"api key",	  "api_key",	   "apikey",	    "quota exceeded",
+		"limit exceeded", "limit reached", "invalid token", "invalid key",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(phrases); i++)
+		if (span_contains(text, phrases[i]))
+			return true;
+	return false;
+}
+
 /* A server's complaint may name the address that asked, which is the user's own. */
-static bool is_complaint(const struct preview *preview)
+static bool only_complains(const struct preview *preview)
 {
 	unsigned int entries = 0;
 	bool complains = false;
@@ -51,10 +66,7 @@ static bool is_complaint(const struct preview *preview)
 		/* What is quoted or follows an entry's end is a note. */
 		for (const char *sign = "#;=\""; *sign; sign++)
 			line.end = span_find(line, *sign);
-		complains |= span_contains(line, "your ip") ||
-			     span_contains(line, "your address") ||
-			     span_contains(line, "rate limit") ||
-			     span_contains(line, "too many requests");
+		complains |= is_complaint(line);
 	}
 	return complains && entries <= 2;
 }
@@ -77,10 +89,10 @@ static bool is_json_fragment(struct span line)
 	return span_starts(line, "\":");
 }
 
-int refuse_complaint(struct parser *parser, const struct preview *preview)
+static int refuse_complaint(struct parser *parser, const struct preview *preview)
 {
 	if (preview->nr_lines &&
-	    (is_failed_response(preview->lines[0].text) || is_complaint(preview)))
+	    (is_failed_response(preview->lines[0].text) || only_complains(preview)))
 		return refuse(
 			parser->origin,
 			"it is an error message (\"%.*s\"), not an address list; check the URL and any key or quota",
@@ -88,7 +100,7 @@ int refuse_complaint(struct parser *parser, const struct preview *preview)
 	return 0;
 }
 
-int refuse_stray_json(struct parser *parser, const struct preview *preview)
+static int refuse_stray_json(struct parser *parser, const struct preview *preview)
 {
 	for (size_t i = 0; i < preview->nr_lines && !begins_with_entry(preview->lines[i].text); i++)
 		if (is_json_fragment(preview->lines[i].text))
@@ -97,6 +109,38 @@ int refuse_stray_json(struct parser *parser, const struct preview *preview)
 				"line %" PRIu64
 				" is JSON, but the file does not begin as JSON does; remove what stands before the document, or download it again",
 				preview->lines[i].number);
+	return 0;
+}
+
+/* A page begins where the list should; further down it may be a note or a name. */
+static int refuse_page(struct parser *parser, const struct preview *preview)
+{
+	for (size_t i = 0; i < preview->nr_lines && i <= MAX_TITLES; i++) {
+		struct span line = preview->lines[i].text;
+
+		if ((!has_entry(line) || *line.p == '<') && refuse_markup(parser, line))
+			return -1;
+		if (has_entry(line))
+			break;
+	}
+	return 0;
+}
+
+int refuse_impostor(struct parser *parser, const struct preview *preview)
+{
+	const struct format *format = parser->format;
+	bool guessed = !parser->options->format;
+
+	if (preview->nr_lines && span_starts(preview->lines[0].text, STATE_MAGIC))
+		return refuse(
+			parser->origin,
+			"it is a saved state, which holds every list, allow lists too; use 'bloomnfctl restore'");
+	if (!format->is_structured && refuse_page(parser, preview))
+		return -1;
+	if (guessed && format == &text_format && refuse_complaint(parser, preview))
+		return -1;
+	if (guessed && (format == &text_format || format == &table_format))
+		return refuse_stray_json(parser, preview);
 	return 0;
 }
 

@@ -6,14 +6,17 @@
 #include "import/lex/fold.h"
 #include "import/parser.h"
 
-static int check_counts(struct parser *parser)
+int parser_check_limits(struct parser *parser)
 {
-	const struct tally *tally = &parser->tally;
-
-	if (parser->earlier_entries + tally->entries > MAX_ENTRIES_MILLIONS * UINT64_C(1000000))
+	if (parser->earlier_entries + parser->nr_read > MAX_ENTRIES_MILLIONS * UINT64_C(1000000))
 		return refuse(parser->origin,
 			      "there are more entries than the limit of %d million; split the list",
 			      MAX_ENTRIES_MILLIONS);
+	if (parser->left_out[LEFT_UNBLOCKED] > MAX_EXCEPTIONS_MILLIONS * UINT64_C(1000000))
+		return refuse(
+			parser->origin,
+			"the addresses that it does not block pass the limit of %d million; remove them",
+			MAX_EXCEPTIONS_MILLIONS);
 	return parser->origin->refused ? -1 : 0;
 }
 
@@ -29,7 +32,7 @@ static void show_progress(struct parser *parser)
 		return;
 	if (parser->progress_due) {
 		fprintf(stderr, "%" PRIu64 " entries read\r",
-			parser->earlier_entries + parser->tally.entries);
+			parser->earlier_entries + parser->nr_read);
 		parser->progress_shown = true;
 	}
 	parser->progress_due = tenths + 3;
@@ -37,9 +40,9 @@ static void show_progress(struct parser *parser)
 
 int parser_refill(struct parser *parser)
 {
-	if (check_counts(parser))
+	if (parser_check_limits(parser))
 		return -1;
-	if (parser->tally.skipped_lines > parser->tally.entries + MAX_SKIPPED_LEAD)
+	if (parser->skipped_lines > parser->nr_read + MAX_SKIPPED_LEAD)
 		return parser_finish(parser);
 	if (parser->options->progress)
 		show_progress(parser);
@@ -94,183 +97,109 @@ bool parser_line(struct parser *parser, struct span *line)
 	parser->unterminated = p == stream->end;
 	stream->pos = p + !parser->unterminated + (p[0] == '\r' && p[1] == '\n');
 	*line = special ? fold(start, len) : (struct span){ start, p };
+	parser->text = *line;
 	return true;
+}
+
+void parser_quote(const struct parser *parser, struct quote *quote)
+{
+	if (quote->number)
+		return;
+	quote->number = parser->line;
+	span_copy(span_trim(parser->text), quote->text, sizeof(quote->text));
+}
+
+bool parser_seeks(const struct parser *parser, const struct range *range)
+{
+	const struct read_options *options = parser->options;
+
+	return options->found && (!options->sought || range_overlaps(range, options->sought));
 }
 
 void parser_add(struct parser *parser, const struct range *range)
 {
-	size_t count = parser->set->count[range->family];
-
-	parser->tally.entries++;
-	/* One line repeated packs to almost nothing, and must not fill the memory. */
-	if (count) {
-		struct range last = addrset_get(parser->set, range->family, count - 1);
-
-		if (!u128_cmp(last.first, range->first) && !u128_cmp(last.last, range->last))
-			return;
-	}
-	or_exit(addrset_add(parser->set, range));
-}
-
-void parser_join(struct parser *parser, const struct range *range, unsigned int parts)
-{
-	parser_add(parser, range);
-	parser->tally.entries -= parts;
+	parser->nr_read++;
+	intake_add(parser->into, range);
+	if (parser_seeks(parser, range))
+		intake_note(parser->into, range, parser->options->sought, parser->line,
+			    parser->text);
 }
 
 void parser_skip(struct parser *parser, struct span text, const char *reason)
 {
-	struct tally *tally = &parser->tally;
-
-	if (tally->skipped < NR_REPORTS) {
+	if (parser->skipped < NR_REPORTS) {
 		text = span_trim(text);
-		snprintf(parser->reports[tally->skipped], REPORT_SIZE,
+		snprintf(parser->reports[parser->skipped], REPORT_SIZE,
 			 "%" PRIu64 ": %s: \"%.*s\"%s", parser->line, reason, SPAN_ARGS(text),
 			 span_has(text, '\0') ? " and a NUL byte" : "");
 	}
-	tally->skipped++;
-	tally->skipped_lines += tally->last_skipped_line != parser->line;
-	tally->last_skipped_line = parser->line;
-}
-
-void parser_doubt(struct parser *parser, enum doubt doubt, struct span text, const char *reading)
-{
-	if (!parser->tally.doubts[doubt]++)
-		snprintf(parser->first_doubts[doubt], REPORT_SIZE,
-			 "%" PRIu64 ": \"%.*s\" is read as %s", parser->line, SPAN_ARGS(text),
-			 reading);
+	parser->skipped++;
+	parser->skipped_lines += parser->last_skipped_line != parser->line;
+	parser->last_skipped_line = parser->line;
 }
 
 static void take_entry(struct parser *parser, const struct word *word)
 {
 	char prefix[RANGE_TEXT_SIZE];
 
-	if (word->host_bits && range_is_vast(&word->range)) {
+	if (word->negated) {
+		parser->left_out[LEFT_UNBLOCKED]++;
+		intake_except(parser->into, &word->range, false);
+		return;
+	}
+	if (word->host_bits && range_is_vast(&word->range) && !parser->vast_prefixes++) {
 		range_format(&word->range, prefix);
-		parser_doubt(parser, VAST_PREFIX, word->text, prefix);
+		snprintf(parser->first_vast_prefix, REPORT_SIZE,
+			 "%" PRIu64 ": \"%.*s\" is read as %s", parser->line, SPAN_ARGS(word->text),
+			 prefix);
 	}
 	parser_add(parser, &word->range);
 }
 
 void parser_take(struct parser *parser, const struct word *word)
 {
+	const char *error = NULL;
+
 	if (word->kind != WORD_ENTRY)
-		parser_skip(parser, word->text, word->error ? word->error : "not an IP address");
+		error = word->error ?: "not an IP address";
 	else if (word->wildcard)
-		parser_skip(parser, word->text, "a wildcard mask counts only in a deny rule");
+		error = "a wildcard mask counts only in a deny rule";
 	else if (word->host_bits && parser->unterminated)
-		parser_skip(
-			parser, word->text,
-			"host bits are set and the line has no end, so the file may be truncated");
-	else
+		error = "host bits are set and the line has no end, so the file may be truncated";
+	if (!error) {
 		take_entry(parser, word);
+		return;
+	}
+	parser->malformed++;
+	parser_skip(parser, word->text, error);
 }
 
-struct mark parser_mark(const struct parser *parser)
+void parser_pass_over(struct parser *parser, struct span text)
 {
-	return (struct mark){ parser->tally,
-			      { parser->set->count[IPV4], parser->set->count[IPV6] } };
+	parser->left_out[LEFT_UNBLOCKED] += count_entries(text);
 }
 
-void parser_rewind(struct parser *parser, const struct mark *mark)
+void parser_retract(struct parser *parser, const struct mark *mark, enum left_out why)
 {
-	parser->tally = mark->tally;
-	parser->set->count[IPV4] = mark->count[IPV4];
-	parser->set->count[IPV6] = mark->count[IPV6];
+	parser->left_out[why] += intake_retract(parser->into, mark);
 }
 
-void parser_retract(struct parser *parser, const struct mark *mark)
+void parser_spare(struct parser *parser, const struct mark *mark)
 {
-	parser->opposites += parser->tally.entries - mark->tally.entries;
-	parser_rewind(parser, mark);
+	parser->left_out[LEFT_UNBLOCKED] += intake_reverse(parser->into, mark, false);
 }
 
-static bool is_named(struct span name, const char *string)
+void parser_delete(struct parser *parser, const struct mark *mark)
 {
-	return span_len(name) == strlen(string) && !memcmp(name.p, string, span_len(name));
+	parser->left_out[LEFT_UNBLOCKED] += intake_reverse(parser->into, mark, true);
 }
 
-bool parser_wants_set(struct parser *parser, struct span name, enum family family)
+void parser_judge(struct parser *parser, const struct mark *mark, enum verdict verdict)
 {
-	char *known = parser->set_names[family];
-
-	if (parser->options->set && !is_named(name, parser->options->set))
-		return false;
-	if (!*known)
-		snprintf(known, SET_NAME_SIZE, "%.*s", (int)span_len(name), name.p);
-	if (is_named(name, known))
-		return true;
-	refuse(parser->origin,
-	       "it holds several %s sets (%s, %.*s), and one may be an allow list; pick one with --set NAME",
-	       family == IPV4 ? "IPv4" : "IPv6", known, SPAN_ARGS(name));
-	return false;
-}
-
-static void report_left_out(const struct parser *parser, uint64_t count, const char *what)
-{
-	if (count)
-		notice("%s: left out %s: %" PRIu64, parser->origin->name, what, count);
-}
-
-static void report_doubt(const struct parser *parser, enum doubt doubt, const char *advice)
-{
-	if (parser->tally.doubts[doubt])
-		notice("%s:%s; %s (%" PRIu64 " in all)", parser->origin->name,
-		       parser->first_doubts[doubt], advice, parser->tally.doubts[doubt]);
-}
-
-static void report(const struct parser *parser)
-{
-	uint64_t skipped = parser->tally.skipped;
-
-	for (uint64_t i = 0; i < skipped && i < NR_REPORTS; i++)
-		notice("%s:%s", parser->origin->name, parser->reports[i]);
-	if (skipped > NR_REPORTS)
-		notice("%s: %" PRIu64 " more skipped, %" PRIu64 " in all", parser->origin->name,
-		       skipped - NR_REPORTS, skipped);
-	report_doubt(parser, VAST_PREFIX, "check the prefix length");
-	report_doubt(parser, RANGE_IN_WORDS, "write a range as FIRST-LAST");
-	report_left_out(parser, parser->tally.entries ? parser->opposites : 0,
-			"addresses that it allows, deletes or does not block as sources");
-	report_left_out(parser, parser->titled, "addresses in the titles above the list");
-	report_left_out(parser, parser->timeouts, "timeouts (these entries will not expire)");
-	report_left_out(parser, parser->ports, "ports (these entries will match on every port)");
-}
-
-static int refuse_no_entries(struct parser *parser)
-{
-	const char *set = parser->options->set;
-
-	if (set && !*parser->set_names[IPV4] && !*parser->set_names[IPV6])
-		return refuse(parser->origin, "it has no set of addresses named %s; check --set",
-			      set);
-	if (parser->opposites)
-		return refuse(
-			parser->origin,
-			"it holds no address to list, only ones that it allows, deletes or disables; put those that you mean in a plain list");
-	return refuse(
-		parser->origin,
-		"it holds no address, so it is empty or not an address list; check the file or the download");
-}
-
-int parser_finish(struct parser *parser)
-{
-	const struct tally *tally = &parser->tally;
-
-	if (check_counts(parser))
-		return -1;
-	report(parser);
-	if (!tally->entries)
-		return refuse_no_entries(parser);
-	if (tally->skipped_lines > tally->entries)
-		return refuse(
-			parser->origin,
-			"most lines hold no address (%" PRIu64 " skipped, %" PRIu64
-			" read), so it is not an address list; check the file or the download",
-			tally->skipped_lines, tally->entries);
-	if (tally->skipped && parser->options->strict)
-		return refuse(
-			parser->origin,
-			"--strict allows nothing to be skipped; correct the lines above, or leave the option out");
-	return 0;
+	if (verdict == VERDICT_ALLOW)
+		parser_spare(parser, mark);
+	else if (verdict == VERDICT_DELETE)
+		parser_delete(parser, mark);
+	else if (verdict == VERDICT_OTHER)
+		parser_retract(parser, mark, LEFT_UNBLOCKED);
 }

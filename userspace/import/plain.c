@@ -64,7 +64,7 @@ static inline const char *pass_line_end(const char *p)
 
 static size_t read_batch(struct parser *parser)
 {
-	struct addrset *set = parser->set;
+	struct addrset *set = &parser->listed.set;
 	struct range4 *out = set->v4 + set->count[IPV4];
 	struct range4 range, previous = { 1, 0 };
 	const char *p = parser->stream->pos, *next;
@@ -75,7 +75,7 @@ static size_t read_batch(struct parser *parser)
 		next = next ? pass_line_end(next) : NULL;
 		if (!next)
 			break;
-		/* As in parser_add(), a repeated line takes no memory. */
+		/* One line repeated packs to almost nothing, and must not fill the memory. */
 		*out = range;
 		out += (range.first != previous.first) | (range.last != previous.last);
 		previous = range;
@@ -93,11 +93,12 @@ size_t read_plain_lines(struct parser *parser)
 	do {
 		for (; *stream->pos == '\n'; stream->pos++)
 			parser->line++;
-		or_exit(addrset_reserve(parser->set, IPV4, BATCH));
+		or_exit(addrset_reserve(&parser->listed.set, IPV4, BATCH));
 		batch = read_batch(parser);
 		entries += batch;
 	} while (batch);
 	parser->line += entries;
-	parser->tally.entries += entries;
+	parser->nr_read += entries;
+	parser->listed.count += entries;
 	return entries;
 }

@@ -125,7 +125,8 @@ static bool is_mistyped(struct span line)
 
 bool may_be_title(struct span line)
 {
-	return !begins_with_entry(line) && !is_mistyped(line);
+	return !begins_with_entry(line) && !is_mistyped(line) &&
+	       !(span_last(line) == ',' && has_entry(line));
 }
 
 uint64_t preview_titles(const struct preview *preview, bool (*test)(struct span line))

@@ -8,6 +8,7 @@ struct row {
 	bool is_address[MAX_COLUMNS];
 	unsigned int width, addresses, texts;
 	bool loose, commented;
+	bool is_other_type; /* than an address, among mixed indicators */
 };
 
 bool survey_ignores(const struct survey *survey, struct span line)
@@ -58,6 +59,7 @@ static void add_cell(struct row *row, const struct cell *cell, char delimiter, s
 		row->addresses++;
 	} else if (span_has_alnum(text)) {
 		row->texts++;
+		row->is_other_type |= !row->addresses && is_other_type(text);
 		if (!cell->quoted)
 			row->loose |= row->addresses ? begins_with_entry(text) :
 						       count_entries(text);
@@ -129,6 +131,17 @@ static void try_banner(const struct preview *preview, const struct row *data, st
 		set_header(survey, &row);
 }
 
+/* A header may have a column "domain" too, but no domain in it. */
+static bool is_indicator(const struct row *row)
+{
+	for (unsigned int i = 0; i < row->width && row->is_other_type; i++)
+		if (is_host_name(row->cells[i]) || span_contains(row->cells[i], "://") ||
+		    (span_len(row->cells[i]) >= 32 &&
+		     skip_while(row->cells[i], is_hex) == row->cells[i].end))
+			return true;
+	return false;
+}
+
 /* @data is the first row with an address. Rows between it and the header are no titles. */
 static void find_header(const struct preview *preview, const struct row *data,
 			struct survey *survey)
@@ -138,7 +151,7 @@ static void find_header(const struct preview *preview, const struct row *data,
 	struct row row;
 
 	while (next_row(preview, survey, &index, &row) && row.number < data->number &&
-	       seen++ <= MAX_TITLES) {
+	       seen++ <= MAX_TITLES && !is_indicator(&row)) {
 		unsigned int score = header_score(&row, data);
 
 		if (score && score >= best) {
@@ -152,7 +165,7 @@ static void find_header(const struct preview *preview, const struct row *data,
 	try_banner(preview, data, survey);
 	if (seen > MAX_TITLES || survey->has_header)
 		return;
-	for (size_t i = 0; i < preview->nr_lines && preview->lines[i].number < data->number &&
+	for (size_t i = 0; i < preview->nr_lines && preview->lines[i].number < row.number &&
 			   may_be_title(preview->lines[i].text);
 	     i++)
 		survey->titles = preview->lines[i].number;
@@ -160,6 +173,8 @@ static void find_header(const struct preview *preview, const struct row *data,
 
 static void count_row(struct survey *survey, const struct row *row)
 {
+	struct word address;
+
 	survey->rows++;
 	survey->regular += row->width == survey->width;
 	survey->annotated += row->texts > 0;
@@ -169,6 +184,10 @@ static void count_row(struct survey *survey, const struct row *row)
 		survey->columns[i].filled += span_has_alnum(row->cells[i]);
 		survey->columns[i].addresses += row->is_address[i];
 		survey->columns[i].masks += resembles_mask(row->cells[i]);
+		survey->columns[i].address_types += is_address_type(row->cells[i]);
+		survey->columns[i].countries += is_country_code(row->cells[i]);
+		if (i && row->is_address[i - 1] && entry_whole(row->cells[i - 1], &address))
+			lengths_count(&survey->columns[i].lengths, address, row->cells[i]);
 	}
 }
 
@@ -181,7 +200,7 @@ static void survey_rows(const struct preview *preview, char delimiter, bool semi
 	*survey = (struct survey){ .delimiter = delimiter, .semicolon_rows = semicolon_rows };
 	while (next_row(preview, survey, &index, &row)) {
 		if (!row.addresses) {
-			survey->other_rows += survey->rows || row.loose;
+			survey->other_rows += (survey->rows || row.loose) && !row.is_other_type;
 			continue;
 		}
 		if (!survey->rows) {
@@ -209,8 +228,11 @@ static void survey_delimiter(const struct preview *preview, char delimiter, stru
 static bool holds_masks(const struct survey *survey, unsigned int index)
 {
 	const struct column *column = &survey->columns[index];
+	enum heading heading = heading_of(column->heading);
 
-	return heading_of(column->heading) == HEADS_MASK && column->masks * 2 > column->filled;
+	if (heading == HEADS_MASK)
+		return column->masks * 2 > column->filled;
+	return (heading == HEADS_LENGTH || !survey->has_header) && lengths_fit(&column->lengths);
 }
 
 unsigned int survey_masks(const struct survey *survey)
@@ -285,6 +307,24 @@ static bool is_table(const struct survey *survey)
 	       (count == 1 || survey->multiple > 1);
 }
 
+bool survey_lone_header(const struct preview *preview)
+{
+	struct span line = preview->lines[0].text;
+	unsigned int count = 0;
+	bool named = false;
+
+	if (preview->nr_lines != 1 || has_entry(line))
+		return false;
+	for (; span_len(line); count++) {
+		struct span heading = span_cut(&line, ',');
+
+		if (span_has(heading, ' '))
+			return false;
+		named |= names_address(heading);
+	}
+	return named && count > 1;
+}
+
 static bool has_block(const struct preview *preview)
 {
 	for (size_t i = 0; i < preview->nr_lines && !begins_with_entry(preview->lines[i].text); i++)
@@ -299,6 +339,19 @@ static bool uses(const struct preview *preview, char delimiter)
 		if (span_has(preview->rows[i].text, delimiter))
 			return true;
 	return false;
+}
+
+/* The first addresses of mixed indicators may come after the preview. */
+static void take_first_row_as_header(const struct preview *preview, struct survey *survey)
+{
+	size_t index = 0;
+	struct row row;
+
+	survey->delimiter = uses(preview, '\t') ? '\t' : ',';
+	if (!next_row(preview, survey, &index, &row))
+		return;
+	set_header(survey, &row);
+	survey->titles = preview->rows[index - 1].number;
 }
 
 bool survey_table(const struct preview *preview, bool forced, struct survey *survey)
@@ -316,5 +369,7 @@ bool survey_table(const struct preview *preview, bool forced, struct survey *sur
 	}
 	if (forced)
 		survey_delimiter(preview, BLANKS, survey);
+	if (forced && !survey->rows && !preview_mostly(preview, has_entry))
+		take_first_row_as_header(preview, survey);
 	return forced;
 }

@@ -10,7 +10,8 @@
 
 struct column {
 	struct span heading; /* in the preview */
-	unsigned int filled, addresses, masks; /* cells */
+	unsigned int filled, addresses, masks, countries, address_types; /* cells */
+	struct lengths lengths; /* of the addresses in the column before */
 };
 
 struct survey {
@@ -34,6 +35,8 @@ bool survey_table(const struct preview *preview, bool forced, struct survey *sur
 unsigned int survey_addresses(const struct survey *survey, unsigned int found[MAX_COLUMNS]);
 /* Returns the column of netmasks or prefix lengths, or MAX_COLUMNS. */
 unsigned int survey_masks(const struct survey *survey);
+/* Whether the preview is a header and no row. */
+bool survey_lone_header(const struct preview *preview);
 /* Finds the two address columns that are headed as the ends of a range. */
 bool survey_range(const struct survey *survey, unsigned int *first, unsigned int *last);
 /* Whether the table is to pass over @line, which does not continue a quoted cell. */

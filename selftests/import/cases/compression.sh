@@ -110,6 +110,11 @@ zip -qr feed.zip feed
 check 'a zip of lists and documents' gives '192.0.2.1 192.0.2.3' --strict feed.zip
 tar -cJf list feed
 check 'a tar of lists and documents' gives '192.0.2.1 192.0.2.3' --strict list
+check 'each member that is passed over is named' gives_saying '192.0.2.1 192.0.2.3' \
+	'README.txt.: passed over' list
+echo 192.0.2.5 >feed/licence-abusers.txt
+tar -cf licence.tar feed/a feed/licence-abusers.txt
+check 'a list named like paperwork' gives '192.0.2.1 192.0.2.5' licence.tar
 zip -q documents.zip feed/README.txt feed/notes
 check 'a zip without a list' refused 'nothing in it' documents.zip
 zip -q -P secret locked.zip feed/a

@@ -76,7 +76,7 @@ rejects 'strict' '192.0.2.1\nbad\n' '--strict' --strict
 rejects 'empty' '' 'empty'
 rejects 'only comments' '# 203.0.113.1\n\n' 'no address'
 rejects 'mostly other lines' '192.0.2.1\na.example\nb.example\n' 'most lines'
-rejects 'URLs' 'http://203.0.113.1/a\nhttp://203.0.113.2:81/b\n' 'no address'
+rejects 'URLs' 'http://203.0.113.1/a\nhttp://203.0.113.2:81/b\n' 'list of URLs'
 rejects 'a hosts file' '127.0.0.1 localhost\n0.0.0.0 a.example\n:: b.example\n' 'hosts file'
 rejects 'a hosts file with tabs' '0.0.0.0\ta.example\n0.0.0.0\tb.example\n' 'hosts file'
 rejects 'HTML' '\n<!-- x -->\n<HTML>\n203.0.113.1\n203.0.113.2\n' 'HTML'
@@ -119,8 +119,35 @@ reports 'host bits in a vast IPv6 prefix' '["2001:db8::/4"]' 2000::/4 'read as 2
 keeps_quiet 'ordinary prefixes' '224.0.0.0/3\n10.1.2.3/8\nfc00::/7\n2001:db8::/16\n' \
 	'10.0.0.0/8 224.0.0.0/3 2001::/16 fc00::/7'
 for joint in to through; do
-	reports "a range with '$joint'" "192.0.2.0 $joint 192.0.2.255\n" '192.0.2.0 192.0.2.255' \
-		'list:1: .*write a range as FIRST-LAST' --strict
+	reports "a range with '$joint'" "192.0.2.1\n203.0.113.0 $joint 203.0.113.255\n" 192.0.2.1 \
+		'list:2: .*write a range as FIRST-LAST'
 done
-keeps_quiet 'no range in words' '192.0.2.9 to 192.0.2.1\n' '192.0.2.1 192.0.2.9'
 rejects 'only ranges in words' '192.0.2.0 to 192.0.2.9\n192.0.2.20 to 192.0.2.29\n' 'FIRST-LAST'
+
+for footer in 'Total found: 12.' 'Added: 12.' 'emails: 10.1.' 'Blocked 12'; do
+	reports "the footer '$footer'" "192.0.2.1\n192.0.2.3\n$footer\n" '192.0.2.1 192.0.2.3' 'list:3: '
+done
+reads 'an exception' '!192.0.2.1\n192.0.2.0/30\n' '192.0.2.0 192.0.2.2/31'
+reads 'an entry inside an exception' '192.0.2.0/24\n! \n!192.0.2.0/25\n192.0.2.9\n' \
+	'192.0.2.9 192.0.2.128/25'
+reads 'a verb that spares' '192.0.2.0/30\nwhitelist 192.0.2.0/31\n192.0.2.9\n192.0.2.9 unban\n' \
+	192.0.2.2/31
+reads "BIRD's longer prefixes" 'define BAD = [ 192.0.2.0/25+,\n198.51.100.0/24+ ];\n' \
+	'192.0.2.0/25 198.51.100.0/24'
+reads 'lengths after a blank' 'bad {\n 192.0.2.0 25,\n 2001:db8:: 32\n}\n' '192.0.2.0/25 2001:db8::/32'
+reads 'counts after a blank' '192.0.2.0 24\n192.0.2.7 12\n' '192.0.2.0 192.0.2.7'
+reads 'a named mask' 'net=192.0.2.0 netmask=255.255.255.128\n' 192.0.2.0/25
+reads 'an entry repeated in its note' '192.0.2.1 host 192.0.2.1\n192.0.2.3 host 192.0.2.3\n' \
+	'192.0.2.1 192.0.2.3'
+rejects 'integers' '3221225985\n3221225987\n' 'integers'
+for line in 'ignoreip = 203.0.113.1 203.0.113.2' 'sshd[7]: Accepted key for root from 203.0.113.1' \
+	'trusted_proxies: [203.0.113.1]' 'flow src=192.0.2.9 dst=203.0.113.1' 'nameserver 203.0.113.1' \
+	'host 203.0.113.1 action=allow' 'allow-query { 203.0.113.1; };' 'AllowedIPs = 203.0.113.0/24'; do
+	rejects "a sign in '$line'" "ban 192.0.2.1\n$line\n" 'line 2 .*--format any'
+done
+reads 'the way out of a sign' 'ban 192.0.2.1\nignoreip = 192.0.2.3 # 203.0.113.1\n' \
+	'192.0.2.1 192.0.2.3' --format any
+rejects 'an allowed block' 'acl trusted {\n203.0.113.1;\n};\n' 'line 1 .*allowed'
+rejects 'an allowed array' 'BAD=(\n192.0.2.1\n)\nWHITELIST=(\n203.0.113.1\n)\n' 'line 4 .*allowed'
+rejects 'a note that allows' '192.0.2.1\n203.0.113.1 whitelisted, our office\n' 'line 2 '
+rejects 'an allow section in a ruler' '192.0.2.1\n--- Allowed IPs ---\n203.0.113.1\n' 'line 2 .*allowed'

@@ -76,3 +76,16 @@ progress_on_terminal()
 }
 
 check 'progress on a terminal' progress_on_terminal
+
+check 'XML nesting' endless 16 'limit of 64 levels' repeat '<rss>' '<a>'
+check 'XML tag' endless 64 'limit of 8 MiB' repeat '<rss a="' aaaaaaaa
+check 'sets' endless 64 'limit of 100000' seq -f 'add s%.0f 192.0.2.1' 1e9
+
+one_document()
+{
+	printf '{"data":[%s]}' "$(seq -f '{"ip":"192.0.2.1","seen":[1,2],"id":%.0f},' 200000)" >list
+	gives 192.0.2.1 list
+	peak_below_mib 24
+}
+
+check 'a JSON document is not held in memory' one_document

@@ -21,7 +21,8 @@ COMMIT\n' '192.0.2.1 192.0.2.3 192.0.2.5 192.0.2.7 192.0.2.8/31'
 reads 'an iptables script' '#!/bin/sh
 iptables -F
 /sbin/iptables -I INPUT -s 192.0.2.1 -j DROP
-iptables -A OUTPUT -d 192.0.2.3 -j DROP
+iptables -A OUTPUT -d 203.0.113.4 -j DROP
+iptables -C INPUT -s 203.0.113.5 -j DROP || iptables -A INPUT -s 192.0.2.3 -j DROP
 sudo iptables -D INPUT -s 203.0.113.1 -j DROP
 /sbin/iptables -D INPUT -s 203.0.113.3 -j DROP
 iptables -A INPUT -s 203.0.113.2 \\
@@ -62,14 +63,16 @@ ip access-list extended bad
  10 deny ip 198.51.100.0 0.0.0.255 any
  20 permit ip 203.0.113.0 0.0.0.255 any\n' '192.0.2.0/25 192.0.2.200 198.51.100.0/24'
 reads 'null routes' 'ip route add blackhole 192.0.2.0/25
-route add -net 198.51.100.0 netmask 255.255.255.0 gw 203.0.113.1
+route add -net 198.51.100.0 netmask 255.255.255.0 reject
+ip route add 203.0.113.0/25 via 203.0.113.129
+ip route add blackhole 203.0.113.0/24
 ip route del blackhole 203.0.113.0/24\n' '192.0.2.0/25 198.51.100.0/24'
 reads 'netsh' 'netsh advfirewall firewall add rule name="a" action=block remoteip=192.0.2.1,192.0.2.3
 netsh advfirewall firewall add rule name="b" remoteip=203.0.113.1 action=allow\n' \
 	'192.0.2.1 192.0.2.3'
 reads 'RouterOS' '/ip firewall address-list
 remove [find address=203.0.113.1]
-add address=192.0.2.1 comment=allow list=allow
+add address=192.0.2.1 comment=allow list=bad
 :do { add address=192.0.2.3 list=bad } on-error={}
 add address=203.0.113.2 comment="a long one that the export br\\
     eaks" disabled=yes list=bad
@@ -114,8 +117,10 @@ LOG   all  --  203.0.113.3  0.0.0.0/0
 DROP  all      2001:db8::1  ::/0\n' '192.0.2.1 2001:db8::1'
 reads 'a rule for any source' '-A INPUT -s 0.0.0.0/0 -p tcp --dport 23 -j DROP
 -A INPUT -s 192.0.2.1 -j DROP\n' 192.0.2.1
-reads 'gateways' 'ip route 192.0.2.0 255.255.255.0 203.0.113.1
-route add 198.51.100.0 mask 255.255.255.0 203.0.113.2\n' '192.0.2.0/24 198.51.100.0/24'
+routes='ip route 192.0.2.0 255.255.255.0 203.0.113.1
+route add 198.51.100.0 mask 255.255.255.0 203.0.113.2\n'
+rejects 'routes to gateways' "$routes" '--format route'
+reads 'the destinations of routes' "$routes" '192.0.2.0/24 198.51.100.0/24' --format route
 reads 'one line of a firewall log' 'fw kernel: [UFW BLOCK] SRC=192.0.2.1 DST=203.0.113.1\n' 192.0.2.1
 reads 'Snort' 'alert ip [192.0.2.1,192.0.2.3] any -> any any (msg:"like 203.0.113.1"; sid:1;)\n' \
 	'192.0.2.1 192.0.2.3'
@@ -126,3 +131,109 @@ reads "fail2ban's log" 'NOTICE [sshd] Ban 192.0.2.1\nNOTICE [sshd] Unban 203.0.1
 reads '"IP" as a label' 'IP address 192.0.2.1 will not accept mail\nip: 192.0.2.3 (pass spray)\n' \
 	'192.0.2.1 192.0.2.3'
 reports 'opposites are counted' 'allow 203.0.113.1;\ndeny 192.0.2.1;\n' 192.0.2.1 'allows.*: 1$' --strict
+
+reads 'iptables chains' '-A INPUT -s 192.0.2.1 -j PESTS\n-A INPUT -s 203.0.113.1 -j FRIENDS
+-A INPUT -s 203.0.113.2\n-A INPUT -s 192.0.2.3 -j LOGDROP\n-A INPUT -s 203.0.113.3 -j ELSEWHERE
+-A PESTS -m limit --limit 1/s -j LOG\n-A PESTS -j DROP\n-A FRIENDS -j ACCEPT\n' '192.0.2.1 192.0.2.3'
+reports 'iptables conditions' '[0:0] -A INPUT -s 192.0.2.1 -j DROP
+-A INPUT -s 203.0.113.1 -m conntrack --ctstate INVALID -j DROP
+-A INPUT -s 203.0.113.2 -m hashlimit --hashlimit-above 5/s -j DROP\n' 192.0.2.1 'condition.*: 2$' --strict
+reports 'a name as the source' '-A INPUT -s 192.0.2.1 -j DROP\n-A INPUT -s a.example -j DROP\n' \
+	192.0.2.1 'list:2: .*name'
+rejects 'an address outside the rules' 'ME=203.0.113.1\niptables -A INPUT -s 192.0.2.1 -j DROP\n' \
+	'line 1 .*outside the rules'
+rejects 'an ipset that iptables accepts' 'ipset add a 203.0.113.1
+iptables -A INPUT -m set --match-set a src -j ACCEPT\n' 'line 2 .*--set a'
+reads 'iptables -L with chains' 'Chain INPUT (policy DROP)\ntarget prot opt source destination
+PESTS all -- 192.0.2.1 0.0.0.0/0\n all -- 203.0.113.1 0.0.0.0/0
+DROP all -- 203.0.113.2 0.0.0.0/0 ctstate INVALID\n\nChain OUTPUT (policy ACCEPT)
+DROP all -- 203.0.113.3 0.0.0.0/0\n\nChain PESTS (1 references)\nDROP all -- 0.0.0.0/0 0.0.0.0/0\n' 192.0.2.1
+reads 'ufw destinations' 'To Action From\n-- ------ ----\n[ 1] 203.0.113.1 80/tcp DENY IN 192.0.2.1
+[ 2] 203.0.113.2 DENY OUT Anywhere (out)\n[ 3] Anywhere (v6) REJECT IN 2001:db8::1 # ALLOW\n' \
+	'192.0.2.1 2001:db8::1'
+reads 'firewalld zones' 'firewall-cmd --permanent --zone=drop --add-source=192.0.2.1
+firewall-cmd --zone=trusted --add-source=203.0.113.1\nfirewall-cmd --ipset=a --add-entry=192.0.2.3
+  target: DROP\n  sources: 192.0.2.5\n  target: default\n  sources: 203.0.113.2\n' \
+	'192.0.2.1 192.0.2.3 192.0.2.5'
+reads "firewalld's XML" '<?xml version="1.0"?>\n<zone><source address="203.0.113.1"/>
+<rule><source address="192.0.2.1"/><destination address="203.0.113.2"/><log><limit value="1/m"/></log>
+<drop/></rule><rule><source address="203.0.113.3" invert="True"/><drop/></rule>
+<rule><source address="203.0.113.4"/><accept/></rule></zone>' 192.0.2.1
+reads 'csf.deny' 'Include /etc/csf/more\n192.0.2.1 # lfd: from 203.0.113.1\ntcp|in|d=23|s=0.0.0.0/0
+tcp|in|d=22|s=192.0.2.3 # ssh\nudp|out|d=53|d=203.0.113.2\ntcp:in:d=80:s=192.0.2.5\n' \
+	'192.0.2.1 192.0.2.3 192.0.2.5'
+reads 'Apache sections' 'ServerName 203.0.113.1\n<RequireAll>\nRequire all granted\n<RequireNone>
+Require ip 192.0.2.1\n</RequireNone>\n</RequireAll>\nOptions -Indexes\nRewriteEngine On\n' 192.0.2.1
+reads 'an nginx server' 'server {\n listen 203.0.113.1:80;\n set_real_ip_from 203.0.113.2;\n root /a;
+ allow 192.0.2.0/31;\n deny 192.0.2.0/30;\n deny all;\n}\n' 192.0.2.2/31
+# shellcheck disable=SC2016
+{
+	rejects 'an nginx geo that spares' 'geo $limit {\ndefault 1;\n203.0.113.0/24 0;\n}\n' 'no address to list'
+	rejects 'an nginx geo of friends' 'geo $whitelist {\ndefault 0;\n203.0.113.1 1;\n}\n' 'other than blocking'
+	reads 'pf macros' 'me = "203.0.113.1"\nbad = "{ 192.0.2.1 192.0.2.3 }"\nset skip on lo
+block in quick from $bad to $me\nblock out from 203.0.113.2\npass in from any to $me port 22\n' \
+		'192.0.2.1 192.0.2.3'
+	reads 'Snort destinations' 'alert ip $HOME_NET any -> [192.0.2.1,192.0.2.3] any (sid:1;)
+alert tcp 192.0.2.5 any -> 203.0.113.1 22 (sid:2;)\npass ip 203.0.113.2 any -> any any (sid:3;)
+alert http any any -> any any (content:"192.0.2.7"; http_host; sid:4;)
+alert tcp 203.0.113.3 any -> any any (content:"203.0.113.4"; sid:5;)\n' \
+		'192.0.2.1 192.0.2.3 192.0.2.5 192.0.2.7'
+	reads 'an rbldnsd zone' '$SOA 60 a.example b.example 1 1 1 1 1\n:127.0.0.2:$ is listed
+192.0.2 also 203.0.113.1\n!192.0.2.128/25\n' 192.0.2.0/25
+}
+pf_tables='table <bad> { 192.0.2.1 }\ntable <good> {\n192.0.2.3\n}\nblock from <bad>\npass from <good>\n'
+rejects 'two pf tables' "$pf_tables" 'bad, good.*--set'
+reads 'one of two pf tables' "$pf_tables" 192.0.2.1 --set bad
+rejects 'a pf table that passes' 'table <a> { 203.0.113.1 }\nblock in from ! <a>\n' 'line 2 .*--set a'
+reads 'pfctl' 'pfctl -t a -T add 192.0.2.1 203.0.113.1\npfctl -t a -T delete 203.0.113.1\n' 192.0.2.1
+reads 'ipfw' 'ipfw -q add 10 deny ip from 192.0.2.1 to 203.0.113.1\nipfw table 1 add 192.0.2.3
+00020 allow tcp from 203.0.113.2 to me\n00030 deny ip from table(1) to any\n' '192.0.2.1 192.0.2.3'
+reads 'a Cisco prefix list' 'ip prefix-list A seq 5 deny 192.0.2.0/24 le 32
+ip prefix-list A seq 9 permit 0.0.0.0/0 le 32\ninterface Vlan1\n ip address 203.0.113.1 255.255.255.0
+ip route 198.51.100.0 255.255.255.0 Null0\n' '192.0.2.0/24 198.51.100.0/24'
+reads 'PowerShell' 'New-NetFirewallRule -DisplayName "a b" -Action Block -RemoteAddress 192.0.2.1
+New-NetFirewallRule -Direction Outbound -Action Block -RemoteAddress 203.0.113.1\n' 192.0.2.1
+rejects 'two RouterOS lists' 'add list=bad address=192.0.2.1\nadd list="our office" address=203.0.113.1\n' \
+	'bad, our office.*--set'
+reads 'a RouterOS export' '/ip address\nadd address=203.0.113.1/24 interface=ether1\n/ip firewall filter
+add action=drop chain=input src-address=192.0.2.1\nadd action=accept chain=input src-address=203.0.113.2
+/ip route\nadd dst-address=192.0.2.3 type=blackhole\nadd dst-address=0.0.0.0/0 gateway=203.0.113.3\n' \
+	'192.0.2.1 192.0.2.3'
+reads 'EXCEPT inside a network' 'ALL: 192.0.2. EXCEPT 192.0.2.128/25\n' 192.0.2.0/25
+reads 'a Postfix table' '192.0.2.0/31 DUNNO\n192.0.2.0/30 REJECT from 203.0.113.1\n198.51.100 550 no
+a.example REJECT\n203.0.113.2 HOLD\n' '192.0.2.2/31 198.51.100.0/24'
+reads 'Tor' 'ExitNode 00FF\nPublished 2025-01-01 10:00:00\nExitAddress 192.0.2.1 2025-01-01 10:00:00\n' \
+	192.0.2.1
+reads 'what fail2ban finds and ignores' 'fail2ban.filter [1]: INFO [sshd] Found 203.0.113.1 - 2025-01-01
+fail2ban.filter [1]: INFO [sshd] Ignore 203.0.113.2 by ip\nfail2ban.actions [1]: NOTICE [a] Ban 203.0.113.3
+fail2ban.actions [1]: NOTICE [a] Unban 203.0.113.3\nfail2ban.actions [1]: NOTICE [a] Restore Ban 192.0.2.1\n' \
+	192.0.2.1
+reads "fail2ban's status" 'Status for the jail: sshd\n|- Filter\n|  \x60- Total failed:\t9
+\x60- Actions\n   \x60- Banned IP list:\t192.0.2.1 192.0.2.3\n' '192.0.2.1 192.0.2.3'
+reads 'a packet log' 'fw [UFW BLOCK] IN=a OUT= SRC=192.0.2.1 DST=203.0.113.1
+fw [UFW ALLOW] IN=a OUT= SRC=203.0.113.2 DST=203.0.113.1
+fw [UFW BLOCK] IN= OUT=a SRC=203.0.113.1 DST=203.0.113.3\n' 192.0.2.1
+reads 'a number in an Apache note' 'deny from 192.0.2.1 12 attempts\ndeny from 192.0.2.3 (5 hits)\n' \
+	'192.0.2.1 192.0.2.3'
+reports 'an Apache pattern' 'deny from 192.0.2.1\nRewriteCond %{REMOTE_ADDR} ^203\\.0\n' 192.0.2.1 'list:2: '
+# shellcheck disable=SC2016
+{
+	geo='geo $a {\ndefault 0;\n192.0.2.1 1;\n}\n'
+	rejects 'an nginx geo of unknown purpose' "$geo"'if ($a = 0) { return 403; }\n' 'line 1 .*--set a'
+	reads 'an nginx geo that is turned away' "$geo"'if ($a) {\nreturn 444;\n}\n' 192.0.2.1
+}
+reads "a geo block's include" '192.0.2.1 1;\n203.0.113.1 0;\n' 192.0.2.1
+reads 'Postfix exceptions first' '203.0.113.1 OK our partner\n203.0.113.2 ok\n192.0.2.1 reject\n' 192.0.2.1
+reads 'attacks named like verdicts' '192.0.2.1 SPAM\n192.0.2.3 RELAY\n' '192.0.2.1 192.0.2.3'
+reads 'the own network kept from a destination' '-A FORWARD -s 192.168.1.0/24 -d 203.0.113.1 -j DROP
+block from 10.0.0.0/8 to 203.0.113.1\n-A INPUT -s 192.0.2.1 -j DROP\n' 192.0.2.1
+reads 'chains that pass some traffic or lead on' '-A INPUT -s 203.0.113.1 -j OFFICE\n-A INPUT -s 192.0.2.1 -j A
+-A OFFICE -p tcp --dport 22 -j ACCEPT\n-A OFFICE -j DROP\n-A A -j B\n-A B -j LOG\n-A B -j DROP\n' 192.0.2.1
+reads "pf's short prefixes" 'table <a> { 10/8, !10.128/9 }\nblock from 172.16/12\n' '10.0.0.0/9 172.16.0.0/12'
+reads 'a ban in a second jail' 'NOTICE [a] Ban 192.0.2.1\nNOTICE [b] Ban 192.0.2.1\nNOTICE [a] Unban 192.0.2.1\n' \
+	192.0.2.1
+reports 'any daemon in hosts.deny' 'openvpn: 192.0.2.\nsshd: 198.51.100.1\ntotal: 12.\n' \
+	'192.0.2.0/24 198.51.100.1' 'list:3: '
+reads 'labels are no daemons' 'ssh: 192.0.2.1\nweb: 192.0.2.3\n' '192.0.2.1 192.0.2.3'
+reads 'RouterOS abbreviations' 'add l=bad a=192.0.2.1\n' 192.0.2.1
+reads 'Snort for all traffic to a host' 'alert ip any any -> 192.0.2.1 any (sid:1;)\n' 192.0.2.1

@@ -41,8 +41,8 @@ for delimiter in ' ' ',' '\t' ' -> '; do
 	rejects "pairs parted by '$delimiter'" "$pairs" '--column'
 	reads "the first of pairs parted by '$delimiter'" "$pairs" '192.0.2.1 192.0.2.3' --column 1
 done
-log='fw DROP SRC=192.0.2.1 DST=203.0.113.1\nfw DROP SRC=192.0.2.3 DST=203.0.113.1\n'
-rejects 'a firewall log' "$log" '--column'
+log='fw saw SRC=192.0.2.1 DST=203.0.113.1\nfw saw SRC=192.0.2.3 DST=203.0.113.1\n'
+rejects 'a firewall log' "$log" 'line 1 .*destination'
 reads 'a word of a firewall log' "$log" '192.0.2.1 192.0.2.3' --column 3
 rejects 'an open quote' 'ip,note\n192.0.2.1,"a\n192.0.2.3,b\n' 'quote'
 ends='192.0.2.0,192.0.2.3,NL\n198.51.100.0,198.51.100.1,DE\n'
@@ -65,3 +65,21 @@ reads 'a first row of several entries' '192.0.2.1|192.0.2.3;a\n192.0.2.5;b\n192.
 reads 'a long cell before the address' "note,ip\n\"$(printf %09000d 0) 203.0.113.1\",192.0.2.1\n" 192.0.2.1
 row=$(printf '2001:db8:1234:5678::%x, ' {0..1023})
 reads 'long rows of entries are no table' "$row\n$row\n$row\n" 2001:db8:1234:5678::/118
+reads 'lengths without a header' '192.0.2.0,25,a\n198.51.100.7,32,b\n' '192.0.2.0/25 198.51.100.7'
+reads 'counts without a header' '192.0.2.0,25,a\n198.51.100.7,12,b\n' '192.0.2.0 198.51.100.7'
+reads 'emphasis in a cell' '| IP | n |\n|-|-|\n| **192.0.2.1** | 1 |\n| _192.0.2.3_ | 2 |\n' \
+	'192.0.2.1 192.0.2.3'
+reads 'a switch' 'ip,enabled,whitelisted\n192.0.2.1,1,no\n203.0.113.1,false,no\n203.0.113.2,1,yes\n' \
+	192.0.2.1
+reads "CrowdSec's table" 'id,ip,action\n1,Ip:192.0.2.1,ban\n2,Ip:203.0.113.1,captcha\n3,Range:192.0.2.4/30,ban\n' \
+	'192.0.2.1 192.0.2.4/30'
+for header in '' 'day,type,value\n'; do
+	reports "mixed indicators under '$header'" \
+		"${header}1,domain,a.example\n2,url,http://203.0.113.1/\n3,ip,192.0.2.1\n4,md5,0f\n" \
+		192.0.2.1 'indicators that are no addresses: 3$' --strict
+done
+reads 'rarer types of indicators' 'type,value\nIPv4,192.0.2.1\nYARA,a\nMutex,b\ntext,203.0.113.1
+domain|ip,a.example|192.0.2.3\n' '192.0.2.1 192.0.2.3'
+late="type,value\n$(printf 'domain,a.example\\n%.0s' {1..300})ip-dst,192.0.2.1\n"
+reads 'indicators whose first address comes late' "$late" 192.0.2.1
+reads 'their column' "$late" 192.0.2.1 --column value

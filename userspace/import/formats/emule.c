@@ -26,7 +26,7 @@ static void read_record(struct parser *parser, struct span line)
 	else if (level < 0 && span_has(line, ','))
 		parser_skip(parser, line, "the access level is not a number");
 	else if (level >= LOWEST_PERMITTED)
-		parser->opposites++;
+		parser->left_out[LEFT_UNBLOCKED]++;
 	else
 		parser_take(parser, &word);
 }

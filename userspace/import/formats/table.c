@@ -4,32 +4,49 @@
 #include <stdio.h>
 
 #include "import/format.h"
-#include "import/lex/keyword.h"
-#include "import/statement.h"
+#include "import/lex/heading.h"
 #include "import/survey.h"
+#include "import/where.h"
+
+/* What a column other than the addresses' says of its row. */
+struct meaning {
+	enum heading heading;
+	enum verdict named;
+	bool is_type; /* of the indicator */
+	unsigned int conditions; /* of --where */
+};
 
 struct table {
 	struct parser *parser;
 	struct survey survey;
 	unsigned int first, last; /* columns; they differ for a range */
 	unsigned int masks; /* a column, or MAX_COLUMNS */
-	bool holds_verdict[MAX_COLUMNS];
+	struct meaning meanings[MAX_COLUMNS];
 	struct cells cells;
 
 	/* The row so far. */
 	uint64_t line;
 	struct mark start;
-	bool found, allows;
+	bool found;
+	bool is_other_type, may_be_other_type;
+	enum verdict verdict;
+	unsigned int met;
 	char ends[2][RANGE_TEXT_SIZE], mask[RANGE_TEXT_SIZE];
-	struct word address;
+	struct word address; /* if its cell holds nothing else */
+	char address_text[RANGE_TEXT_SIZE];
 };
+
+static bool is_empty(const struct parser *parser, const struct preview *preview)
+{
+	return parser->options->allow_empty && survey_lone_header(preview);
+}
 
 static bool detect(const struct parser *parser, const struct preview *preview)
 {
 	struct survey survey;
 
 	/* A hosts file with tabs is left to the general reader, which refuses it. */
-	return parser->options->column ||
+	return parser->options->column || is_empty(parser, preview) ||
 	       (!preview_mostly(preview, is_sink_line) && survey_table(preview, false, &survey));
 }
 
@@ -98,21 +115,50 @@ static int choose_columns(struct table *table)
 		return 0;
 	return refuse(
 		origin,
-		"it has several address columns (%s); pick one with --column, or the two ends of a range with --column %u-%u",
+		"it has several address columns (%s); pick one with --column, or the two ends of a range with --column %u-%u, or in a country or AS table pick rows with --where",
 		list, found[0] + 1, found[1] + 1);
 }
 
+/* A single entry waits for the end of the row, which may hold its mask. */
 static void read_address_cell(struct table *table, struct span text)
 {
-	struct context context = { 0 };
+	struct words words;
+	struct word word;
 
-	if (entry_whole(text, &table->address))
-		parser_take(table->parser, &table->address);
-	else if (begins_with_entry(text) || (table->parser->options->column && count_entries(text)))
-		read_statements(table->parser, &context, text);
-	else
+	/* MISP's "domain|ip" */
+	if (span_has(text, '|') && is_host_name((struct span){ text.p, span_find(text, '|') }))
+		span_cut(&text, '|');
+	if (entry_whole(text, &word) && table->address.kind == WORD_PLAIN) {
+		span_copy(word.text, table->address_text, sizeof(table->address_text));
+		table->address = word;
+		table->address.text = span_of(table->address_text);
+	} else if (begins_with_entry(text) || (table->parser->options->column && has_entry(text))) {
+		words_start(&words, text);
+		while (words_next(&words, &word))
+			if (is_value(&word))
+				parser_take(table->parser, &word);
+	} else {
 		return;
+	}
 	table->found = true;
+}
+
+static void read_meaning(struct table *table, const struct cell *cell)
+{
+	const struct meaning *meaning = &table->meanings[cell->column];
+	enum verdict verdict = field_verdict(meaning->heading, meaning->named, cell->text);
+
+	if (cell->column == table->masks)
+		span_copy(cell->text, table->mask, sizeof(table->mask));
+	/* Who picks rows by this column means them. */
+	if (meaning->conditions)
+		table->met |= where_test(table->parser->where, meaning->conditions, cell->text);
+	else if (verdict > table->verdict)
+		table->verdict = verdict;
+	if (meaning->is_type && !is_address_type(cell->text)) {
+		table->may_be_other_type = true;
+		table->is_other_type = is_other_type(cell->text);
+	}
 }
 
 static void read_cell(struct table *table, const struct cell *cell)
@@ -121,22 +167,18 @@ static void read_cell(struct table *table, const struct cell *cell)
 	/* A line with no delimiter, such as a person might append. */
 	bool alone = !cell->column && !table->cells.more && !table->cells.open;
 
-	if (cell->column == table->masks && table->masks < MAX_COLUMNS)
-		snprintf(table->mask, sizeof(table->mask), "%.*s", SPAN_ARGS(text));
-	if (cell->column != table->first && cell->column != table->last && !alone) {
-		if (cell->column < MAX_COLUMNS && table->holds_verdict[cell->column])
-			table->allows |= keyword_of(text) == KEY_ALLOW ||
-					 keyword_of(text) == KEY_DELETE;
-	} else if (span_len(text) && !alone &&
-		   span_equal(text, table->survey.columns[cell->column].heading)) {
-		/* The header again, where files were joined. */
-		table->found = true;
-	} else if (table->first != table->last) {
-		snprintf(table->ends[cell->column == table->last], RANGE_TEXT_SIZE, "%.*s",
-			 SPAN_ARGS(text));
-	} else if (!alone || !table->parser->options->column || !table->first) {
+	if (cell->column >= MAX_COLUMNS)
+		return;
+	read_meaning(table, cell);
+	if (cell->column != table->first && cell->column != table->last && !alone)
+		return;
+	if (span_len(text) && !alone &&
+	    span_equal(text, table->survey.columns[cell->column].heading))
+		table->found = true; /* the header again, where files were joined */
+	else if (table->first != table->last)
+		span_copy(text, table->ends[cell->column == table->last], RANGE_TEXT_SIZE);
+	else if (!alone || !table->parser->options->column || !table->first)
 		read_address_cell(table, text);
-	}
 }
 
 static void start_row(struct table *table)
@@ -144,7 +186,10 @@ static void start_row(struct table *table)
 	table->line = table->parser->line;
 	table->start = parser_mark(table->parser);
 	table->found = false;
-	table->allows = false;
+	table->is_other_type = false;
+	table->may_be_other_type = false;
+	table->verdict = VERDICT_NONE;
+	table->met = 0;
 	table->ends[0][0] = '\0';
 	table->ends[1][0] = '\0';
 	table->mask[0] = '\0';
@@ -153,22 +198,26 @@ static void start_row(struct table *table)
 
 static void end_row(struct table *table, struct span line)
 {
-	struct range network;
-	struct word word;
+	struct parser *parser = table->parser;
+	struct word *address = &table->address;
 
 	if (table->ends[0][0] && table->ends[1][0]) {
-		entry_from_ends(span_of(table->ends[0]), span_of(table->ends[1]), &word);
-		word.text = line;
-		parser_take(table->parser, &word);
-	} else if (table->mask[0] && table->address.kind == WORD_ENTRY &&
-		   table->parser->tally.entries > table->start.tally.entries) {
-		if (entry_from_mask(&table->address.range, span_of(table->mask), &network))
-			parser_join(table->parser, &network, 1);
-	} else if (!table->found && !refuse_markup(table->parser, span_trim(line))) {
-		parser_skip(table->parser, line, "no address in the address column");
+		entry_from_ends(span_of(table->ends[0]), span_of(table->ends[1]), address);
+		address->text = line;
+	} else if (table->mask[0]) {
+		entry_apply_mask(address, span_of(table->mask));
 	}
-	if (table->allows)
-		parser_retract(table->parser, &table->start);
+	if (table->met != where_all(parser->where)) {
+		parser->left_out[LEFT_UNPICKED] += is_value(address);
+		parser_retract(parser, &table->start, LEFT_UNPICKED);
+	} else if (table->is_other_type || (table->may_be_other_type && !table->found)) {
+		parser->left_out[LEFT_OTHER_TYPES]++;
+	} else if (is_value(address)) {
+		parser_take(parser, address);
+	} else if (!table->found && !refuse_markup(parser, span_trim(line))) {
+		parser_skip(parser, line, "no address in the address column");
+	}
+	parser_judge(parser, &table->start, table->verdict);
 }
 
 static void read_line(struct table *table, struct span line)
@@ -187,24 +236,61 @@ static void read_line(struct table *table, struct span line)
 		end_row(table, line);
 }
 
+/* Without a header, columns go by their number, and the first of country codes by "country". */
+static unsigned int find_conditions(struct table *table, unsigned int index, bool *has_country)
+{
+	const struct column *column = &table->survey.columns[index];
+	struct where *where = table->parser->where;
+	unsigned int conditions = 0;
+	char number[16];
+
+	if (span_len(column->heading))
+		return where_column(where, column->heading);
+	if (index >= table->survey.width)
+		return 0;
+	if (!*has_country && column->countries * 2 > column->filled) {
+		conditions = where_column(where, span_of("country"));
+		*has_country = true;
+	}
+	snprintf(number, sizeof(number), "%u", index + 1);
+	return conditions | where_column(where, span_of(number));
+}
+
+static void find_meanings(struct table *table)
+{
+	bool has_country = false;
+
+	for (unsigned int i = 0; i < MAX_COLUMNS; i++) {
+		struct span heading = table->survey.columns[i].heading;
+		struct meaning *meaning = &table->meanings[i];
+
+		meaning->heading = heading_of(heading);
+		meaning->named = heading_verdict(heading);
+		meaning->is_type = table->survey.columns[i].address_types ||
+				   (!table->survey.rows && span_contains(heading, "type"));
+		/* Further on, "allow" may be a note. */
+		if (!table->survey.has_header && i <= table->last + 1)
+			meaning->heading = HEADS_VERDICT;
+		if (table->parser->where)
+			meaning->conditions = find_conditions(table, i, &has_country);
+	}
+}
+
 static void read_table(struct parser *parser, const struct preview *preview)
 {
 	struct table table = { .parser = parser };
 	const struct survey *survey = &table.survey;
 	struct span line;
 
+	if (is_empty(parser, preview))
+		return;
 	if (!survey_table(preview, false, &table.survey))
 		survey_table(preview, true, &table.survey);
 	if (choose_columns(&table))
 		return;
 	table.masks = survey_masks(survey);
 	table.cells.delimiter = survey->delimiter;
-	for (unsigned int i = 0; i < MAX_COLUMNS; i++)
-		table.holds_verdict[i] =
-			survey->has_header ?
-				span_in(survey->columns[i].heading,
-					"action access policy rule verdict type status") :
-				i <= table.last + 1;
+	find_meanings(&table);
 
 	while (!table.cells.runaway && parser_line(parser, &line))
 		if (parser->line > survey->titles)
@@ -219,6 +305,7 @@ static void read_table(struct parser *parser, const struct preview *preview)
 const struct format table_format = {
 	.name = "csv",
 	.takes_column = true,
+	.takes_where = true,
 	.detect = detect,
 	.read = read_table,
 };

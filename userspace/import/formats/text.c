@@ -1,62 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The general reader: whatever no other format claims. */
+/* Lines of text: bare entries, statements of a language, or entries among neutral words. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "import/format.h"
+#include "import/neutral.h"
 #include "import/plain.h"
-#include "import/statement.h"
+#include "import/statements.h"
 
 struct text {
 	struct parser *parser;
-	struct context context;
-	uint64_t lines, entry_lines, sink_lines;
-	uint64_t allow_section; /* the number of its heading's line */
+	struct statements statements;
+	struct neutral neutral;
 	const char *comment_closer; /* while in a block comment */
 	char *joined; /* lines that end in a backslash, so far */
 	size_t joined_len, joined_size;
 };
 
-static bool has_entry(struct span line)
+/* Rules may pass for a table. Any other text is read as such only if nothing else fits. */
+static bool detect(const struct parser *parser, const struct preview *preview)
 {
-	return count_entries(line);
-}
+	struct trial trial = statements_try(parser, preview);
 
-static uint64_t find_titles(const struct preview *preview)
-{
-	unsigned int leading = 0, others = 0;
-
-	for (size_t i = 0; i < preview->nr_lines; i++) {
-		struct span line = preview->lines[i].text;
-
-		if (begins_with_entry(line))
-			leading += count_entries(line);
-		else
-			others += count_entries(line);
-	}
-	/* One title with a version in it must not outweigh a list of one entry. */
-	if (leading > others || (leading == 1 && others == 1))
-		return preview_titles(preview, begins_with_entry);
-	return others > 1 ? preview_titles(preview, has_entry) : 0;
-}
-
-/* "[allow]" or "whitelist:" over the only section is a title: the list is loaded as such. */
-static void mind_section(struct text *text, struct span line)
-{
-	struct span name = { line.p + (*line.p == '['), line.end - 1 };
-
-	if (span_last(line) != (*line.p == '[' ? ']' : ':'))
-		return;
-	if (span_in(name, "allow allowed allowlist whitelist"))
-		text->allow_section = text->parser->line;
-	else if (!span_in(name, "deny denied denylist block blocked blocklist blacklist"))
-		return;
-	if (text->allow_section && text->parser->tally.entries)
-		refuse(text->parser->origin,
-		       "line %" PRIu64
-		       " begins a section of allowed addresses, beside others; put each section in a file of its own",
-		       text->allow_section);
+	return !parser->where && trial.statements > trial.others;
 }
 
 /* Takes off what belongs to a block comment that begins a line and goes on past it. */
@@ -69,31 +36,26 @@ static struct span strip_block_comment(struct text *text, struct span line)
 	return span_trim(line);
 }
 
+static void count_bare_entries(struct text *text, size_t count)
+{
+	text->neutral.lines += count;
+	text->neutral.entry_lines += count;
+}
+
 static void read_line(struct text *text, struct span line)
 {
 	struct parser *parser = text->parser;
-	struct mark start = parser_mark(parser);
-	uint64_t pair_lines = text->context.pair_lines;
 	struct word word;
 
-	if (is_comment(line) || refuse_markup(parser, line))
+	if (is_comment(line))
 		return;
-	entry_scan(line, &word);
-	if (is_value(&word) && word.text.end == line.end) {
+	parser->text = line;
+	if (!parser->in_block && is_bare_entry(line, &word)) {
 		parser_take(parser, &word);
-	} else {
-		mind_section(text, line);
-		text->sink_lines += is_sink_line(line);
-		read_statements(parser, &text->context, line);
+		count_bare_entries(text, 1);
+	} else if (!statements_read(&text->statements, line) && !refuse_markup(parser, line)) {
+		neutral_read(&text->neutral, line);
 	}
-
-	if (parser->line <= parser->titles) {
-		parser->titled += parser->tally.entries - start.tally.entries;
-		parser_rewind(parser, &start);
-		text->context.pair_lines = pair_lines;
-	}
-	text->lines++;
-	text->entry_lines += parser->tally.entries != start.tally.entries;
 }
 
 /* Only commands go on: a note may end in a backslash too. RouterOS breaks even words. */
@@ -140,48 +102,35 @@ static void read_physical_line(struct text *text, struct span line)
 	read_line(text, line);
 }
 
-static void check_whole(const struct text *text)
-{
-	struct origin *origin = text->parser->origin;
-	uint64_t pairs = text->context.pair_lines;
-
-	if (text->comment_closer || text->joined_len)
-		refuse(origin,
-		       "it is truncated: it ends inside a comment or a continued line; download it again");
-	else if (text->sink_lines * 2 > text->lines)
-		refuse(origin,
-		       "it is a hosts file, which lists domains, not addresses; give it to a DNS blocker instead");
-	/* A few damaged lines do not make a long table a list. */
-	else if (pairs >= 2 && pairs * 10 > text->entry_lines * 9)
-		refuse(origin,
-		       "its lines have two addresses each, which may be source and destination or the ends of a range; pick one with --column NUMBER, or %s",
-		       text->parser->tally.doubts[RANGE_IN_WORDS] ?
-			       "write ranges as FIRST-LAST" :
-			       "make ranges of them with --column 1-2");
-}
-
 static void read_text(struct parser *parser, const struct preview *preview)
 {
+	struct trial trial = statements_try(parser, preview);
 	struct text text = { .parser = parser };
 	struct span line;
 
-	parser->titles = find_titles(preview);
+	neutral_start(&text.neutral, parser, preview);
+	text.neutral.in_configuration = trial.statements > trial.listed;
+	parser->language = trial.language;
+	statements_start(&text.statements, parser);
 	for (;;) {
-		if (!text.comment_closer && !text.joined_len) {
-			size_t entries = read_plain_lines(parser);
-
-			text.lines += entries;
-			text.entry_lines += entries;
-		}
+		if (!text.comment_closer && !text.joined_len && !parser->in_block &&
+		    !parser->options->found)
+			count_bare_entries(&text, read_plain_lines(parser));
 		if (!parser_line(parser, &line))
 			break;
 		read_physical_line(&text, line);
 	}
 	free(text.joined);
-	check_whole(&text);
+	parser->text = span_of("");
+	if (text.comment_closer || text.joined_len)
+		refuse(parser->origin,
+		       "it is truncated: it ends inside a comment or a continued line; download it again");
+	statements_end(&text.statements);
+	neutral_end(&text.neutral, text.statements.with_addresses);
 }
 
 const struct format text_format = {
 	.name = "text",
+	.detect = detect,
 	.read = read_text,
 };

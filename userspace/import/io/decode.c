@@ -83,13 +83,14 @@ static void release_decoder(struct stream *stream)
 	iconv_close(((struct decoder *)stream)->iconv);
 }
 
-/* Without a byte-order mark, UTF-16 shows as a zero in every other byte. */
-static bool zeros_alternate(const struct stream *from, size_t first)
+/* Without a byte-order mark, ASCII shows as code units that are zero but for one byte. */
+static bool is_mostly_ascii(const struct stream *from, size_t width, bool big_endian)
 {
-	size_t units = stream_unread(from) < 512 ? stream_unread(from) / 2 : 256, matches = 0;
+	size_t units = (stream_unread(from) < 512 ? stream_unread(from) : 512) / width, matches = 0;
 
-	for (size_t i = 0; i < units; i++)
-		matches += !from->pos[2 * i + first] && from->pos[2 * i + !first];
+	for (const char *unit = from->pos; unit < from->pos + units * width; unit += width)
+		matches += unit[big_endian ? width - 1 : 0] &&
+			   !memcmp(unit + !big_endian, "\0\0", width - 1);
 	return matches * 2 > units;
 }
 
@@ -114,13 +115,13 @@ static struct stream *open_decoder(struct stream *from, const char *encoding)
 
 struct stream *stream_open_decoder(struct stream *from)
 {
-	if (stream_has_magic(from, "\xff\xfe\0\0", 4))
+	if (stream_has_magic(from, "\xff\xfe\0\0", 4) || is_mostly_ascii(from, 4, false))
 		return open_decoder(from, "UTF-32LE");
-	if (stream_has_magic(from, "\0\0\xfe\xff", 4))
+	if (stream_has_magic(from, "\0\0\xfe\xff", 4) || is_mostly_ascii(from, 4, true))
 		return open_decoder(from, "UTF-32BE");
-	if (stream_has_magic(from, "\xff\xfe", 2) || zeros_alternate(from, 1))
+	if (stream_has_magic(from, "\xff\xfe", 2) || is_mostly_ascii(from, 2, false))
 		return open_decoder(from, "UTF-16LE");
-	if (stream_has_magic(from, "\xfe\xff", 2) || zeros_alternate(from, 0))
+	if (stream_has_magic(from, "\xfe\xff", 2) || is_mostly_ascii(from, 2, true))
 		return open_decoder(from, "UTF-16BE");
 	return NULL;
 }

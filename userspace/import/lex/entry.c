@@ -48,7 +48,7 @@ static bool begins_dotted(struct span text)
 	return digits && span_at(text, digits) == '.';
 }
 
-static bool is_host_name(struct span text)
+bool is_host_name(struct span text)
 {
 	const char *p;
 
@@ -240,6 +240,19 @@ static void cut_label(struct span *text)
 		text->end = colon;
 }
 
+/* Markdown's "**192.0.2.1**" */
+static void scan_emphasised(struct span text, struct word *word)
+{
+	struct word inner = { .text = text };
+
+	while (span_len(text) > 2 && *text.p == *word->text.p && span_last(text) == *text.p)
+		text = (struct span){ text.p + 1, text.end - 1 };
+	if (!resembles_address(text))
+		return;
+	parse(text, &inner);
+	*word = inner;
+}
+
 void entry_scan(struct span text, struct word *word)
 {
 	struct span left = first_word(text), rest = span_from(text, left.end);
@@ -250,6 +263,10 @@ void entry_scan(struct span text, struct word *word)
 	if (span_len(left) > WORD_MAX) {
 		if (resembles_address(left))
 			parse(left, word);
+		return;
+	}
+	if (*left.p == '*' || *left.p == '_') {
+		scan_emphasised(left, word);
 		return;
 	}
 	if (!is_hex(*left.p) && *left.p != ':') {
@@ -265,6 +282,8 @@ void entry_scan(struct span text, struct word *word)
 		cut_label(&word->text);
 		return;
 	}
+	/* BIRD's "192.0.2.0/24+" adds the longer prefixes, which hold no other address. */
+	left.end -= span_last(left) == '+' && span_has(left, '/');
 	parse(left, word);
 	if (left.end == rest.p && is_blank(span_at(rest, 0)) && begins_dotted(left))
 		scan_mask(left, rest, word);
@@ -283,6 +302,9 @@ bool entry_whole(struct span text, struct word *word)
 	text.p = skip_while(text, is_wrapping);
 	while (span_len(text) && is_wrapping(text.end[-1]))
 		text.end--;
+	/* CrowdSec's tables put the scope first. */
+	if (span_starts(text, "Ip:") || span_starts(text, "Range:"))
+		text.p = span_find(text, ':') + 1;
 	bracketed = span_at(text, 0) == '[';
 	entry_scan(span_from(text, text.p + bracketed), word);
 
@@ -302,29 +324,68 @@ void entry_from_ends(struct span first, struct span last, struct word *word)
 
 bool resembles_mask(struct span text)
 {
-	if (span_starts(text, "255."))
+	if (span_starts(text, "255.") || span_starts(text, "ffff:"))
 		return !span_has(text, '/') && !span_has(text, '-');
 	return span_number(span_from(text, text.p + (span_at(text, 0) == '/'))) >= 0;
 }
 
-bool entry_from_mask(const struct range *address, struct span mask, struct range *network)
+int mask_length(struct span mask)
 {
-	char text[RANGE_TEXT_SIZE];
-	struct word word = { 0 };
+	struct range bits, network;
+	long long len;
 
-	range_format(address, text);
 	mask.p += span_at(mask, 0) == '/';
-	parse_joined(span_of(text), '/', mask, &word);
-	*network = word.range;
-	return word.kind == WORD_ENTRY && !word.host_bits && range_prefix_len(network) > 0;
+	len = span_number(mask);
+	if (len >= 0)
+		return len <= 128 ? (int)len : -1;
+	if (range_parse(mask.p, span_len(mask), &bits) || u128_cmp(bits.first, bits.last))
+		return -1;
+	/* A netmask is the start of the last network of its length. */
+	network = range_from_prefix(bits.family, bits.first, 0);
+	network.first = bits.first;
+	return range_prefix_len(&network);
+}
+
+bool entry_apply_mask(struct word *word, struct span mask)
+{
+	int len = mask_length(mask);
+	struct range network;
+
+	if (word->kind != WORD_ENTRY || u128_cmp(word->range.first, word->range.last) || len <= 0 ||
+	    len > (int)family_bits(word->range.family))
+		return false;
+	network = range_from_prefix(word->range.family, word->range.first, len);
+	if (u128_cmp(network.first, word->range.first))
+		return false;
+	word->range = network;
+	return true;
+}
+
+void lengths_count(struct lengths *lengths, struct word address, struct span number)
+{
+	if (address.kind != WORD_ENTRY || span_has(address.text, '/'))
+		return;
+	if (span_number(number) < 0 || !entry_apply_mask(&address, number) ||
+	    range_is_vast(&address.range))
+		lengths->misfits++;
+	else
+		lengths->networks += u128_cmp(address.range.first, address.range.last) != 0;
+}
+
+bool lengths_fit(const struct lengths *lengths)
+{
+	return lengths->networks > 9 * lengths->misfits;
 }
 
 void entry_from_octets(struct word *word)
 {
-	struct span rest = word->text;
+	struct span length = word->text, rest = span_cut(&length, '/');
 	unsigned int count = 0;
 	uint64_t address = 0;
+	long long len;
 
+	if (word->kind == WORD_ENTRY)
+		return;
 	for (; span_len(rest); count++) {
 		struct span digits = span_cut(&rest, '.');
 		long long octet = span_number(digits);
@@ -333,8 +394,9 @@ void entry_from_octets(struct word *word)
 			return;
 		address |= (uint64_t)octet << (24 - 8 * count);
 	}
-	if (count) {
+	len = span_has(word->text, '/') ? span_number(length) : 8LL * count;
+	if (count && len >= 0 && len <= 32) {
 		word->kind = WORD_ENTRY;
-		word->range = range_from_prefix(IPV4, (struct u128){ 0, address }, 8 * count);
+		word->range = range_from_prefix(IPV4, (struct u128){ 0, address }, len);
 	}
 }

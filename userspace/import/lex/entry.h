@@ -30,6 +30,7 @@ static inline bool is_value(const struct word *word)
 }
 
 bool ends_word(char c);
+bool is_host_name(struct span text);
 
 /* Reads the word that @text begins with. */
 void entry_scan(struct span text, struct word *word);
@@ -39,11 +40,23 @@ bool entry_whole(struct span text, struct word *word);
 void entry_from_ends(struct span first, struct span last, struct word *word);
 /* Whether @text could be a netmask or a prefix length. */
 bool resembles_mask(struct span text);
-/* Reads a network whose netmask or length stands in a field of its own. Returns false
- * for anything else, such as a host beside the size of the network that it is in.
+/* Returns the prefix length that a netmask or a number stands for, or -1. */
+int mask_length(struct span mask);
+/* Makes @word the network whose netmask or length stands in a field of its own. Returns
+ * false for anything else, such as a host beside the size of the network that it is in.
  */
-bool entry_from_mask(const struct range *address, struct span mask, struct range *network);
-/* Rereads @word as one to three leading octets, if it is that. */
+bool entry_apply_mask(struct word *word, struct span mask);
+/* Rereads @word as one to three leading octets, with or without a length, if it is that. */
 void entry_from_octets(struct word *word);
+
+/* Tells whether the unlabelled numbers after a list's addresses are prefix lengths. A
+ * count or a score would nearly always leave host bits set.
+ */
+struct lengths {
+	unsigned int networks, misfits;
+};
+
+void lengths_count(struct lengths *lengths, struct word address, struct span number);
+bool lengths_fit(const struct lengths *lengths);
 
 #endif

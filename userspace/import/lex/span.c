@@ -46,15 +46,16 @@ bool span_is(struct span span, const char *string)
 
 bool span_starts(struct span span, const char *string)
 {
-	size_t len = strlen(string);
-
-	return span_len(span) >= len && !strncasecmp(span.p, string, len);
+	if (*string && (span_at(span, 0) | 0x20) != (*string | 0x20))
+		return false;
+	return span_len(span) >= strlen(string) && !strncasecmp(span.p, string, strlen(string));
 }
 
 static bool contains(struct span span, struct span part)
 {
 	for (; span_len(span) >= span_len(part); span.p++)
-		if (span_equal((struct span){ span.p, span.p + span_len(part) }, part))
+		if ((*span.p | 0x20) == (*part.p | 0x20) &&
+		    span_equal((struct span){ span.p, span.p + span_len(part) }, part))
 			return true;
 	return false;
 }
@@ -76,9 +77,14 @@ static struct span next_in_list(const char **list)
 
 bool span_in(struct span span, const char *list)
 {
-	while (*list)
-		if (span_equal(span, next_in_list(&list)))
+	int first = span_at(span, 0) | 0x20;
+
+	while (*list) {
+		struct span word = next_in_list(&list);
+
+		if ((*word.p | 0x20) == first && span_equal(span, word))
 			return true;
+	}
 	return false;
 }
 
@@ -88,6 +94,23 @@ bool span_contains_any(struct span span, const char *list)
 		if (contains(span, next_in_list(&list)))
 			return true;
 	return false;
+}
+
+bool span_is_upper_case(struct span span)
+{
+	for (; span.p < span.end; span.p++)
+		if (*span.p >= 'a' && *span.p <= 'z')
+			return false;
+	return true;
+}
+
+void span_copy(struct span span, char *to, size_t size)
+{
+	size_t len = span_len(span) < size ? span_len(span) : size - 1;
+
+	if (len)
+		memcpy(to, span.p, len);
+	to[len] = '\0';
 }
 
 long long span_number(struct span span)
@@ -116,4 +139,9 @@ struct span span_cut_word(struct span *rest)
 	for (rest->p = start; rest->p < rest->end && !is_blank(*rest->p);)
 		rest->p++;
 	return (struct span){ start, rest->p };
+}
+
+struct span span_first_word(struct span span)
+{
+	return span_cut_word(&span);
 }

@@ -74,11 +74,15 @@ bool span_contains(struct span span, const char *string);
 /* In these two, single spaces part the words of @list. */
 bool span_in(struct span span, const char *list);
 bool span_contains_any(struct span span, const char *list);
+bool span_is_upper_case(struct span span);
+/* Copies what fits, and a terminator. */
+void span_copy(struct span span, char *to, size_t size);
 /* Returns -1 unless @span is one to eighteen digits. */
 long long span_number(struct span span);
 
 /* These take the next field off @rest, and trim it. */
 struct span span_cut(struct span *rest, char delimiter);
 struct span span_cut_word(struct span *rest);
+struct span span_first_word(struct span span);
 
 #endif

@@ -90,7 +90,7 @@ static bool at_comment(const struct words *words)
 		return true;
 	if (*rest.p == '/')
 		return span_at(rest, 1) == '/' && follows_blank(words);
-	/* rbldnsd's answer for the entry */
+	/* A DNS blocklist's answer for the entry */
 	if (*rest.p == ':')
 		return words->after_entry && follows_blank(words) && span_starts(rest, ":127.");
 	return *rest.p == ';' && words->after_entry && follows_blank(words) &&
@@ -217,6 +217,69 @@ bool words_next(struct words *words, struct word *word)
 	return true;
 }
 
+bool words_next_text(struct words *words, struct word *word)
+{
+	while (words_next(words, word))
+		if (word->kind != WORD_MARK)
+			return true;
+	return false;
+}
+
+bool has_word(struct span line, const char *list)
+{
+	struct words words;
+	struct word word;
+
+	words_start(&words, line);
+	while (words_next(&words, &word))
+		if (span_in(word.text, list))
+			return true;
+	return false;
+}
+
+bool cut_command(struct span *line, const char *list)
+{
+	struct span rest = *line, name = span_cut_word(&rest);
+
+	if (span_in(name, "sudo doas"))
+		name = span_cut_word(&rest);
+	if (span_at(name, 0) == '/')
+		name.p = (const char *)memrchr(name.p, '/', span_len(name)) + 1;
+	if (!span_in(name, list))
+		return false;
+	*line = span_trim(rest);
+	return true;
+}
+
+bool cut_argument(struct span *rest, struct span *argument)
+{
+	const char *close;
+
+	rest->p = skip_while(*rest, is_blank);
+	if (!span_len(*rest) || *rest->p == '#') {
+		*argument = (struct span){ rest->p, rest->p };
+		return false;
+	}
+	close = is_quote(*rest->p) ? memchr(rest->p + 1, *rest->p, span_len(*rest) - 1) : NULL;
+	*argument = close ? (struct span){ rest->p + 1, close } : span_first_word(*rest);
+	/* A semicolon that ends a command is an argument of its own. */
+	argument->end -= !close && span_len(*argument) > 1 && span_last(*argument) == ';';
+	rest->p = argument->end + !!close;
+	return true;
+}
+
+bool is_bare_entry(struct span line, struct word *word)
+{
+	struct words words;
+	struct word next;
+
+	entry_scan(line, word);
+	if (word->kind != WORD_ENTRY || word->text.end == line.end)
+		return word->kind == WORD_ENTRY;
+	words_start(&words, line);
+	return words_next(&words, &next) && !words_next(&words, &next);
+}
+
 bool begins_with_entry(struct span line)
 {
 	struct words words;
@@ -239,4 +302,16 @@ unsigned int count_entries(struct span line)
 	while (words_next(&words, &word))
 		count += is_value(&word);
 	return count;
+}
+
+bool has_entry(struct span line)
+{
+	struct words words;
+	struct word word;
+
+	words_start(&words, line);
+	while (words_next(&words, &word))
+		if (is_value(&word))
+			return true;
+	return false;
 }

@@ -21,9 +21,23 @@ bool pass_block_comment(struct span *rest, const char *closer);
 
 void words_start(struct words *words, struct span line);
 bool words_next(struct words *words, struct word *word);
+/* The same, but passes over marks. */
+bool words_next_text(struct words *words, struct word *word);
+/* Whether one of the words in @list stands in @line. */
+bool has_word(struct span line, const char *list);
+/* If @line runs a program whose file name is in @list, takes that off it, sudo too. */
+bool cut_command(struct span *line, const char *list);
 
-/* Both count a malformed value as an entry. */
+/* Takes the next argument of a shell command off @rest, less the quotes around it.
+ * Returns false at the end of the line or at a comment.
+ */
+bool cut_argument(struct span *rest, struct span *argument);
+
+/* Whether the trimmed @line is one sound entry, and at most a comment. */
+bool is_bare_entry(struct span line, struct word *word);
+/* These count a malformed value as an entry. */
 bool begins_with_entry(struct span line);
+bool has_entry(struct span line);
 unsigned int count_entries(struct span line);
 
 #endif

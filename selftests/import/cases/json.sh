@@ -1,0 +1,104 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# JSON. 203.0.113.0/24 is never to be listed.
+
+reads 'JSON of any shape' '{"errors": [], "error": null, "version": "1.2.3.4",
+	"values": [{"properties": {"addressPrefixes": ["192.0.2.0\\/30", " 2001:db8::/32 "]}}],
+	"192.0.2.9": {"note": "met 203.0.113.1", "comment": "203.0.113.2", "error": "x"},
+	"ioc": "192.0.2.11:443", "big": 1e999, "name": "caf\xe9"}' \
+	'192.0.2.0/30 192.0.2.9 192.0.2.11 2001:db8::/32'
+reads 'JSON Lines' '# feed\n{"ip":"192.0.2.1"}\r\n\r\n{"ip":"203.0.113.1","action":"allow"}\n{"n":1}' \
+	192.0.2.1
+reads 'a JSON key as the column' '[{"src":"192.0.2.1","dst":"203.0.113.1"}]' 192.0.2.1 --column src
+reads 'text that begins with a bracket' '[2001:db8::1]:80\n' 2001:db8::1
+reads 'a log that begins with a bracket' '[2025-01-01 10:00:00] ban 192.0.2.1\n' 192.0.2.1
+reads 'text that begins with a brace' '{ 192.0.2.1, 192.0.2.3 }\n' '192.0.2.1 192.0.2.3'
+reports 'a malformed JSON value' '[\n"192.0.2.1",\n"203.0.113.256"\n]' 192.0.2.1 'list:3: '
+rejects 'a JSON error' '{"ip":"203.0.113.1","error":{"code":429}}' 'JSON error'
+rejects 'a list of JSON errors' '{"errors":[{"detail":"no key","ip":"203.0.113.1"}]}' 'no key'
+rejects 'broken JSON' '[\n"192.0.2.1"\n"192.0.2.3"]' 'broken on line 3'
+rejects 'JSON with bare keys' '{ip: "192.0.2.1"}' 'JSON is broken'
+rejects 'cut JSON Lines' '{"ip":"192.0.2.1"}\n{"ip":"192.0.2.3"' 'truncated'
+rejects 'JSON without entries' '{"data":[]}' 'no address'
+reads 'JSON in a Markdown fence' '\x60\x60\x60json\n{"ip":"192.0.2.1","n":"a 203.0.113.1"}\n\x60\x60\x60\n' \
+	192.0.2.1
+reports 'JSON files joined' '["192.0.2.1"]\n# "203.0.113.1"\n\xef\xbb\xbf["192.0.2.3",\n"1.2.3.999"]\x1a' \
+	'192.0.2.1 192.0.2.3' 'list:4: '
+rejects 'text after JSON' '["192.0.2.1"]\n\x60203.0.113.1\x60\n' 'broken on line 2'
+rejects 'JSON after text' 'The list:\n{"ip":"192.0.2.1","n":"a 203.0.113.1"}\n' 'line 2 is JSON'
+rejects 'JSON without its beginning' '"n":"a 203.0.113.1"}\n{"ip":"192.0.2.1"}\n' 'line 1 is JSON'
+rejects 'a JSON failure' '{"ip":"203.0.113.1","success":false}' 'JSON error'
+reads 'failures in JSON Lines' '{"ip":"192.0.2.1","success":false}\n{"ip":"192.0.2.3"}' \
+	'192.0.2.1 192.0.2.3'
+rejects 'JSON from nftables' '{"nftables":[{"prefix":{"addr":"203.0.113.0","len":24}}]}' 'without -j'
+reports 'JSON ranges' '[{"endAddress":"192.0.2.3","startAddress":"192.0.2.0"},
+	{"first_seen_ip":"192.0.2.9","last_seen_ip":"192.0.2.99"},
+	{"start":"203.0.113.9","end":"203.0.113.1"}]' '192.0.2.0/30 192.0.2.9 192.0.2.99' 'list:3: '
+reads 'JSON masks' '[{"netmask":"255.255.255.128","network":"192.0.2.0"},
+	{"ip":"2001:db8::","prefix_length":32}, {"ip":"198.51.100.7","prefix":24},
+	{"ip":"198.51.100.16","len":28,"proto":6}]' '192.0.2.0/25 198.51.100.7 198.51.100.16 2001:db8::/32'
+reads 'MISP ports' '["192.0.2.1|443","2001:db8::1|443"]' '192.0.2.1 2001:db8::1'
+reads 'disabled in JSON' '[{"a":"203.0.113.1","disabled":true},{"a":"192.0.2.1","disabled":"false"}]' \
+	192.0.2.1
+
+for key in allowlist allowed_ips AllowedIPs ip_whitelist whitelisted-networks allow_ip_list allowedIpv4; do
+	reports "the JSON key $key" "{\"$key\":[\"203.0.113.1\"],\"blocked_ips\":[\"192.0.2.1\"]}" \
+		192.0.2.1 'left out addresses that it allows.*: 1$' --strict
+done
+for key in not_allowed disallowed_ips; do
+	keeps_quiet "the JSON key $key" "{\"$key\":[\"192.0.2.1\"]}" 192.0.2.1
+done
+keeps_quiet 'an allow list as the column' '{"allowed_ips":["192.0.2.1"],"b":["203.0.113.1"]}' \
+	192.0.2.1 --column allowed_ips
+keeps_quiet 'a JSON key for each family' '{"v4":["192.0.2.1","192.0.2.3"],"v6":["2001:db8::1"]}' \
+	'192.0.2.1 192.0.2.3 2001:db8::1'
+keeps_quiet 'a JSON range is one key' '{"start":"192.0.2.0","end":"192.0.2.3"}' 192.0.2.0/30
+keeps_quiet 'addresses as JSON keys' '{"192.0.2.1":{"ip":"192.0.2.1"},"192.0.2.3":{"ip":"192.0.2.3"}}' \
+	'192.0.2.1 192.0.2.3'
+
+reads 'what people and Python write for JSON' "[{'ip':'192.0.2.1','n':NaN}, /* 203.0.113.1 */\n]" 192.0.2.1
+reads 'a repeated key' '{"ip":"192.0.2.1","ip":"192.0.2.3"}' '192.0.2.1 192.0.2.3'
+rejects 'a source and a destination' '{"src_ip":"192.0.2.1","dest_ip":"192.0.2.3"}' \
+	'"src_ip", "dest_ip".*--column'
+rejects 'a nested destination' '[{"ip":"192.0.2.1","dst":{"ip":"192.0.2.3"}}]' '"dst".*--column'
+reads 'only destinations' '[{"dst_ip":"192.0.2.1"}]' 192.0.2.1
+reports 'several JSON keys' '{"ip":"192.0.2.1","peer":"192.0.2.3"}' '192.0.2.1 192.0.2.3' \
+	'"ip", "peer".*--column' --strict
+rejects 'a complaint that echoes the caller' '{"ip":"203.0.113.1","message":"Invalid API key"}' 'API key'
+reads 'an IPv6 mask' '{"network":"2001:db8::","mask":"ffff:ffff::","len":9}' 2001:db8::/32
+reads 'a length' '{"ip":"192.0.2.0","len":25}' 192.0.2.0/25
+reports 'networks around an entry' '[{"ip":"192.0.2.1","route":"192.0.2.0/24"},
+	{"prefix":"198.51.100.0/25","parent":{"ip":"198.51.100.0","cidr":24}}]' '192.0.2.1 198.51.100.0/25' \
+	'lying around an entry: 2$' --strict
+reads 'verdicts for keys' '{"192.0.2.1":"ban","203.0.113.1":"allow","203.0.113.2":{"enabled":false}}' \
+	192.0.2.1
+
+decision='{"scope":"Ip","type":"ban","duration":"1h","value":"192.0.2.1"}'
+spared=${decision/192.0.2/203.0.113}
+reads "CrowdSec's stream" "{\"deleted\":[$spared],\"new\":[$decision,${spared/ban/captcha},${spared/1h/-1h}]}" \
+	192.0.2.1
+alert='{"scenario":"a","source":{"scope":"Ip","ip":"203.0.113.1","range":"203.0.113.0/24"},"decisions":'
+reads "CrowdSec's alerts" "[${alert}[$decision]},${alert}null}]" 192.0.2.1
+reads 'MISP' '{"Event":{"Attribute":[{"type":"domain|ip","to_ids":true,"value":"a.example|192.0.2.1"},
+	{"type":"ip-dst|port","value":"192.0.2.3|443"},{"type":"text","to_ids":true,"value":"203.0.113.1"},
+	{"type":"ip-dst","to_ids":false,"value":"203.0.113.2"}]}}' '192.0.2.1 192.0.2.3'
+indicator='{"type":"indicator","name":"203.0.113.1","pattern":'
+reads 'STIX' "[$indicator\"[ipv4-addr:value IN ('192.0.2.1', '192.0.2.3') OR url:value = '203.0.113.2']\"},
+	$indicator\"[ipv6-addr:value='2001:db8::1' AND ipv4-addr:value != '203.0.113.3']\"},
+	$indicator\"[ipv4-addr:value = '203.0.113.4']\",\"revoked\":true}]" '192.0.2.1 192.0.2.3 2001:db8::1'
+
+# Objects that are too large for one tree.
+long_array="[$(printf '"192.0.2.1",%.0s' {1..12000})\"192.0.2.3\"]"
+reads 'a verdict behind a long array' "[{\"ips\":$long_array,\"action\":\"allow\"},\"192.0.2.5\"]" 192.0.2.5
+reads 'a field before a long array' "[{\"a\":1,\"ips\":$long_array},{\"a\":2,\"ip\":\"203.0.113.1\"}]" \
+	'192.0.2.1 192.0.2.3' --where a=1
+rejects 'a field behind a long array' "{\"ips\":$long_array,\"a\":1}" 'before the addresses' --where a=1
+reads 'a long ipset' "[{\"name\":\"a\",\"type\":\"hash:net\",\"members\":[$(
+	printf '{"elem":"192.0.2.0/24"},%.0s' {1..6000}){\"elem\":\"192.0.2.0/25\",\"nomatch\":true}]}]" 192.0.2.128/25
+events=$(printf '{"meta":[{"key":"target","value":"203.0.113.2"}]},%.0s' {1..3000})
+reads 'a long CrowdSec alert' "${alert}[$decision],\"events\":[$events]}" 192.0.2.1
+observable='{"type":"ipv4-addr","value":"192.0.2.3"}'
+reads 'STIX observables' "[$observable]" 192.0.2.3
+reads 'STIX observables beside indicators' "[$observable,$indicator\"[ipv4-addr:value = '192.0.2.1']\"}]" \
+	192.0.2.1
