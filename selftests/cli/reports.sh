@@ -138,6 +138,26 @@ stats_agree_with_sysfs()
 	json "${filters[@]}" '.packets >= 12'
 }
 
+query_says_how_much_of_a_prefix_is_blocked()
+{
+	bloomnfctl load --list feed - <<<$'9.0.0.0-10.0.0.127\n10.0.1.1\n2001:db8::/33'
+	bloomnfctl add --list ssh --port tcp/22 10.0.0.64/26 10.0.0.128/26
+	bloomnfctl add --list trial --action count 10.0.0.0/8
+	bloomnfctl allow 10.0.0.1
+	drops 10.0.0.{0,127}
+	passes 10.0.0.{1,128}
+	exits 1 bloomnfctl query 10.0.0.0/24 11.0.0.0/8
+	says '/24: partly blocked: 191 IPv4 addresses \(74.61%\)' '/8: not blocked' \
+		'list feed \(drop\): 128 IPv4 addresses \(50%\)' 'loaded 10.0.0.0/25' 'added 10.0.0.0/8'
+	exits 1 bloomnfctl query --json --port udp/9 10.0.0.0/24 10.0.0.255-10.0.1.1 2001:db8::/32
+	json '[.results[] | .addresses, .blocked_addresses] == [256, 127, 3, 1, pow(2; 96, 95)]' \
+		'.results[0].matches | map(.list, .addresses) ==
+			["allow", 1, "feed", 128, "ssh", 128, "trial", 256]' \
+		'.results[1].matches | map(.list) == ["feed", "trial"]'
+	succeeds bloomnfctl query 10.0.0.128/26 9.1.0.0/16
+	exits 1 bloomnfctl query 0.0.0.0/0 ::/0
+}
+
 # start_watch [OPTION...]
 start_watch()
 {
@@ -187,5 +207,6 @@ watch_is_bounded_in_a_flood_and_counts_the_rest()
 
 run_cases stats_cost_the_same_at_any_size show_streams_in_bounded_memory \
 	show_misses_nothing_whatever_changes metrics_pass_promtool stats_agree_with_sysfs \
+	query_says_how_much_of_a_prefix_is_blocked \
 	watch_names_the_source_and_its_lists watch_is_bounded_in_a_flood_and_counts_the_rest \
 	json_is_valid_whatever_it_quotes

@@ -52,6 +52,8 @@ a_false_positive_lasts_until_a_rebuild()
 		exits 1 bloomnfctl query "$address"
 		[[ $out = *'false positive'* ]] || break
 	done
+	says_not filter
+	exits 1 bloomnfctl query --verbose "$address"
 	says 'filter: no'
 	note "gone with rebuild $rebuild"
 	passes -n 100 "$address"

@@ -64,10 +64,11 @@ static const struct command {
 		.name = "query",
 		.run = cmd_query,
 		.arguments = ADDRESSES,
-		.options = PACKET_OPTIONS | OPTION(JSON),
+		.options = PACKET_OPTIONS | OPTION(VERBOSE) | OPTION(JSON),
 		.summary = "Say whether addresses are blocked, and why",
 		.details =
 			"Blocked means that some packet would be dropped; the options narrow that down.\n"
+			"For a prefix or a range, says which lists overlap it, and by how much.\n"
 			"Exits 0 if every one is blocked, else 1. '-' reads standard input.",
 	},
 	{

@@ -39,6 +39,7 @@ static const struct {
 	[OPT_FP_RATE] = { "fp-rate", "P", "a new false-positive target, as 0.01 or 1%" },
 	[OPT_COUNT] = { "count", "N", "end after showing N drops" },
 	[OPT_DURATION] = { "duration", "T", "end after T: 30, 5m" },
+	[OPT_VERBOSE] = { "verbose", NULL, "also print the Bloom filter's answer" },
 	[OPT_JSON] = { "json", NULL, "print JSON" },
 	[OPT_PROMETHEUS] = { "prometheus", NULL, "print Prometheus metrics, the lists' too" },
 	[OPT_HELP] = { "help", NULL, "print this help" },

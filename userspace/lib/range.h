@@ -30,6 +30,11 @@ int u128_cmp(struct u128 a, struct u128 b);
 struct u128 u128_add(struct u128 a, struct u128 b);
 struct u128 u128_sub(struct u128 a, struct u128 b);
 
+static inline double u128_to_double(struct u128 value)
+{
+	return (double)value.hi * 0x1p64 + (double)value.lo;
+}
+
 unsigned int family_bits(enum family family);
 
 /* To and from 4 or 16 bytes in network order. */

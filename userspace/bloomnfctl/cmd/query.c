@@ -4,6 +4,7 @@
 
 #include "bloomnfctl/arguments.h"
 #include "bloomnfctl/cmd/commands.h"
+#include "bloomnfctl/cmd/overlap.h"
 #include "bloomnfctl/output/json_writer.h"
 #include "bloomnfctl/output/print.h"
 
@@ -23,26 +24,23 @@ static bool is_false_positive(const struct verdict *verdict)
 	return verdict->answer == BLOOMNF_ANSWER_MAYBE && !verdict->nr_matches;
 }
 
-static void print_holder(const struct match *match, const char *part, const struct range *range,
-			 uint64_t timeout_ms)
+static void print_holder(const struct match *match)
 {
-	char text[RANGE_TEXT_SIZE];
-
 	printf("  list %s (", match->list);
 	print_policy(&match->policy);
-	printf("): %s %s", part, range_text(range, text));
-	if (timeout_ms != FOREVER)
-		printf(", %s left", duration_format(seconds_left(timeout_ms), text));
-	putchar('\n');
+	printf("): ");
 }
 
 static void print_match(const struct match *match)
 {
-	if (match->is_loaded)
-		print_holder(match, "loaded", &match->loaded, FOREVER);
-	for (size_t i = 0; i < match->added.count; i++)
-		print_holder(match, "added", &match->added.at[i].prefix,
-			     match->added.at[i].timeout_ms);
+	if (match->is_loaded) {
+		print_holder(match);
+		print_loaded_range(&match->loaded);
+	}
+	for (size_t i = 0; i < match->added.count; i++) {
+		print_holder(match);
+		print_added_entry(&match->added.at[i]);
+	}
 }
 
 static void print_overrides(const struct verdict *verdict)
@@ -63,13 +61,15 @@ static void print_overrides(const struct verdict *verdict)
 	}
 }
 
-static void print_verdict(const struct range *address, const struct verdict *verdict)
+static void print_verdict(const struct range *address, const struct verdict *verdict, bool verbose)
 {
 	char text[RANGE_TEXT_SIZE];
 
-	printf("%s: %s (filter: %s%s)\n", range_text(address, text),
-	       verdict->blocked ? "blocked" : "not blocked", answer_name(verdict->answer),
-	       is_false_positive(verdict) ? ", a false positive: it is on no list" : "");
+	printf("%s: %s", range_text(address, text), verdict->blocked ? "blocked" : "not blocked");
+	if (verbose || is_false_positive(verdict))
+		printf(" (filter: %s%s)", answer_name(verdict->answer),
+		       is_false_positive(verdict) ? ", a false positive: it is on no list" : "");
+	putchar('\n');
 	for (size_t i = 0; i < verdict->nr_matches; i++)
 		print_match(&verdict->matches[i]);
 	if (verdict->nr_matches)
@@ -104,35 +104,47 @@ static void json_verdict(const struct range *address, const struct verdict *verd
 	json_object_end();
 }
 
-static int query_all(struct client *client, const struct entries *addresses,
-		     const struct bloomnf_policy_change *about,
-		     void (*print)(const struct range *, const struct verdict *))
+/* Returns 1 if it is blocked, 0 if not, or an error. */
+static int query_address(struct client *client, const struct options *options,
+			 const struct range *address, const struct bloomnf_policy_change *about)
+{
+	struct verdict verdict;
+	int err = client_query(client, address, about, &verdict);
+
+	if (!err && given(options, OPT_JSON))
+		json_verdict(address, &verdict);
+	else if (!err)
+		print_verdict(address, &verdict, given(options, OPT_VERBOSE));
+	verdict_free(&verdict);
+	return err ?: verdict.blocked;
+}
+
+static int query_all(struct client *client, const struct options *options,
+		     const struct entries *addresses, const struct bloomnf_policy_change *about)
 {
 	bool all_blocked = true;
 
 	for (size_t i = 0; i < addresses->count; i++) {
-		const struct range *address = &addresses->at[i].prefix;
-		struct verdict verdict;
-		int err = client_query(client, address, about, &verdict);
+		const struct range *range = &addresses->at[i].prefix;
+		int result = u128_cmp(range->first, range->last) ?
+				     query_range(client, range, about, given(options, OPT_JSON)) :
+				     query_address(client, options, range, about);
 
-		if (!err)
-			print(address, &verdict);
-		all_blocked &= verdict.blocked;
-		verdict_free(&verdict);
-		if (err)
-			return err;
+		if (result < 0)
+			return result;
+		all_blocked &= result;
 	}
 	return all_blocked ? 0 : STATUS_NO;
 }
 
-static int query_as_json(struct client *client, const struct entries *addresses,
-			 const struct bloomnf_policy_change *about)
+static int query_as_json(struct client *client, const struct options *options,
+			 const struct entries *addresses, const struct bloomnf_policy_change *about)
 {
 	int result;
 
 	json_begin();
 	json_array("results");
-	result = query_all(client, addresses, about, json_verdict);
+	result = query_all(client, options, addresses, about);
 	json_array_end();
 	json_end();
 	return result;
@@ -140,12 +152,7 @@ static int query_as_json(struct client *client, const struct entries *addresses,
 
 static int collect_address(const struct range *range, void *arg)
 {
-	char text[RANGE_TEXT_SIZE];
-
-	if (u128_cmp(range->first, range->last))
-		return fail("%s is more than one address; query single ones, or 'show' a list",
-			    range_text(range, text));
-	or_exit(entries_append(arg, &(struct entry){ *range, FOREVER }));
+	or_exit(entries_append(arg, &(struct entry){ .prefix = *range }));
 	return 0;
 }
 
@@ -177,9 +184,9 @@ int cmd_query(struct client *client, const struct options *options)
 	if (!result && !addresses.count)
 		result = fail("there is no address on standard input; give at least one");
 	if (!result && given(options, OPT_JSON))
-		result = query_as_json(client, &addresses, about);
+		result = query_as_json(client, options, &addresses, about);
 	else if (!result)
-		result = query_all(client, &addresses, about, print_verdict);
+		result = query_all(client, options, &addresses, about);
 	entries_free(&addresses);
 	return result;
 }

@@ -82,6 +82,12 @@ void json_number(const char *key, uint64_t value)
 	printf("%" PRIu64, value);
 }
 
+void json_amount(const char *key, double value)
+{
+	put_value(key, "");
+	printf("%.17g", value);
+}
+
 void json_bool(const char *key, bool value)
 {
 	put_value(key, value ? "true" : "false");

@@ -84,7 +84,7 @@ const char *policy_text(const struct bloomnf_policy *policy, char text[POLICY_TE
 
 const char *amount_text(enum family family, struct u128 amount, char text[RANGE_TEXT_SIZE])
 {
-	double count = (double)amount.hi * 0x1p64 + (double)amount.lo;
+	double count = u128_to_double(amount);
 
 	snprintf(text, RANGE_TEXT_SIZE, "%.*g IPv%d %s", count < 1e12 ? 12 : 2, count,
 		 family == IPV4 ? 4 : 6, count == 1 ? "address" : "addresses");
@@ -97,6 +97,23 @@ void print_policy(const struct bloomnf_policy *policy)
 
 	fputs(action_text(policy, text), stdout);
 	fputs(conditions_text(policy, text), stdout);
+}
+
+void print_loaded_range(const struct range *range)
+{
+	char text[RANGE_TEXT_SIZE];
+
+	printf("loaded %s\n", range_text(range, text));
+}
+
+void print_added_entry(const struct entry *entry)
+{
+	char text[RANGE_TEXT_SIZE];
+
+	printf("added %s", range_text(&entry->prefix, text));
+	if (entry->timeout_ms != FOREVER)
+		printf(", %s left", duration_format(seconds_left(entry->timeout_ms), text));
+	putchar('\n');
 }
 
 struct printer {

@@ -40,6 +40,9 @@ const char *amount_text(enum family family, struct u128 amount, char text[RANGE_
 
 /* "drop on wan0" */
 void print_policy(const struct bloomnf_policy *policy);
+/* Each ends a line: "loaded 192.0.2.0/24", "added 192.0.2.7, 5m left". */
+void print_loaded_range(const struct range *range);
+void print_added_entry(const struct entry *entry);
 /* The CIDR cover, a prefix a line. The second starts each with @mark, and counts them. */
 int print_cover(const struct range *range, void *arg);
 uint64_t print_set(const char *mark, const struct addrset *set);

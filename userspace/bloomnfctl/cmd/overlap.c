@@ -1,0 +1,208 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bloomnfctl/cmd/overlap.h"
+#include "bloomnfctl/fetch.h"
+#include "bloomnfctl/output/json_writer.h"
+#include "bloomnfctl/output/print.h"
+#include "common/program.h"
+
+#define MAX_PRINTED 10
+
+/* A list's entries that reach into the range, and the addresses that they hold there. */
+struct overlap {
+	const struct list_info *list;
+	struct contents contents;
+	struct addrset held;
+};
+
+struct survey {
+	struct range range;
+	struct lists lists;
+	size_t count;
+	struct overlap at[BLOOMNF_MAX_LISTS];
+	struct addrset blocked;
+};
+
+static struct range prefix_around(const struct range *range)
+{
+	unsigned int len = family_bits(range->family);
+	struct range prefix;
+
+	do
+		prefix = range_from_prefix(range->family, range->first, len--);
+	while (u128_cmp(prefix.last, range->last) < 0);
+	return prefix;
+}
+
+static int add_overlap(struct client *client, struct survey *survey, const struct list_info *list)
+{
+	const struct range *range = &survey->range, window = prefix_around(range);
+	struct overlap *overlap = &survey->at[survey->count];
+	struct contents all = { 0 };
+	struct holder holder = { 0 };
+	int err = fetch_contents(client, list->name, &window, &all);
+
+	overlap->list = list;
+	holder_fill(&holder, &list->policy, &all);
+	or_exit(addrset_walk_within(&holder.set, range, addrset_collect, &overlap->held));
+	or_exit(addrset_walk_within(&all.loaded, range, addrset_collect,
+				    &overlap->contents.loaded));
+	for (size_t i = 0; i < all.added.count; i++)
+		if (range_overlaps(&all.added.at[i].prefix, range))
+			or_exit(entries_append(&overlap->contents.added, &all.added.at[i]));
+	survey->count += addrset_count(&overlap->held) > 0;
+	addrset_free(&holder.set);
+	contents_free(&all);
+	return err;
+}
+
+/* Addresses that the same lists hold have the same verdict. So this takes those of the first
+ * address in @left, asks the module about one, and removes them.
+ */
+static int judge_next(struct client *client, struct survey *survey,
+		      const struct bloomnf_policy_change *about, struct addrset *left)
+{
+	struct range first = addrset_get(left, survey->range.family, 0);
+	struct addrset alike = { 0 };
+	struct verdict verdict;
+	int err;
+
+	first.last = first.first;
+	or_exit(addrset_unite(&alike, left));
+	for (const struct overlap *at = survey->at; at < survey->at + survey->count; at++) {
+		struct addrset outside = { 0 };
+
+		if (addrset_covers(&at->held, &first)) {
+			or_exit(addrset_unite(&outside, &alike));
+			or_exit(addrset_subtract(&outside, &at->held));
+			or_exit(addrset_subtract(&alike, &outside));
+		} else {
+			or_exit(addrset_subtract(&alike, &at->held));
+		}
+		addrset_free(&outside);
+	}
+	err = client_query(client, &first, about, &verdict);
+	if (!err && verdict.blocked)
+		or_exit(addrset_unite(&survey->blocked, &alike));
+	or_exit(addrset_subtract(left, &alike));
+	verdict_free(&verdict);
+	addrset_free(&alike);
+	return err;
+}
+
+static int make_survey(struct client *client, struct survey *survey,
+		       const struct bloomnf_policy_change *about)
+{
+	int err = client_get_lists(client, &survey->lists);
+	struct addrset left = { 0 };
+
+	for (size_t i = 0; !err && i < survey->lists.count && i < BLOOMNF_MAX_LISTS; i++)
+		err = add_overlap(client, survey, &survey->lists.at[i]);
+	for (size_t i = 0; i < survey->count; i++)
+		if (survey->at[i].list->policy.action == BLOOMNF_ACTION_DROP)
+			or_exit(addrset_unite(&left, &survey->at[i].held));
+	while (!err && addrset_count(&left))
+		err = judge_next(client, survey, about, &left);
+	addrset_free(&left);
+	return err;
+}
+
+static void print_share(const struct addrset *part, const struct range *range)
+{
+	struct u128 size = addrset_size(part, range->family);
+	char text[RANGE_TEXT_SIZE];
+
+	printf("%s (%.4g%%)\n", amount_text(range->family, size, text),
+	       100 * u128_to_double(size) /
+		       (u128_to_double(u128_sub(range->last, range->first)) + 1));
+}
+
+static void print_overlap(const struct overlap *overlap, const struct range *range)
+{
+	const struct contents *contents = &overlap->contents;
+	size_t nr_loaded = addrset_count(&contents->loaded);
+	size_t total = nr_loaded + contents->added.count;
+
+	printf("  list %s (", overlap->list->name);
+	print_policy(&overlap->list->policy);
+	printf("): ");
+	print_share(&overlap->held, range);
+	for (size_t i = 0; i < total && i < MAX_PRINTED; i++) {
+		printf("    ");
+		if (i < nr_loaded) {
+			struct range loaded = addrset_get(&contents->loaded, range->family, i);
+
+			print_loaded_range(&loaded);
+		} else {
+			print_added_entry(&contents->added.at[i - nr_loaded]);
+		}
+	}
+	if (total > MAX_PRINTED)
+		printf("    and %zu more, which --json shows\n", total - MAX_PRINTED);
+}
+
+static void print_survey(const struct survey *survey, bool all_blocked)
+{
+	char text[RANGE_TEXT_SIZE];
+
+	printf("%s: ", range_text(&survey->range, text));
+	if (all_blocked || !addrset_count(&survey->blocked)) {
+		puts(all_blocked ? "blocked" : "not blocked");
+	} else {
+		printf("partly blocked: ");
+		print_share(&survey->blocked, &survey->range);
+	}
+	for (size_t i = 0; i < survey->count; i++)
+		print_overlap(&survey->at[i], &survey->range);
+}
+
+static void json_survey(const struct survey *survey, bool all_blocked)
+{
+	const struct range *range = &survey->range;
+
+	json_object();
+	json_range("address", range);
+	json_bool("blocked", all_blocked);
+	json_null("filter");
+	json_bool("false_positive", false);
+	json_amount("addresses", u128_to_double(u128_sub(range->last, range->first)) + 1);
+	json_amount("blocked_addresses",
+		    u128_to_double(addrset_size(&survey->blocked, range->family)));
+	json_array("matches");
+	for (const struct overlap *at = survey->at; at < survey->at + survey->count; at++) {
+		json_object();
+		json_string("list", at->list->name);
+		json_policy(&at->list->policy);
+		json_amount("addresses", u128_to_double(addrset_size(&at->held, range->family)));
+		json_array("entries");
+		addrset_walk(&at->contents.loaded, json_loaded, NULL);
+		for (size_t i = 0; i < at->contents.added.count; i++)
+			json_added(&at->contents.added.at[i], NULL);
+		json_array_end();
+		json_object_end();
+	}
+	json_array_end();
+	json_object_end();
+}
+
+int query_range(struct client *client, const struct range *range,
+		const struct bloomnf_policy_change *about, bool json)
+{
+	struct survey survey = { .range = *range };
+	int err = make_survey(client, &survey, about);
+	bool all_blocked = addrset_covers(&survey.blocked, range);
+
+	if (!err && json)
+		json_survey(&survey, all_blocked);
+	else if (!err)
+		print_survey(&survey, all_blocked);
+	for (size_t i = 0; i < survey.count; i++) {
+		contents_free(&survey.at[i].contents);
+		addrset_free(&survey.at[i].held);
+	}
+	addrset_free(&survey.blocked);
+	free(survey.lists.at);
+	return err ?: all_blocked;
+}
