@@ -97,6 +97,9 @@ static const struct nla_policy rebuild_policy[] = {
 
 static const struct nla_policy watch_policy[] = {
 	[BLOOMNF_A_CURSOR] = { .type = NLA_U64 },
+	[BLOOMNF_A_LIST] = { .type = NLA_NUL_STRING, .len = BLOOMNF_MAX_NAME_LEN },
+	[BLOOMNF_A_WITHIN] = NLA_POLICY_NESTED(entry_policy),
+	[BLOOMNF_A_PRIVATE] = { .type = NLA_FLAG },
 };
 
 static const struct nla_policy attach_policy[] = {
@@ -153,6 +156,14 @@ static const struct genl_ops ops[] = {
 	{ .cmd = BLOOMNF_CMD_ATTACHMENTS,
 	  .doit = bloomnf_nl_attachments,
 	  .flags = GENL_ADMIN_PERM },
+	{
+		.cmd = BLOOMNF_CMD_TOP,
+		.dumpit = bloomnf_nl_top_dump,
+		.policy = list_policy,
+		.maxattr = BLOOMNF_A_LIST,
+		.flags = GENL_ADMIN_PERM,
+	},
+	DO(BLOOMNF_CMD_ZERO, bloomnf_nl_zero, list_policy),
 };
 
 struct genl_family bloomnf_nl_family __ro_after_init = {
@@ -193,12 +204,25 @@ int bloomnf_nl_finish(struct genl_info *info, struct sk_buff *reply, int err)
 	return err;
 }
 
+/* Of a dump. */
+void *bloomnf_nl_start_message(struct sk_buff *skb, struct netlink_callback *cb, u8 cmd)
+{
+	return genlmsg_put(skb, NETLINK_CB(cb->skb).portid, cb->nlh->nlmsg_seq, &bloomnf_nl_family,
+			   NLM_F_MULTI, cmd);
+}
+
 static int socket_event(struct notifier_block *block, unsigned long event, void *data)
 {
 	const struct netlink_notify *socket = data;
+	struct bloomnf_pernet *pernet;
 
-	if (event == NETLINK_URELEASE && socket->protocol == NETLINK_GENERIC)
-		bloomnf_staging_release(&bloomnf_pernet_of(socket->net)->staging, socket->portid);
+	/* The kernel's own socket has the port ID 0. */
+	if (event != NETLINK_URELEASE || socket->protocol != NETLINK_GENERIC || !socket->portid)
+		return NOTIFY_DONE;
+
+	pernet = bloomnf_pernet_of(socket->net);
+	bloomnf_staging_release(&pernet->staging, socket->portid);
+	bloomnf_watchers_release(&pernet->watchers, socket->portid);
 	return NOTIFY_DONE;
 }
 

@@ -4,6 +4,7 @@
 #define _BLOOMNF_NETLINK_H
 
 #include <net/genetlink.h>
+#include <net/sock.h>
 
 #include "core/operations.h"
 
@@ -23,10 +24,16 @@ int bloomnf_netlink_register(void);
 void bloomnf_netlink_unregister(void);
 struct sk_buff *bloomnf_nl_new_reply(struct genl_info *info, size_t size);
 int bloomnf_nl_finish(struct genl_info *info, struct sk_buff *reply, int err);
+void *bloomnf_nl_start_message(struct sk_buff *skb, struct netlink_callback *cb, u8 cmd);
 
 static inline struct bloomnf_pernet *bloomnf_nl_pernet(struct genl_info *info)
 {
 	return bloomnf_pernet_of(genl_info_net(info));
+}
+
+static inline struct bloomnf_pernet *bloomnf_nl_dump_pernet(const struct netlink_callback *cb)
+{
+	return bloomnf_pernet_of(sock_net(cb->skb->sk));
 }
 
 /* netlink_attr.c */
@@ -61,6 +68,7 @@ int bloomnf_nl_load_commit(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_load_abort(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_restore(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_rebuild(struct sk_buff *skb, struct genl_info *info);
+int bloomnf_nl_zero(struct sk_buff *skb, struct genl_info *info);
 
 /* netlink_attach.c */
 int bloomnf_nl_attach(struct sk_buff *skb, struct genl_info *info);
@@ -71,19 +79,22 @@ int bloomnf_nl_attachments(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_query(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_list_get(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_stats(struct sk_buff *skb, struct genl_info *info);
-int bloomnf_nl_watch(struct sk_buff *skb, struct genl_info *info);
 
 /* What list-get says of a list. It outlives the list. */
 struct bloomnf_summary {
 	char name[BLOOMNF_MAX_NAME_LEN + 1];
 	struct bloomnf_policy policy;
 	u32 nr_loaded, nr_added;
-	u64 packets, bytes, memory;
+	u64 packets, bytes, unique, memory;
 	s64 loaded_at;
 };
 
 void bloomnf_nl_summarise(const struct bloomnf_list *list, struct bloomnf_summary *summary);
 int bloomnf_nl_put_summary(struct sk_buff *skb, const struct bloomnf_summary *summary);
+
+/* netlink_traffic.c */
+int bloomnf_nl_top_dump(struct sk_buff *skb, struct netlink_callback *cb);
+int bloomnf_nl_watch(struct sk_buff *skb, struct genl_info *info);
 
 /* netlink_dump.c */
 int bloomnf_nl_list_start(struct netlink_callback *cb);

@@ -90,6 +90,13 @@ int bloomnf_nl_list_discard(struct sk_buff *skb, struct genl_info *info)
 	return bloomnf_nl_finish(info, NULL, err);
 }
 
+int bloomnf_nl_zero(struct sk_buff *skb, struct genl_info *info)
+{
+	int err = bloomnf_zero(bloomnf_nl_pernet(info), list_name(info, NULL), info->extack);
+
+	return bloomnf_nl_finish(info, NULL, err);
+}
+
 static struct bloomnf_staging *staging_of(struct genl_info *info)
 {
 	return &bloomnf_nl_pernet(info)->staging;

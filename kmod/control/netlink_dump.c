@@ -5,7 +5,6 @@
 #include <linux/ktime.h>
 #include <linux/mm.h>
 #include <linux/slab.h>
-#include <net/sock.h>
 
 #include "control/netlink.h"
 
@@ -47,20 +46,9 @@ struct show {
 	u32 entries_generation;
 };
 
-static struct bloomnf_pernet *pernet_of(const struct netlink_callback *cb)
-{
-	return bloomnf_pernet_of(sock_net(cb->skb->sk));
-}
-
-static void *start_message(struct sk_buff *skb, struct netlink_callback *cb, u8 cmd)
-{
-	return genlmsg_put(skb, NETLINK_CB(cb->skb).portid, cb->nlh->nlmsg_seq, &bloomnf_nl_family,
-			   NLM_F_MULTI, cmd);
-}
-
 int bloomnf_nl_list_start(struct netlink_callback *cb)
 {
-	struct bloomnf_pernet *pernet = pernet_of(cb);
+	struct bloomnf_pernet *pernet = bloomnf_nl_dump_pernet(cb);
 	const struct bloomnf_snapshot *snapshot;
 	const struct bloomnf_list *list;
 	struct overview *overview;
@@ -89,7 +77,7 @@ int bloomnf_nl_list_dump(struct sk_buff *skb, struct netlink_callback *cb)
 	void *header;
 
 	for (; overview->next < overview->count; overview->next++) {
-		header = start_message(skb, cb, BLOOMNF_CMD_LIST_GET);
+		header = bloomnf_nl_start_message(skb, cb, BLOOMNF_CMD_LIST_GET);
 		if (!header)
 			break;
 		if (bloomnf_nl_put_summary(skb, &overview->summaries[overview->next])) {
@@ -142,7 +130,7 @@ int bloomnf_nl_show_start(struct netlink_callback *cb)
 
 	show->narrowed = within;
 	err = within ? bloomnf_nl_get_entry(within, &show->within, NULL, cb->extack) : 0;
-	if (!err && !hold_list(show, pernet_of(cb), nla_data(name)))
+	if (!err && !hold_list(show, bloomnf_nl_dump_pernet(cb), nla_data(name)))
 		err = bloomnf_no_such_list(cb->extack);
 	if (err) {
 		kfree(show);
@@ -254,12 +242,12 @@ int bloomnf_nl_show_dump(struct sk_buff *skb, struct netlink_callback *cb)
 
 	if (show->part == PART_END)
 		return 0;
-	header = start_message(skb, cb, BLOOMNF_CMD_LIST_SHOW);
+	header = bloomnf_nl_start_message(skb, cb, BLOOMNF_CMD_LIST_SHOW);
 	if (!header || (!show->introduced && bloomnf_nl_put_summary(skb, &show->summary)))
 		return -EMSGSIZE;
 	show->introduced = true;
 
-	if (!show_parts(skb, show, pernet_of(cb)))
+	if (!show_parts(skb, show, bloomnf_nl_dump_pernet(cb)))
 		cb->seq++;
 	genl_dump_check_consistent(cb, header);
 	genlmsg_end(skb, header);

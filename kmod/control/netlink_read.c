@@ -7,11 +7,6 @@
 #include "core/query.h"
 #include "core/stats.h"
 
-#define SAMPLE_SIZE                                                                               \
-	(nla_total_size(0) + nla_total_size(sizeof(struct in6_addr)) + nla_total_size(IFNAMSIZ) + \
-	 nla_total_size(sizeof(u32)) +                                                            \
-	 BLOOMNF_SAMPLE_LISTS * nla_total_size(BLOOMNF_MAX_NAME_LEN + 1))
-
 static int put_u64(struct sk_buff *skb, int type, u64 value)
 {
 	return nla_put_u64_64bit(skb, type, value, BLOOMNF_A_PAD);
@@ -133,6 +128,7 @@ void bloomnf_nl_summarise(const struct bloomnf_list *list, struct bloomnf_summar
 	summary->nr_added = READ_ONCE(list->added->count);
 	summary->packets = sums[BLOOMNF_LIST_PACKETS];
 	summary->bytes = sums[BLOOMNF_LIST_BYTES];
+	summary->unique = sums[BLOOMNF_LIST_UNIQUE];
 	summary->memory = bloomnf_list_memory(list);
 	summary->loaded_at = list->loaded_at;
 }
@@ -144,6 +140,7 @@ int bloomnf_nl_put_summary(struct sk_buff *skb, const struct bloomnf_summary *su
 	    nla_put_u32(skb, BLOOMNF_A_ADDED, summary->nr_added) ||
 	    put_u64(skb, BLOOMNF_A_PACKETS, summary->packets) ||
 	    put_u64(skb, BLOOMNF_A_BYTES, summary->bytes) ||
+	    put_u64(skb, BLOOMNF_A_UNIQUE_PACKETS, summary->unique) ||
 	    put_u64(skb, BLOOMNF_A_MEMORY_BYTES, summary->memory))
 		return -EMSGSIZE;
 
@@ -186,45 +183,5 @@ int bloomnf_nl_stats(struct sk_buff *skb, struct genl_info *info)
 	bloomnf_stats_read(bloomnf_nl_pernet(info), &stats);
 	for (type = BLOOMNF_A_STATS_PAD + 1; type <= BLOOMNF_A_STATS_MAX && !err; type++)
 		err = nla_put_u64_64bit(reply, type, stats.values[type], BLOOMNF_A_STATS_PAD);
-	return bloomnf_nl_finish(info, reply, err);
-}
-
-static int put_sample(void *skb, const struct bloomnf_sample *sample)
-{
-	struct nlattr *nest = nla_nest_start(skb, BLOOMNF_A_SAMPLE);
-	u32 i;
-
-	if (!nest || bloomnf_nl_put_address(skb, BLOOMNF_A_SAMPLE_ADDRESS, &sample->address) ||
-	    nla_put_u32(skb, BLOOMNF_A_SAMPLE_DIRECTION, sample->direction) ||
-	    nla_put_string(skb, BLOOMNF_A_SAMPLE_INTERFACE, sample->interface))
-		return -EMSGSIZE;
-
-	for (i = 0; i < sample->nr_lists; i++)
-		if (nla_put_string(skb, BLOOMNF_A_SAMPLE_LIST, sample->lists[i]))
-			return -EMSGSIZE;
-	nla_nest_end(skb, nest);
-	return 0;
-}
-
-int bloomnf_nl_watch(struct sk_buff *skb, struct genl_info *info)
-{
-	struct bloomnf_pernet *pernet = bloomnf_nl_pernet(info);
-	struct bloomnf_stats stats;
-	u64 cursor = U64_MAX;
-	struct sk_buff *reply;
-	int err;
-
-	if (info->attrs[BLOOMNF_A_CURSOR])
-		cursor = nla_get_u64(info->attrs[BLOOMNF_A_CURSOR]);
-
-	reply = bloomnf_nl_new_reply(info, BLOOMNF_SAMPLES * SAMPLE_SIZE +
-						   2 * nla_total_size_64bit(sizeof(u64)));
-	err = reply ? bloomnf_sampler_poll(&pernet->sampler, &cursor, put_sample, reply) : -ENOMEM;
-	if (!err) {
-		bloomnf_stats_read(pernet, &stats);
-		err = put_u64(reply, BLOOMNF_A_CURSOR, cursor);
-	}
-	if (!err)
-		err = put_u64(reply, BLOOMNF_A_DROPPED, stats.values[BLOOMNF_A_STATS_DROPPED]);
 	return bloomnf_nl_finish(info, reply, err);
 }

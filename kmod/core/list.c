@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/ctype.h>
+#include <linux/mm.h>
 #include <linux/slab.h>
 
 #include "core/list.h"
@@ -29,7 +30,8 @@ int bloomnf_list_init(struct bloomnf_list *list, const char *name, struct netlin
 
 	list->added = bloomnf_entries_alloc();
 	list->counters = bloomnf_counters_alloc();
-	if (!list->added || !list->counters) {
+	list->top = bloomnf_top_alloc(BLOOMNF_SMALL_TOP);
+	if (!list->added || !list->counters || !list->top) {
 		bloomnf_list_release(list, NULL);
 		memset(list, 0, sizeof(*list));
 		return -ENOMEM;
@@ -49,6 +51,8 @@ void bloomnf_list_release(struct bloomnf_list *list, const struct bloomnf_list *
 		bloomnf_entries_free(list->added);
 	if (!keep || keep->counters != list->counters)
 		free_percpu(list->counters);
+	if (!keep || keep->top != list->top)
+		kvfree(list->top);
 }
 
 /* On failure the list must not be published. */
@@ -89,6 +93,6 @@ int bloomnf_list_reserve(const struct bloomnf_list *list, struct bloomnf_batch *
 size_t bloomnf_list_memory(const struct bloomnf_list *list)
 {
 	return bloomnf_list_loaded_memory(list) + READ_ONCE(list->added->bytes) +
-	       kmalloc_size_roundup(sizeof(*list->added)) +
+	       kmalloc_size_roundup(sizeof(*list->added)) + BLOOMNF_SMALL_TOP +
 	       num_possible_cpus() * sizeof(struct bloomnf_counters);
 }

@@ -4,6 +4,7 @@
 #define _BLOOMNF_LIST_H
 
 #include "core/policy_check.h"
+#include "core/top.h"
 #include "lookup/entries.h"
 #include "lookup/index.h"
 #include "util/counters.h"
@@ -12,7 +13,7 @@
 #define BLOOMNF_ALLOW_LIST "allow"
 #define BLOOMNF_NEVER_LOADED S64_MIN
 
-enum { BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES };
+enum { BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES, BLOOMNF_LIST_UNIQUE };
 
 /**
  * struct bloomnf_list - a list; each snapshot has its own copy, and shares the parts
@@ -22,6 +23,7 @@ enum { BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES };
  * @loaded: the loaded part of each family
  * @index: the merged index that has that very part, or NULL
  * @added: the added part
+ * @top: the addresses that it has matched most
  * @loaded_at: in boot time, so negative if restored from an earlier boot
  * @generation: of the snapshot in which the loaded part was last replaced
  * @name: plain enough to need no quoting anywhere
@@ -33,6 +35,7 @@ struct bloomnf_list {
 	struct bloomnf_ranges *loaded[BLOOMNF_FAMILIES];
 	struct bloomnf_index *index[BLOOMNF_FAMILIES];
 	struct bloomnf_entries *added;
+	struct bloomnf_top *top;
 	s64 loaded_at;
 	u64 generation;
 	char name[BLOOMNF_MAX_NAME_LEN + 1];

@@ -213,9 +213,8 @@ static int replace_lists(struct bloomnf_pernet *pernet, struct bloomnf_snapshot 
 
 	next->nr_lists = 0;
 	next->prefilter = NULL;
-	if (next->table == bloomnf_locked_snapshot(pernet)->table)
-		next->table = bloomnf_table_alloc();
-	if (!next->table)
+	if (next->table == bloomnf_locked_snapshot(pernet)->table &&
+	    bloomnf_snapshot_new_table(next))
 		return -ENOMEM;
 
 	list_for_each_entry(load, loads, node) {

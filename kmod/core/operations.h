@@ -38,6 +38,7 @@ int bloomnf_restore(struct bloomnf_pernet *pernet, struct list_head *loads, u32 
 int bloomnf_discard(struct bloomnf_pernet *pernet, const char *name, bool keep_list,
 		    struct netlink_ext_ack *extack);
 int bloomnf_rebuild(struct bloomnf_pernet *pernet, u32 target_ppm);
+int bloomnf_zero(struct bloomnf_pernet *pernet, const char *name, struct netlink_ext_ack *extack);
 
 bool bloomnf_would_allow(struct bloomnf_pernet *pernet, const char *name,
 			 const struct bloomnf_policy_change *change);

@@ -55,7 +55,7 @@ static int __net_init pernet_init(struct net *net)
 	INIT_DELAYED_WORK(&pernet->gc_work, bloomnf_gc_work);
 	INIT_DELAYED_WORK(&pernet->optimize_work, bloomnf_optimize_work);
 	bloomnf_staging_init(&pernet->staging, &pernet->quota);
-	bloomnf_sampler_init(&pernet->sampler);
+	bloomnf_watchers_init(&pernet->watchers);
 	return 0;
 }
 
@@ -83,7 +83,7 @@ static void __net_exit pernet_exit(struct net *net)
 	bloomnf_quota_update(&pernet->quota, &bloomnf_empty_snapshot);
 	bloomnf_staging_destroy(&pernet->staging);
 	bloomnf_attachments_destroy(pernet);
-	bloomnf_sampler_destroy(&pernet->sampler);
+	bloomnf_watchers_destroy(&pernet->watchers);
 	mutex_destroy(&pernet->edit_mutex);
 	mutex_destroy(&pernet->transaction_mutex);
 	free_percpu(pernet->counters);

@@ -10,9 +10,9 @@
 #include <net/net_namespace.h>
 #include <net/netns/generic.h>
 
-#include "core/sample.h"
 #include "core/snapshot.h"
 #include "core/staging.h"
+#include "core/watch.h"
 
 /* Only packets from unlisted sources count their probes. An early drop counts only as that. */
 enum {
@@ -33,7 +33,7 @@ enum {
  * struct bloomnf_pernet - one for each network namespace
  * @snapshot: never NULL
  * @counters: of packets
- * @sampler: keeps some of the dropped ones
+ * @watchers: are shown some of the listed ones
  * @net: the owner
  * @needs_met: a bit for each; changes under @transaction_mutex
  * @hooks: for each place and family
@@ -53,7 +53,7 @@ enum {
 struct bloomnf_pernet {
 	struct bloomnf_snapshot __rcu *snapshot;
 	struct bloomnf_counters __percpu *counters;
-	struct bloomnf_sampler sampler;
+	struct bloomnf_watchers watchers;
 	struct net *net;
 	unsigned long needs_met;
 	struct nf_hook_ops hooks[BLOOMNF_NR_PLACES * BLOOMNF_FAMILIES];

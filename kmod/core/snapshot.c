@@ -71,7 +71,8 @@ size_t bloomnf_snapshot_memory(const struct bloomnf_snapshot *snapshot)
 		return 0;
 
 	bytes = snapshot_size(snapshot->nr_lists) + bloomnf_prefilter_memory(snapshot->prefilter) +
-		bloomnf_table_memory(snapshot->table) + bloomnf_snapshot_index_memory(snapshot);
+		bloomnf_table_memory(snapshot->table) + BLOOMNF_LARGE_TOP +
+		bloomnf_snapshot_index_memory(snapshot);
 	bloomnf_for_each_list(list, snapshot)
 		bytes += bloomnf_list_memory(list);
 	return bytes;
@@ -114,6 +115,14 @@ struct bloomnf_list *bloomnf_snapshot_create(struct bloomnf_snapshot *next, cons
 	list->generation = next->generation;
 	next->nr_lists++;
 	return list;
+}
+
+/* Both know lists by their ids, so neither outlives a restore. */
+int bloomnf_snapshot_new_table(struct bloomnf_snapshot *next)
+{
+	next->table = bloomnf_table_alloc();
+	next->top = bloomnf_top_alloc(BLOOMNF_LARGE_TOP);
+	return next->table && next->top ? 0 : -ENOMEM;
 }
 
 /* The list's parts must still belong to the published snapshot. */
@@ -223,6 +232,8 @@ void bloomnf_snapshot_free(struct bloomnf_snapshot *snapshot, struct bloomnf_sna
 
 	if (snapshot->table != keep->table)
 		bloomnf_table_free(snapshot->table);
+	if (snapshot->top != keep->top)
+		kvfree(snapshot->top);
 	bloomnf_for_each_list(list, snapshot)
 		bloomnf_list_release(list, bloomnf_snapshot_by_id(keep, list->id));
 	bloomnf_for_each_family(family)

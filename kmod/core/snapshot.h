@@ -29,6 +29,7 @@ struct bloomnf_search {
  * struct bloomnf_snapshot - never changes once published, though its parts may
  * @prefilter: NULL only until there has been a list or a rebuild
  * @table: likewise; finds the added entries of all lists
+ * @top: comes and goes with @table; the addresses that all lists have matched most
  * @searches: for each family, the smallest first
  * @nr_searches: their numbers
  * @nr_longs: the words of a set of ids that are in use
@@ -43,6 +44,7 @@ struct bloomnf_search {
  * @rebuilds: filters built up to this one
  * @probes_before: the counter when this filter took over
  * @false_positives_before: likewise
+ * @zeroed: the namespace's counters when they were last reset
  * @lists: allow lists first; then by name
  *
  * bloomnf_snapshot_compile() derives the searches, ids, needs and order from @lists.
@@ -50,6 +52,7 @@ struct bloomnf_search {
 struct bloomnf_snapshot {
 	struct bloomnf_prefilter *prefilter;
 	struct bloomnf_table *table;
+	struct bloomnf_top *top;
 	struct bloomnf_search *searches[BLOOMNF_FAMILIES];
 	u32 nr_searches[BLOOMNF_FAMILIES];
 	u32 nr_longs;
@@ -64,6 +67,7 @@ struct bloomnf_snapshot {
 	u64 rebuilds;
 	u64 probes_before;
 	u64 false_positives_before;
+	u64 zeroed[BLOOMNF_NR_COUNTERS];
 	struct bloomnf_list lists[];
 };
 
@@ -89,6 +93,7 @@ struct bloomnf_snapshot *bloomnf_snapshot_clone(const struct bloomnf_snapshot *s
 						u32 new_lists);
 struct bloomnf_list *bloomnf_snapshot_create(struct bloomnf_snapshot *next, const char *name,
 					     struct netlink_ext_ack *extack);
+int bloomnf_snapshot_new_table(struct bloomnf_snapshot *next);
 void bloomnf_snapshot_remove(struct bloomnf_snapshot *next, struct bloomnf_list *list);
 void bloomnf_snapshot_set_loaded(struct bloomnf_snapshot *next, struct bloomnf_list *list,
 				 enum bloomnf_family family, struct bloomnf_ranges *ranges);

@@ -21,8 +21,13 @@ static void read_packets(struct bloomnf_pernet *pernet, const struct bloomnf_sna
 			 u64 *values)
 {
 	u64 sums[BLOOMNF_NR_COUNTERS], early, probes, hits;
+	unsigned int i;
 
 	bloomnf_counters_sum(pernet->counters, sums);
+	probes = sums[BLOOMNF_PROBES] - snapshot->probes_before;
+	hits = min(sums[BLOOMNF_FALSE_POSITIVES] - snapshot->false_positives_before, probes);
+	for (i = 0; i < BLOOMNF_NR_COUNTERS; i++)
+		sums[i] -= snapshot->zeroed[i];
 	early = sums[BLOOMNF_XDP_DROPPED] + sums[BLOOMNF_INGRESS_DROPPED];
 	values[BLOOMNF_A_STATS_PACKETS] = sums[BLOOMNF_PACKETS] + early;
 	values[BLOOMNF_A_STATS_DROPPED] = sums[BLOOMNF_DROPPED] + early;
@@ -32,9 +37,6 @@ static void read_packets(struct bloomnf_pernet *pernet, const struct bloomnf_sna
 	values[BLOOMNF_A_STATS_WIDE_LOOKUPS] = sums[BLOOMNF_WIDE_LOOKUPS];
 	values[BLOOMNF_A_STATS_PROBES] = sums[BLOOMNF_PROBES];
 	values[BLOOMNF_A_STATS_FALSE_POSITIVES] = sums[BLOOMNF_FALSE_POSITIVES];
-
-	probes = sums[BLOOMNF_PROBES] - snapshot->probes_before;
-	hits = min(sums[BLOOMNF_FALSE_POSITIVES] - snapshot->false_positives_before, probes);
 	if (probes)
 		values[BLOOMNF_A_STATS_FP_MEASURED_PPM] = mul_u64_u64_div_u64(hits, BLOOMNF_PPM,
 									      probes);

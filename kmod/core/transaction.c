@@ -19,9 +19,9 @@ struct bloomnf_snapshot *bloomnf_transaction_begin(struct bloomnf_pernet *pernet
 		return ERR_PTR(-ENOMEM);
 	}
 	next->generation++;
-	if (!next->table)
-		next->table = bloomnf_table_alloc();
-	return next->table ? next : ERR_PTR(bloomnf_transaction_end(pernet, next, -ENOMEM));
+	if (!next->table && bloomnf_snapshot_new_table(next))
+		return ERR_PTR(bloomnf_transaction_end(pernet, next, -ENOMEM));
+	return next;
 }
 
 void bloomnf_transaction_prepare(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *next)
@@ -58,9 +58,12 @@ void bloomnf_transaction_finish(struct bloomnf_pernet *pernet, struct bloomnf_sn
 
 	/* A destroyed list's entries leave the table before another list can get its id. */
 	mutex_lock(&pernet->edit_mutex);
-	bloomnf_for_each_list(list, old)
-		if (old->table == now->table && !bloomnf_snapshot_by_id(now, list->id))
-			bloomnf_edit_clear(pernet, list->added);
+	bloomnf_for_each_list(list, old) {
+		if (old->table != now->table || bloomnf_snapshot_by_id(now, list->id))
+			continue;
+		bloomnf_edit_clear(pernet, list->added);
+		bloomnf_top_forget(now->top, list->id);
+	}
 	mutex_unlock(&pernet->edit_mutex);
 
 	bloomnf_snapshot_free(old, now);

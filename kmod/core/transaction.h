@@ -9,9 +9,9 @@
  * DOC: Locking and ordering
  *
  * Readers (the hook, query, statistics) hold the RCU read lock, fetch the
- * snapshot once, and write per-CPU counters. The hook takes one lock, the
- * sampler's, and only for a dropped packet that it samples. The spinlocks of
- * the sampler, the staging area and the quota nest with nothing.
+ * snapshot once, and write per-CPU counters. The hook takes locks only for
+ * a sample (util/sampling.h), or for a packet that a watcher is shown. The spinlocks
+ * of the heavy hitters, the watchers, the staging area and the quota nest with nothing.
  *
  * A change to a policy, a loaded part, the set of lists, an index or the whole
  * prefilter is a transaction, under the transaction mutex. It edits a clone of

@@ -31,15 +31,25 @@ static bool is_in_doubt(const struct bloomnf_holders *holders, const struct bloo
 		netdev_walk_all_upper_dev_rcu(packet->dev, is_spared_on, &priv));
 }
 
-static __always_inline void count_match(void *len, const struct bloomnf_list *list)
+struct counting {
+	struct bloomnf_tally tally;
+	u32 len;
+};
+
+static __always_inline void count_match(void *arg, const struct bloomnf_list *list)
 {
-	bloomnf_count(list->counters, BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES, *(u32 *)len);
+	struct counting *counting = arg;
+
+	counting->tally.matches++;
+	bloomnf_tally_add(&counting->tally, list, counting->len);
 }
 
 bool bloomnf_drop_early(struct bloomnf_pernet *pernet, const struct bloomnf_holders *holders,
 			struct bloomnf_early *packet)
 {
 	struct bloomnf_meta *meta = &packet->key.meta;
+	struct counting counting = { .len = packet->len };
+	u32 weight;
 
 	meta->interface = packet->dev->name;
 	meta->direction = BLOOMNF_DIRECTION_IN;
@@ -47,8 +57,11 @@ bool bloomnf_drop_early(struct bloomnf_pernet *pernet, const struct bloomnf_hold
 	if (!bloomnf_evaluate(holders, meta, NULL, NULL).drop || is_in_doubt(holders, packet))
 		return false;
 
-	bloomnf_evaluate(holders, meta, count_match, &packet->len);
-	if (unlikely(bloomnf_sampler_wants(&pernet->sampler)))
-		bloomnf_sampler_record(&pernet->sampler, holders, packet->key);
+	bloomnf_evaluate(holders, meta, count_match, &counting);
+	if (bloomnf_tally_is_unique(&counting.tally, holders, meta))
+		bloomnf_tally_count_unique(&counting.tally);
+	weight = bloomnf_weigh(BLOOMNF_DIRECTION_IN, true);
+	if (bloomnf_wants_report(pernet, weight))
+		bloomnf_report(pernet, holders, packet->key, &packet->origin, weight);
 	return true;
 }

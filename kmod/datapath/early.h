@@ -3,7 +3,7 @@
 #ifndef _BLOOMNF_EARLY_H
 #define _BLOOMNF_EARLY_H
 
-#include "core/pernet.h"
+#include "datapath/report.h"
 
 /**
  * DOC: Early drops
@@ -21,12 +21,14 @@
  * @dev: where it arrives
  * @len: of the IP packet
  * @port_unknown: the caller has no way to find the port
+ * @origin: its headers
  */
 struct bloomnf_early {
 	struct bloomnf_key key;
 	struct net_device *dev;
 	u32 len;
 	bool port_unknown;
+	struct bloomnf_origin origin;
 };
 
 static __always_inline bool bloomnf_may_be_listed(struct bloomnf_pernet *pernet,

@@ -3,6 +3,7 @@
 #include "datapath/enforce.h"
 #include "datapath/exempt.h"
 #include "datapath/key.h"
+#include "datapath/report.h"
 
 static __always_inline void count(struct bloomnf_pernet *pernet, unsigned int event)
 {
@@ -13,7 +14,8 @@ struct matching {
 	const struct sk_buff *skb;
 	const struct nf_hook_state *state;
 	enum bloomnf_stage stage;
-	bool matched, exempt;
+	struct bloomnf_tally tally;
+	bool exempt;
 };
 
 /* Only a packet that a list matches is worth the test for an exemption. */
@@ -21,13 +23,11 @@ static __always_inline void count_match(void *arg, const struct bloomnf_list *li
 {
 	struct matching *matching = arg;
 
-	if (!matching->matched)
+	if (!matching->tally.matches++)
 		matching->exempt = bloomnf_is_exempt(matching->skb, matching->state);
-	matching->matched = true;
 	if (!matching->exempt &&
 	    (matching->stage != BLOOMNF_TRACKED || bloomnf_policy_spares_replies(&list->policy)))
-		bloomnf_count(list->counters, BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES,
-			      matching->skb->len);
+		bloomnf_tally_add(&matching->tally, list, matching->skb->len);
 }
 
 static __always_inline void count_answer(struct bloomnf_pernet *pernet,
@@ -51,6 +51,7 @@ static __always_inline bool enforce(struct bloomnf_pernet *pernet, struct sk_buf
 	struct matching matching = { skb, state, suspicion.stage };
 	struct bloomnf_holders holders;
 	struct bloomnf_verdict verdict;
+	u32 weight;
 
 	bloomnf_lookup(&pernet->snapshot, family, addr, &holders);
 	if (unlikely(holders.snapshot->needs & BIT(BLOOMNF_NEEDS_PORTS)))
@@ -65,16 +66,27 @@ static __always_inline bool enforce(struct bloomnf_pernet *pernet, struct sk_buf
 			count(pernet, BLOOMNF_EXEMPTED);
 		return false;
 	}
-	if (!verdict.drop) {
+	if (verdict.drop)
+		count(pernet, BLOOMNF_DROPPED);
+	else
 		skb->mark |= verdict.mark;
-		return false;
-	}
+	if (!matching.tally.counted)
+		return verdict.drop;
 
-	count(pernet, BLOOMNF_DROPPED);
-	if (unlikely(bloomnf_sampler_wants(&pernet->sampler)))
-		bloomnf_sampler_record(&pernet->sampler, &holders,
-				       (struct bloomnf_key){ addr, family, meta });
-	return true;
+	if (bloomnf_tally_is_unique(&matching.tally, &holders, &meta))
+		bloomnf_tally_count_unique(&matching.tally);
+
+	weight = bloomnf_weigh(meta.direction, verdict.drop);
+	if (bloomnf_wants_report(pernet, weight)) {
+		const struct bloomnf_origin origin = { .skb = skb,
+						       .offset = skb_network_offset(skb),
+						       .tracked = suspicion.stage ==
+								  BLOOMNF_TRACKED };
+
+		bloomnf_report(pernet, &holders, (struct bloomnf_key){ addr, family, meta },
+			       &origin, weight);
+	}
+	return verdict.drop;
 }
 
 /* Each family gets a copy, in which it is a constant. */

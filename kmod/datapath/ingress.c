@@ -64,7 +64,9 @@ static noinline bool judge(struct bloomnf_pernet *pernet, struct sk_buff *skb, u
 			   unsigned int offset, enum bloomnf_family family,
 			   struct bloomnf_addr addr)
 {
-	struct bloomnf_early packet = { { addr, family }, skb->dev };
+	struct bloomnf_early packet = { .key = { addr, family },
+					.dev = skb->dev,
+					.origin = { .skb = skb, .offset = offset } };
 	struct bloomnf_holders holders;
 
 	if (!inspect(skb, pf, offset, &packet))

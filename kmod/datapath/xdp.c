@@ -54,9 +54,10 @@ static noinline bool judge(struct bloomnf_pernet *pernet, const struct bloomnf_h
 			   struct xdp_buff *xdp, const void *ip, enum bloomnf_family family)
 {
 	const __be32 *source = source_of(ip, family);
-	struct bloomnf_early packet = { { bloomnf_addr_read(family, source), family },
-					xdp->rxq->dev,
-					length_of(xdp, ip, family) };
+	struct bloomnf_early packet = { .key = { bloomnf_addr_read(family, source), family },
+					.dev = xdp->rxq->dev,
+					.len = length_of(xdp, ip, family),
+					.origin = { .ip = ip, .end = xdp->data_end } };
 
 	if (family == BLOOMNF_IPV4)
 		bloomnf_frame_read4(ip, xdp->data_end, &packet);
@@ -68,14 +69,40 @@ static noinline bool judge(struct bloomnf_pernet *pernet, const struct bloomnf_h
 	return bloomnf_drop_early(pernet, holders, &packet);
 }
 
-static __always_inline void count_sure_drop(const struct bloomnf_holders *holders, u32 len)
+static noinline void report_sure_drop(struct bloomnf_pernet *pernet,
+				      const struct bloomnf_holders *holders, struct xdp_buff *xdp,
+				      const void *ip, enum bloomnf_family family, u32 weight)
+{
+	const struct bloomnf_origin origin = { .ip = ip, .end = xdp->data_end };
+	const struct bloomnf_key key = {
+		.addr = bloomnf_addr_read(family, source_of(ip, family)),
+		.family = family,
+		.meta = { .interface = xdp->rxq->dev->name, .direction = BLOOMNF_DIRECTION_IN },
+	};
+
+	bloomnf_report(pernet, holders, key, &origin, weight);
+}
+
+static __always_inline void count_sure_drop(struct bloomnf_pernet *pernet,
+					    const struct bloomnf_holders *holders,
+					    struct xdp_buff *xdp, const void *ip,
+					    enum bloomnf_family family)
 {
 	const struct bloomnf_snapshot *snapshot = holders->snapshot;
-	unsigned long bits;
+	u32 len = length_of(xdp, ip, family), weight;
+	unsigned long bits = holders->ids.bits[0];
+	bool unique = !(bits & (bits - 1));
+	struct bloomnf_tally tally = {};
 
-	for (bits = holders->ids.bits[0]; bits; bits &= bits - 1)
-		bloomnf_count(snapshot->lists[snapshot->position[__ffs(bits)]].counters,
-			      BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES, len);
+	do {
+		bloomnf_tally_add(&tally, &snapshot->lists[snapshot->position[__ffs(bits)]], len);
+		bits &= bits - 1;
+	} while (bits);
+	if (unique)
+		bloomnf_tally_count_unique(&tally);
+	weight = bloomnf_weigh(BLOOMNF_DIRECTION_IN, true);
+	if (bloomnf_wants_report(pernet, weight))
+		report_sure_drop(pernet, holders, xdp, ip, family, weight);
 }
 
 static __always_inline bool drops(struct bloomnf_pernet *pernet, struct xdp_buff *xdp,
@@ -89,9 +116,8 @@ static __always_inline bool drops(struct bloomnf_pernet *pernet, struct xdp_buff
 		return false;
 
 	bloomnf_lookup(&pernet->snapshot, family, addr, &holders);
-	if (likely(bloomnf_is_sure_drop(&holders) && !bloomnf_is_exempt_source(family, source) &&
-		   !bloomnf_sampler_wants(&pernet->sampler)))
-		count_sure_drop(&holders, length_of(xdp, ip, family));
+	if (likely(bloomnf_is_sure_drop(&holders) && !bloomnf_is_exempt_source(family, source)))
+		count_sure_drop(pernet, &holders, xdp, ip, family);
 	else if (!judge(pernet, &holders, xdp, ip, family))
 		return false;
 	bloomnf_count(pernet->counters, BLOOMNF_XDP_DROPPED, BLOOMNF_XDP_DROPPED, 0);

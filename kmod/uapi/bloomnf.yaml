@@ -19,6 +19,7 @@ definitions:
   - {type: const, name: max-added, value: 100000000, doc: Added entries in a list.}
   - {type: const, name: max-batch, value: 262144, doc: Entries in a request.}
   - {type: const, name: max-staged, value: 512, doc: Open loads in a namespace.}
+  - {type: const, name: max-watchers, value: 16, doc: Private watchers in a namespace.}
   - {type: const, name: max-timeout-days, value: 36500}
   - {type: const, name: max-fp-target-ppm, value: 500000}
   - type: enum
@@ -134,7 +135,11 @@ attribute-sets:
         type: u32
         doc: The false-positive target in millionths, from 1 to max-fp-target-ppm.
       - {name: cursor, type: u64, doc: Where the last watch reply ended.}
-      - {name: dropped, type: u64, doc: "Packets dropped so far, sampled or not."}
+      - name: dropped
+        type: u64
+        doc: |
+          Packets dropped so far, sampled or not; for a watcher with a filter,
+          those that it has taken. Zero does not reset it.
       - name: sample
         type: nest
         nested-attributes: sample
@@ -155,6 +160,9 @@ attribute-sets:
         multi-attr: true
       - {name: mode, type: u32, enum: mode}
       - {name: attachment, type: nest, nested-attributes: attachment, multi-attr: true}
+      - {name: unique-packets, type: u64, doc: Packets that no other list has matched.}
+      - {name: hitter, type: nest, nested-attributes: hitter, multi-attr: true}
+      - {name: private, type: flag, doc: "Poll a watcher of this socket's own, until it closes."}
   - name: entry
     attributes:
       - {name: pad, type: pad}
@@ -200,12 +208,33 @@ attribute-sets:
       - name: ranges4
       - name: ranges6
   - name: sample
-    doc: A dropped packet.
+    doc: A packet that was dropped, or that the watched list matched.
     attributes:
       - {name: address, type: binary, doc: "Its source, or if it was outbound its destination."}
       - {name: interface, type: string}
-      - {name: list, type: string, multi-attr: true, doc: Up to four lists that dropped it.}
+      - name: list
+        type: string
+        multi-attr: true
+        doc: Up to four lists; the watched one, and those that dropped it.
       - {name: direction, type: u32, enum: direction}
+      - {name: action, type: u32, enum: action, doc: "Drop, or else the watched list's."}
+      - {name: source, type: binary}
+      - {name: destination, type: binary}
+      - {name: protocol, type: u32}
+      - {name: source-port, type: u32, doc: Absent if the packet shows none.}
+      - {name: destination-port, type: u32, doc: Likewise.}
+  - name: hitter
+    doc: An estimated count of packets.
+    attributes:
+      - {name: pad, type: pad}
+      - {name: address, type: binary, doc: "In top the listed address, in watch the destination."}
+      - {name: packets, type: u64}
+      - {name: error, type: u64, doc: How far that may be from the true count; 0 if it is exact.}
+      - {name: direction, type: u32, enum: direction}
+      - {name: host, type: binary, doc: The source of outbound packets.}
+      - {name: list, type: string, multi-attr: true, doc: Up to 32 lists that matched them.}
+      - {name: protocol, type: u32, doc: "In watch; absent in a destination's total."}
+      - {name: port, type: u32, doc: "In watch, the destination port if there is one."}
   - name: stats
     attributes:
       - {name: pad, type: pad}
@@ -284,7 +313,7 @@ operations:
           attributes: [list]
         reply: &list-reply
           attributes: [list, action, mark, interface, age-ms, loaded, added,
-                       packets, bytes, memory-bytes,
+                       packets, bytes, memory-bytes, unique-packets,
                        direction, replies, ports, interface-pattern]
       dump:
         reply: *list-reply
@@ -313,7 +342,7 @@ operations:
           attributes: [list, within]
         reply:
           attributes: [list, action, mark, interface, age-ms, loaded, added,
-                       packets, bytes, memory-bytes,
+                       packets, bytes, memory-bytes, unique-packets,
                        direction, replies, ports, interface-pattern,
                        ranges4, ranges6, entry]
     - name: list-flush
@@ -399,13 +428,17 @@ operations:
         Return the samples taken since the cursor (none without one), and have
         the next 16 drops sampled. Sampling stops by itself after those, so a
         watcher polls. Root in a user namespace could join a multicast group.
+        A private watcher also reports the destinations of what it has left out
+        since the last poll. Its first request may give it a filter: a list,
+        whose matches it then takes instead of drops, and a prefix in which one
+        end of a packet must lie.
       attribute-set: bloomnf
       flags: [admin-perm]
       do:
         request:
-          attributes: [cursor]
+          attributes: [cursor, private, list, within]
         reply:
-          attributes: [cursor, dropped, sample]
+          attributes: [cursor, dropped, sample, hitter]
     - name: attach
       doc: |
         Drop at the ingress hook of the interface of that name, whenever there
@@ -429,3 +462,20 @@ operations:
       do:
         reply:
           attributes: [attachment]
+    - name: top
+      doc: |
+        Dump the addresses that a list has matched most, in no order; without a
+        list, those of all but allow lists. An outbound address has a count for
+        each host. One that changes its place during the dump may come twice.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      dump:
+        request: *list-request
+        reply:
+          attributes: [hitter]
+    - name: zero
+      doc: Reset a list's counters and its top; without a list, all of them and the statistics.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      do:
+        request: *list-request

@@ -101,6 +101,9 @@ new_options_are_refused_by_name_by_the_module_of()
 		refuses "too old for .*${option%=*}" bloomnfctl add "$option" 10.0.0.1
 	done
 	refuses 'too old for attach' bloomnfctl attach wan0
+	refuses 'too old for top' bloomnfctl top
+	refuses 'too old for zero' bloomnfctl zero
+	refuses 'too old for watching an address' bloomnfctl watch 10.0.0.1
 	bloomnfctl detach --all
 	refuses 'too old for a query with --port' bloomnfctl query --port tcp/22 10.0.0.1
 	refuses 'too old for --direction' bloomnfctl allow --direction in 10.0.0.1

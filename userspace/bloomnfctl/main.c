@@ -13,7 +13,16 @@
 	(OPTION(FORMAT) | OPTION(COLUMN) | OPTION(SET) | OPTION(WHERE) | OPTION(STRICT) | \
 	 OPTION(SKIP_PRIVATE) | OPTION(INVERT))
 
-enum arguments { NO_ARGUMENTS, ADDRESSES, FILES, ONE_LIST, OPTIONAL_FILE, OPTIONAL_INTERFACE };
+enum arguments {
+	NO_ARGUMENTS,
+	ADDRESSES,
+	FILES,
+	ONE_LIST,
+	OPTIONAL_LIST,
+	OPTIONAL_ADDRESS,
+	OPTIONAL_FILE,
+	OPTIONAL_INTERFACE
+};
 
 static const struct {
 	const char *usage;
@@ -22,6 +31,7 @@ static const struct {
 	[NO_ARGUMENTS] = { "", 0, 0 },	       [ADDRESSES] = { " ADDR...", 1, INT_MAX },
 	[FILES] = { " FILE...", 1, INT_MAX },  [ONE_LIST] = { " LIST", 1, 1 },
 	[OPTIONAL_FILE] = { " [FILE]", 0, 1 }, [OPTIONAL_INTERFACE] = { " [IFACE]", 0, 1 },
+	[OPTIONAL_LIST] = { " [LIST]", 0, 1 }, [OPTIONAL_ADDRESS] = { " [ADDR]", 0, 1 },
 };
 
 static const struct command {
@@ -148,6 +158,12 @@ static const struct command {
 		.summary = "Print the statistics (the default command)",
 	},
 	{
+		.name = "zero",
+		.run = cmd_zero,
+		.arguments = OPTIONAL_LIST,
+		.summary = "Reset the counters and 'top', of one list or of all",
+	},
+	{
 		.name = "rebuild",
 		.run = cmd_rebuild,
 		.options = OPTION(FP_RATE),
@@ -168,11 +184,23 @@ static const struct command {
 		.details = "From standard input by default. No guard looks at it.",
 	},
 	{
+		.name = "top",
+		.run = cmd_top,
+		.options = OPTION(LIST) | OPTION(COUNT) | OPTION(DURATION) | OPTION(JSON),
+		.summary = "Print the addresses that were matched most",
+		.details =
+			"Since the last 'zero'. A count is right to within its ERROR. On a terminal\n"
+			"this refreshes every second, until Ctrl-C or --duration.",
+	},
+	{
 		.name = "watch",
 		.run = cmd_watch,
-		.options = OPTION(COUNT) | OPTION(DURATION) | OPTION(JSON),
+		.arguments = OPTIONAL_ADDRESS,
+		.options = OPTION(LIST) | OPTION(COUNT) | OPTION(DURATION) | OPTION(JSON),
 		.summary = "Print a live sample of dropped packets",
-		.details = "Shows up to 16 drops a second, and counts the rest.",
+		.details =
+			"Shows up to 16 a second, and sums up the rest by destination. With ADDR, only\n"
+			"those from or to it; with --list, all that the list matches, dropped or not.",
 	},
 };
 
@@ -237,7 +265,9 @@ static int check_usage(const struct command *command, const struct options *opti
 	if (options->nr_words > max)
 		return fail("unexpected argument '%s'; see 'bloomnfctl %s --help'",
 			    options->words[max], name);
-	why = command->arguments == ONE_LIST ? list_name_check(options->words[0]) : NULL;
+	if (command->arguments != ONE_LIST && command->arguments != OPTIONAL_LIST)
+		return 0;
+	why = options->nr_words ? list_name_check(options->words[0]) : NULL;
 	return why ? fail("'%s': %s", options->words[0], why) : 0;
 }
 

@@ -15,7 +15,7 @@
 static const struct {
 	const char *name, *value, *help;
 } specs[NR_OPTIONS] = {
-	[OPT_LIST] = { "list", "L", "the list to change" },
+	[OPT_LIST] = { "list", "L", "the list in question" },
 	[OPT_TIMEOUT] = { "timeout", "T", "expire after T: 600, 10m, 1h30m, 4w; -1 is for ever" },
 	[OPT_ACTION] = { "action", "A", "what the list does: drop, allow, mark or count" },
 	[OPT_MARK] = { "mark", "N", "the bits that the mark action sets, as 16 or 0x10" },
@@ -37,7 +37,7 @@ static const struct {
 	[OPT_RENEW] = { "renew", NULL, "give an attached interface that has returned its XDP" },
 	[OPT_ALL] = { "all", NULL, "every interface" },
 	[OPT_FP_RATE] = { "fp-rate", "P", "a new false-positive target, as 0.01 or 1%" },
-	[OPT_COUNT] = { "count", "N", "end after showing N drops" },
+	[OPT_COUNT] = { "count", "N", "show N packets or addresses at most" },
 	[OPT_DURATION] = { "duration", "T", "end after T: 30, 5m" },
 	[OPT_VERBOSE] = { "verbose", NULL, "also print the Bloom filter's answer" },
 	[OPT_JSON] = { "json", NULL, "print JSON" },
@@ -143,7 +143,7 @@ static const char *take_value(struct options *options, enum option_id id, const 
 	switch (id) {
 	case OPT_LIST:
 		if (options->list && strcmp(options->list, value) != 0)
-			return "a command changes one list; give --list once";
+			return "a command takes one list; give --list once";
 		options->list = value;
 		return list_name_check(value);
 	case OPT_TIMEOUT:

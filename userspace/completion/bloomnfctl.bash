@@ -67,7 +67,9 @@ _bloomnfctl()
 			awk '/^  --/ { print $1 }')
 		;;
 	*:help:*) words=$("$program" --help 2>/dev/null | awk '/^  [a-z]/ { print $1 }') ;;
-	*:show:* | *:set:* | *:flush:* | *:destroy:*) words=$(_bloomnfctl_lists "$program") ;;
+	*:show:* | *:set:* | *:flush:* | *:destroy:* | *:zero:*)
+		words=$(_bloomnfctl_lists "$program")
+		;;
 	*:attach:* | *:detach:*) words=$(_bloomnfctl_interfaces) ;;
 	*:load:* | *:parse:* | *:save:* | *:restore:*) compopt -o default 2>/dev/null ;;
 	esac

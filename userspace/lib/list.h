@@ -12,6 +12,7 @@
 #define ALLOW_LIST "allow"
 /* The age of a list that has no loaded part. */
 #define NEVER_LOADED UINT64_MAX
+#define NOT_COUNTED UINT64_MAX
 
 struct entry {
 	struct range prefix;

@@ -110,6 +110,13 @@ int range_prefix_len(const struct range *range)
 	return u128_cmp(prefix.last, range->last) ? -1 : (int)len;
 }
 
+int range_cmp(const struct range *a, const struct range *b)
+{
+	if (a->family != b->family)
+		return a->family == IPV4 ? -1 : 1;
+	return u128_cmp(a->first, b->first) ?: u128_cmp(a->last, b->last);
+}
+
 bool range_overlaps(const struct range *a, const struct range *b)
 {
 	return a->family == b->family && u128_cmp(a->first, b->last) <= 0 &&

@@ -47,6 +47,8 @@ struct range range_from_prefix(enum family family, struct u128 address, unsigned
 /* Returns -1 unless the range is exactly one prefix. */
 int range_prefix_len(const struct range *range);
 bool range_overlaps(const struct range *a, const struct range *b);
+/* By family, first address and last address. */
+int range_cmp(const struct range *a, const struct range *b);
 /* Whether it lies wholly in ::ffff:0:0/96. */
 bool range_is_mapped(const struct range *range);
 

@@ -86,7 +86,9 @@ struct nlmsghdr *request(struct link *link, uint8_t command)
 
 	*header = (struct genlmsghdr){ .cmd = command, .version = BLOOMNF_FAMILY_VERSION };
 	message->nlmsg_type = link->family;
-	message->nlmsg_flags = NLM_F_REQUEST | (command == BLOOMNF_CMD_LIST_SHOW ? NLM_F_DUMP : 0);
+	message->nlmsg_flags = NLM_F_REQUEST;
+	if (command == BLOOMNF_CMD_LIST_SHOW || command == BLOOMNF_CMD_TOP)
+		message->nlmsg_flags |= NLM_F_DUMP;
 	return message;
 }
 

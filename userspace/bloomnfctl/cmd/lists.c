@@ -22,6 +22,7 @@ enum {
 	LOADED,
 	ADDED,
 	PACKETS,
+	UNIQUE,
 	BYTES,
 	MEMORY,
 	AGE,
@@ -47,6 +48,10 @@ static void fill_row(struct row *row, const struct list_info *list)
 	snprintf(row->cells[LOADED], size, "%" PRIu64, list->loaded);
 	snprintf(row->cells[ADDED], size, "%" PRIu64, list->added);
 	snprintf(row->cells[PACKETS], size, "%" PRIu64, list->packets);
+	if (list->unique_packets == NOT_COUNTED)
+		snprintf(row->cells[UNIQUE], size, "-");
+	else
+		snprintf(row->cells[UNIQUE], size, "%" PRIu64, list->unique_packets);
 	size_text(list->bytes, row->cells[BYTES]);
 	size_text(list->memory_bytes, row->cells[MEMORY]);
 	if (list->age_ms == NEVER_LOADED)
@@ -77,8 +82,8 @@ static void print_table(const struct lists *lists)
 	bool all_basic = true;
 
 	rows[0] = (struct row){ { "LIST", "ACTION", "INTERFACES", "DIRECTION", "PORTS", "REPLIES",
-				  "ENTRIES", "LOADED", "ADDED", "PACKETS", "BYTES", "MEMORY",
-				  "AGE" } };
+				  "ENTRIES", "LOADED", "ADDED", "PACKETS", "UNIQUE", "BYTES",
+				  "MEMORY", "AGE" } };
 	for (size_t i = 0; i < lists->count; i++) {
 		fill_row(&rows[i + 1], &lists->at[i]);
 		all_basic &= policy_is_basic(&lists->at[i].policy);
@@ -96,12 +101,11 @@ static void json_list(const struct list_info *list)
 	json_number("loaded", list->loaded);
 	json_number("added", list->added);
 	json_number("packets", list->packets);
+	json_number_or_null("unique_packets", list->unique_packets != NOT_COUNTED,
+			    list->unique_packets);
 	json_number("bytes", list->bytes);
 	json_number("memory_bytes", list->memory_bytes);
-	if (list->age_ms == NEVER_LOADED)
-		json_null("age_seconds");
-	else
-		json_number("age_seconds", list->age_ms / 1000);
+	json_number_or_null("age_seconds", list->age_ms != NEVER_LOADED, list->age_ms / 1000);
 	json_object_end();
 }
 

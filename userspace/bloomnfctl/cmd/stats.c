@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* stats and rebuild */
+/* stats, zero and rebuild */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,6 +7,7 @@
 
 #include "bloomnfctl/cmd/commands.h"
 #include "bloomnfctl/output/json_writer.h"
+#include "bloomnfctl/output/notices.h"
 #include "bloomnfctl/output/print.h"
 
 enum unit { NUMBER, BYTES, BITS, PPM };
@@ -112,6 +113,7 @@ enum list_metric {
 	MEMORY,
 	MATCHED_PACKETS,
 	MATCHED_BYTES,
+	UNIQUE_PACKETS,
 	AGE,
 	LOADED_AT,
 	NR_LIST_METRICS
@@ -124,6 +126,8 @@ static const struct {
 	[MEMORY] = { "list_memory_bytes", "Kernel memory held for the list." },
 	[MATCHED_PACKETS] = { "list_packets_total", "Packets that the list has matched." },
 	[MATCHED_BYTES] = { "list_bytes_total", "Bytes in the packets that the list has matched." },
+	[UNIQUE_PACKETS] = { "list_unique_packets_total",
+			     "Packets that only this list has matched." },
 	[AGE] = { "list_age_seconds", "Time since the list was loaded." },
 	[LOADED_AT] = { "list_loaded_timestamp_seconds", "When the list was loaded, since 1970." },
 };
@@ -136,12 +140,13 @@ static void print_list_metric(enum list_metric id, const struct list_info *list)
 		[MEMORY] = list->memory_bytes,
 		[MATCHED_PACKETS] = list->packets,
 		[MATCHED_BYTES] = list->bytes,
+		[UNIQUE_PACKETS] = list->unique_packets,
 		[AGE] = list->age_ms / 1000,
 		[LOADED_AT] = now_ms > list->age_ms ? (now_ms - list->age_ms) / 1000 : 0,
 	};
 
 	/* The module accepts no name that would need escaping. */
-	if (id < AGE || list->age_ms != NEVER_LOADED)
+	if (id < AGE ? values[id] != NOT_COUNTED : list->age_ms != NEVER_LOADED)
 		printf("bloomnf_%s{list=\"%s\",action=\"%s\"} %" PRIu64 "\n",
 		       list_metrics[id].metric, list->name, action_name(list->policy.action),
 		       values[id]);
@@ -181,6 +186,13 @@ int cmd_stats(struct client *client, const struct options *options)
 		walk_statistics(&stats, print_statistic);
 	}
 	return 0;
+}
+
+int cmd_zero(struct client *client, const struct options *options)
+{
+	const char *list = options->nr_words ? options->words[0] : NULL;
+
+	return explain_missing(client_zero(client, list), list);
 }
 
 int cmd_rebuild(struct client *client, const struct options *options)

@@ -82,6 +82,14 @@ void json_number(const char *key, uint64_t value)
 	printf("%" PRIu64, value);
 }
 
+void json_number_or_null(const char *key, bool known, uint64_t value)
+{
+	if (known)
+		json_number(key, value);
+	else
+		json_null(key);
+}
+
 void json_amount(const char *key, double value)
 {
 	put_value(key, "");

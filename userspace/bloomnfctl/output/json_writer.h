@@ -21,6 +21,7 @@ void json_array_end(void);
 
 void json_string(const char *key, const char *value);
 void json_number(const char *key, uint64_t value);
+void json_number_or_null(const char *key, bool known, uint64_t value);
 /* A number of addresses, which may need more than 64 bits. */
 void json_amount(const char *key, double value);
 void json_bool(const char *key, bool value);

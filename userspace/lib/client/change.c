@@ -124,6 +124,19 @@ int client_destroy(struct client *client, const char *list)
 	return request_do(client, NULL, NULL);
 }
 
+int client_zero(struct client *client, const char *list)
+{
+	int err = require_attribute(client, BLOOMNF_A_PRIVATE, "zero");
+	struct nlmsghdr *request;
+
+	if (err)
+		return err;
+	request = request_start(client, BLOOMNF_CMD_ZERO);
+	if (list)
+		put_list(request, list);
+	return request_do(client, NULL, NULL);
+}
+
 int client_rebuild(struct client *client, uint32_t fp_target_ppm)
 {
 	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_REBUILD);

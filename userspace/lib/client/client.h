@@ -44,6 +44,8 @@ int client_set(struct client *client, const char *list, const struct bloomnf_pol
 	       struct change_result *result);
 int client_flush(struct client *client, const char *list);
 int client_destroy(struct client *client, const char *list);
+/* Without a @list: all counters. */
+int client_zero(struct client *client, const char *list);
 /* A target of 0 keeps the present one. */
 int client_rebuild(struct client *client, uint32_t fp_target_ppm);
 
@@ -72,6 +74,7 @@ struct list_info {
 	struct bloomnf_policy policy;
 	uint64_t age_ms; /* or NEVER_LOADED */
 	uint64_t loaded, added, packets, bytes, memory_bytes;
+	uint64_t unique_packets; /* or NOT_COUNTED, by an older module */
 };
 
 struct lists {
@@ -135,22 +138,53 @@ int client_get_stats(struct client *client, struct stats *stats);
 
 #define MAX_SAMPLES 16
 #define MAX_SAMPLE_LISTS 4
+#define MAX_HITTER_LISTS 32
+/* For a protocol or a port. */
+#define ABSENT (-1)
+
+/* An estimated count of the packets from or to an address. */
+struct hitter {
+	struct range address;
+	uint64_t packets, error;
+	bool outbound;
+	struct range host; /* their source, if they are outbound */
+	int protocol, port; /* of a watch's victim */
+	unsigned int nr_lists;
+	char lists[MAX_HITTER_LISTS][LIST_NAME_SIZE];
+};
+
+struct hitters {
+	struct hitter *at;
+	size_t count;
+};
+
+/* The most packets first. */
+void hitters_sort(struct hitters *hitters);
+/* Sorted. @list may be NULL. The caller frees @top->at, after a failure too. */
+int client_get_top(struct client *client, const char *list, struct hitters *top);
 
 struct sample {
 	struct range address;
 	bool outbound;
+	uint32_t action;
 	char interface[IF_NAMESIZE];
 	unsigned int nr_lists;
 	char lists[MAX_SAMPLE_LISTS][LIST_NAME_SIZE];
+	int protocol; /* if it is ABSENT, an older module has sent none of the rest */
+	struct range source, destination;
+	int source_port, destination_port;
 };
 
-/* Zeroed before the first poll. */
+/* Before the first poll, set the filter and zero the rest. The caller frees @victims.at. */
 struct watch {
+	const char *list; /* or NULL */
+	const struct range *within; /* a prefix, or NULL */
 	bool started;
 	uint64_t cursor;
 	uint64_t dropped; /* so far, sampled or not */
 	unsigned int nr_samples; /* since the last poll */
 	struct sample samples[MAX_SAMPLES];
+	struct hitters victims; /* of the rest, the most packets first */
 };
 
 int client_watch(struct client *client, struct watch *watch);

@@ -12,13 +12,17 @@ static int take_list_info(const struct nlmsghdr *reply, void *arg)
 {
 	struct list_info *info = arg;
 	uint64_t *const numbers[] = {
-		[BLOOMNF_A_AGE_MS] = &info->age_ms, [BLOOMNF_A_LOADED] = &info->loaded,
-		[BLOOMNF_A_ADDED] = &info->added,   [BLOOMNF_A_PACKETS] = &info->packets,
-		[BLOOMNF_A_BYTES] = &info->bytes,   [BLOOMNF_A_MEMORY_BYTES] = &info->memory_bytes,
+		[BLOOMNF_A_AGE_MS] = &info->age_ms,
+		[BLOOMNF_A_LOADED] = &info->loaded,
+		[BLOOMNF_A_ADDED] = &info->added,
+		[BLOOMNF_A_PACKETS] = &info->packets,
+		[BLOOMNF_A_BYTES] = &info->bytes,
+		[BLOOMNF_A_MEMORY_BYTES] = &info->memory_bytes,
+		[BLOOMNF_A_UNIQUE_PACKETS] = &info->unique_packets,
 	};
 	const struct nlattr *attr;
 
-	*info = (struct list_info){ .age_ms = NEVER_LOADED };
+	*info = (struct list_info){ .age_ms = NEVER_LOADED, .unique_packets = NOT_COUNTED };
 	mnl_attr_for_each(attr, reply, GENL_HDRLEN) {
 		uint16_t type = mnl_attr_get_type(attr);
 
@@ -216,52 +220,4 @@ int client_get_stats(struct client *client, struct stats *stats)
 	*stats = (struct stats){ 0 };
 	request_start(client, BLOOMNF_CMD_STATS);
 	return request_do(client, take_stats, stats);
-}
-
-static void get_sample(const struct nlattr *nest, struct sample *sample)
-{
-	const struct nlattr *attr;
-
-	memset(sample, 0, sizeof(*sample));
-	mnl_attr_for_each_nested(attr, nest) {
-		uint16_t type = mnl_attr_get_type(attr);
-
-		if (type == BLOOMNF_A_SAMPLE_ADDRESS)
-			get_address(attr, &sample->address);
-		else if (type == BLOOMNF_A_SAMPLE_DIRECTION)
-			sample->outbound = get_number(attr) == BLOOMNF_DIRECTION_OUT;
-		else if (type == BLOOMNF_A_SAMPLE_INTERFACE)
-			get_string(attr, sample->interface, sizeof(sample->interface));
-		else if (type == BLOOMNF_A_SAMPLE_LIST && sample->nr_lists < MAX_SAMPLE_LISTS)
-			get_string(attr, sample->lists[sample->nr_lists++], LIST_NAME_SIZE);
-	}
-}
-
-static int take_samples(const struct nlmsghdr *reply, void *arg)
-{
-	struct watch *watch = arg;
-	const struct nlattr *attr;
-
-	mnl_attr_for_each(attr, reply, GENL_HDRLEN) {
-		uint16_t type = mnl_attr_get_type(attr);
-
-		if (type == BLOOMNF_A_CURSOR)
-			watch->cursor = get_number(attr);
-		else if (type == BLOOMNF_A_DROPPED)
-			watch->dropped = get_number(attr);
-		else if (type == BLOOMNF_A_SAMPLE && watch->nr_samples < MAX_SAMPLES)
-			get_sample(attr, &watch->samples[watch->nr_samples++]);
-	}
-	return 0;
-}
-
-int client_watch(struct client *client, struct watch *watch)
-{
-	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_WATCH);
-
-	if (watch->started)
-		mnl_attr_put_u64(request, BLOOMNF_A_CURSOR, watch->cursor);
-	watch->started = true;
-	watch->nr_samples = 0;
-	return request_do(client, take_samples, watch);
 }

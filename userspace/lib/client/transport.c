@@ -229,7 +229,8 @@ int request_do(struct client *client, reply_fn fn, void *arg)
 	uint8_t command = ((struct genlmsghdr *)mnl_nlmsg_get_payload(client->request))->cmd;
 	int err = explain(client, exchange(client, NLM_F_ACK, fn, arg));
 	bool names_list = command == BLOOMNF_CMD_DEL || command == BLOOMNF_CMD_LIST_GET ||
-			  command == BLOOMNF_CMD_LIST_FLUSH || command == BLOOMNF_CMD_LIST_DESTROY;
+			  command == BLOOMNF_CMD_LIST_FLUSH ||
+			  command == BLOOMNF_CMD_LIST_DESTROY || command == BLOOMNF_CMD_ZERO;
 
 	/* Only where the caller expects it may an error pass in silence. */
 	if (err == -EAGAIN || (err == -ENOENT && !names_list))

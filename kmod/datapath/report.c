@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "datapath/flow.h"
+#include "datapath/report.h"
+
+/* Ports behind more headers than this go unreported. Verdicts do not depend on it. */
+#define HEADER_BYTES 128
+
+static void count_match(void *matches, const struct bloomnf_list *list)
+{
+	++*(u32 *)matches;
+}
+
+bool bloomnf_others_may_match(const struct bloomnf_holders *holders, struct bloomnf_meta meta)
+{
+	u32 matches = 0;
+
+	meta.is_reply = false;
+	bloomnf_evaluate(holders, &meta, count_match, &matches);
+	return matches > 1;
+}
+
+struct collecting {
+	struct bloomnf_event *event;
+	bool tracked;
+};
+
+static void collect_match(void *arg, const struct bloomnf_list *list)
+{
+	struct collecting *collecting = arg;
+
+	if (!collecting->tracked || bloomnf_policy_spares_replies(&list->policy))
+		bloomnf_ids_add(&collecting->event->lists, list->id);
+	else
+		collecting->event->repeated = true;
+}
+
+/* Returns the length. */
+static u32 copy_headers(const struct bloomnf_origin *origin, void *headers)
+{
+	u32 len = min_t(size_t, HEADER_BYTES,
+			origin->skb ? origin->skb->len - origin->offset : origin->end - origin->ip);
+
+	if (origin->skb)
+		return skb_copy_bits(origin->skb, origin->offset, headers, len) ? 0 : len;
+	memcpy(headers, origin->ip, len);
+	return len;
+}
+
+/* The slow path, for a packet that some list has counted. */
+void bloomnf_report(struct bloomnf_pernet *pernet, const struct bloomnf_holders *holders,
+		    struct bloomnf_key key, const struct bloomnf_origin *origin, u32 weight)
+{
+	struct bloomnf_event event = { .snapshot = holders->snapshot,
+				       .interface = key.meta.interface,
+				       .direction = key.meta.direction,
+				       .weight = weight };
+	struct collecting collecting = { &event, origin->tracked };
+	u32 headers[HEADER_BYTES / sizeof(u32)];
+	u32 len = copy_headers(origin, headers);
+
+	if (!bloomnf_read_flow(headers, len, &event.flow))
+		return;
+	event.verdict = bloomnf_evaluate(holders, &key.meta, collect_match, &collecting);
+	if (weight)
+		bloomnf_count_sample(&event);
+	bloomnf_watchers_notify(&pernet->watchers, &event);
+}

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Counting the lists that match a packet, and telling those who want to know more. */
+#ifndef _BLOOMNF_REPORT_H
+#define _BLOOMNF_REPORT_H
+
+#include <linux/netfilter.h>
+
+#include "core/pernet.h"
+#include "util/sampling.h"
+
+/**
+ * struct bloomnf_tally - the lists that have matched a packet so far
+ * @counted: the last of them that has counted it, or NULL
+ * @matches: their number, with those that counted it at an earlier hook
+ */
+struct bloomnf_tally {
+	const struct bloomnf_list *counted;
+	u32 matches;
+};
+
+/**
+ * struct bloomnf_origin - where a packet's headers are
+ * @skb: the packet, or NULL at XDP
+ * @offset: of the IP header in @skb
+ * @ip: at XDP, the IP header
+ * @end: and the end of what can be read
+ * @tracked: this is the hook after connection tracking, where only the lists
+ *	that spare replies count
+ */
+struct bloomnf_origin {
+	struct sk_buff *skb;
+	int offset;
+	const void *ip, *end;
+	bool tracked;
+};
+
+static __always_inline void bloomnf_tally_add(struct bloomnf_tally *tally,
+					      const struct bloomnf_list *list, u32 len)
+{
+	bloomnf_count(list->counters, BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES, len);
+	tally->counted = list;
+}
+
+static __always_inline void bloomnf_tally_count_unique(const struct bloomnf_tally *tally)
+{
+	bloomnf_count(tally->counted->counters, BLOOMNF_LIST_UNIQUE, BLOOMNF_LIST_UNIQUE, 0);
+}
+
+bool bloomnf_others_may_match(const struct bloomnf_holders *holders, struct bloomnf_meta meta);
+
+/* Before tracking, a list that spares replies may yet match. Then no list is known to be alone. */
+static __always_inline bool bloomnf_tally_is_unique(const struct bloomnf_tally *tally,
+						    const struct bloomnf_holders *holders,
+						    const struct bloomnf_meta *meta)
+{
+	return tally->matches == 1 &&
+	       !(unlikely(holders->snapshot->needs & BIT(BLOOMNF_NEEDS_REPLY_HOOK)) &&
+		 meta->is_reply && meta->direction == BLOOMNF_DIRECTION_IN &&
+		 bloomnf_others_may_match(holders, *meta));
+}
+
+static __always_inline u32 bloomnf_weigh(u8 direction, bool drop)
+{
+	return bloomnf_sample_weight(2 * (direction == BLOOMNF_DIRECTION_OUT) + drop);
+}
+
+static __always_inline bool bloomnf_wants_report(const struct bloomnf_pernet *pernet, u32 weight)
+{
+	return unlikely(weight || atomic_read(&pernet->watchers.eager));
+}
+
+void bloomnf_report(struct bloomnf_pernet *pernet, const struct bloomnf_holders *holders,
+		    struct bloomnf_key key, const struct bloomnf_origin *origin, u32 weight);
+
+#endif /* _BLOOMNF_REPORT_H */
