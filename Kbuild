@@ -3,7 +3,7 @@ obj-m := bloomnf.o
 
 bloomnf-y := kmod/main.o
 bloomnf-y += $(addprefix kmod/datapath/,conntrack.o early.o enforce.o exempt.o flow.o ingress.o \
-	key.o netfilter.o report.o xdp.o)
+	key.o log.o netfilter.o report.o xdp.o)
 bloomnf-y += $(addprefix kmod/control/,netlink.o netlink_attach.o netlink_attr.o \
 	netlink_change.o netlink_dump.o netlink_policy.o netlink_read.o netlink_traffic.o sysfs.o)
 bloomnf-y += $(addprefix kmod/core/,attachments.o delete.o edit.o event.o gc.o list.o merge.o \

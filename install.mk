@@ -150,7 +150,7 @@ endif
 
 test-integrations: ## test feeds, fail2ban, sshguard and CrowdSec in a guest; TESTS= picks files
 	@$(RUN) $(if $(TESTS),'integration $(GUEST) $(TESTS)','integration $(GUEST) links feeds examples' \
-		'integration $(GUEST) offload crowdsec fail2ban sshguard')
+		'integration $(GUEST) offload log crowdsec fail2ban sshguard')
 
 test-system: ## test the packages under systemd, "make install" and a fresh clone; needs root
 	@$(RUN) 'packaging $(TESTS)'

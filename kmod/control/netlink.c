@@ -24,16 +24,16 @@ static const struct nla_policy pattern_policy[] = {
 };
 
 /* Lengths and ranges are checked later, where the refusal can say more. */
-#define LIST_AND_ITS_POLICY                                                      \
-	[BLOOMNF_A_LIST] = { .type = NLA_NUL_STRING },                           \
-	[BLOOMNF_A_ACTION] = NLA_POLICY_MAX(NLA_U32, BLOOMNF_ACTION_COUNT),      \
-	[BLOOMNF_A_MARK] = { .type = NLA_U32 },                                  \
-	[BLOOMNF_A_INTERFACE] = { .type = NLA_NUL_STRING },                      \
-	[BLOOMNF_A_ANY_INTERFACE] = { .type = NLA_FLAG },                        \
-	[BLOOMNF_A_DIRECTION] = NLA_POLICY_MAX(NLA_U32, BLOOMNF_DIRECTION_BOTH), \
-	[BLOOMNF_A_REPLIES] = NLA_POLICY_MAX(NLA_U32, BLOOMNF_REPLIES_ALLOW),    \
-	[BLOOMNF_A_PORTS] = NLA_POLICY_NESTED(ports_policy),                     \
-	[BLOOMNF_A_ANY_PORT] = { .type = NLA_FLAG },                             \
+#define LIST_AND_ITS_POLICY                                                                        \
+	[BLOOMNF_A_LIST] = { .type = NLA_NUL_STRING },                                             \
+	[BLOOMNF_A_ACTION] = NLA_POLICY_MAX(NLA_U32, BLOOMNF_ACTION_COUNT),                        \
+	[BLOOMNF_A_MARK] = { .type = NLA_U32 },                                                    \
+	[BLOOMNF_A_INTERFACE] = { .type = NLA_NUL_STRING },                                        \
+	[BLOOMNF_A_ANY_INTERFACE] = { .type = NLA_FLAG },                                          \
+	[BLOOMNF_A_DIRECTION] = NLA_POLICY_MAX(NLA_U32, BLOOMNF_DIRECTION_BOTH),                   \
+	[BLOOMNF_A_REPLIES] = NLA_POLICY_MAX(NLA_U32, BLOOMNF_REPLIES_ALLOW),                      \
+	[BLOOMNF_A_PORTS] = NLA_POLICY_NESTED(ports_policy),                                       \
+	[BLOOMNF_A_ANY_PORT] = { .type = NLA_FLAG }, [BLOOMNF_A_LOG] = NLA_POLICY_MAX(NLA_U32, 1), \
 	[BLOOMNF_A_INTERFACE_PATTERN] = NLA_POLICY_NESTED(pattern_policy)
 
 static const struct nla_policy set_policy[] = {

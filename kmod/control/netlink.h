@@ -10,7 +10,7 @@
 
 /* Room for what bloomnf_nl_put_list() writes. */
 #define BLOOMNF_NL_LIST_SIZE                                                          \
-	(nla_total_size(BLOOMNF_MAX_NAME_LEN + 1) + 4 * nla_total_size(sizeof(u32)) + \
+	(nla_total_size(BLOOMNF_MAX_NAME_LEN + 1) + 5 * nla_total_size(sizeof(u32)) + \
 	 BLOOMNF_MAX_INTERFACES * (nla_total_size(IFNAMSIZ) + 3 * NLA_HDRLEN) +       \
 	 BLOOMNF_MAX_PORTS * nla_total_size(3 * nla_total_size(sizeof(u32))))
 

@@ -58,6 +58,7 @@ int bloomnf_nl_get_policy(struct genl_info *info, struct bloomnf_policy_change *
 	change->set_mark = get_u32(attrs[BLOOMNF_A_MARK], &to->mark);
 	change->set_direction = get_u32(attrs[BLOOMNF_A_DIRECTION], &to->direction);
 	change->set_replies = get_u32(attrs[BLOOMNF_A_REPLIES], &to->replies);
+	change->set_log = get_u32(attrs[BLOOMNF_A_LOG], &to->log);
 
 	if (attrs[BLOOMNF_A_ANY_INTERFACE] &&
 	    (attrs[BLOOMNF_A_INTERFACE] || attrs[BLOOMNF_A_INTERFACE_PATTERN])) {
@@ -120,6 +121,7 @@ int bloomnf_nl_put_list(struct sk_buff *skb, const char *name, const struct bloo
 	    nla_put_u32(skb, BLOOMNF_A_ACTION, policy->action) ||
 	    nla_put_u32(skb, BLOOMNF_A_MARK, policy->mark) ||
 	    (policy->direction && nla_put_u32(skb, BLOOMNF_A_DIRECTION, policy->direction)) ||
+	    (policy->log && nla_put_u32(skb, BLOOMNF_A_LOG, policy->log)) ||
 	    (policy->replies && nla_put_u32(skb, BLOOMNF_A_REPLIES, policy->replies)))
 		return -EMSGSIZE;
 

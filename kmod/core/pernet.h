@@ -38,6 +38,7 @@ enum {
  * @needs_met: a bit for each; changes under @transaction_mutex
  * @hooks: for each place and family
  * @attachments: see attachments.h; under the RTNL lock
+ * @log_drained_at: for each list's id, see datapath/log.h
  * @transaction_mutex: held from the beginning of a transaction to its end
  * @edit_mutex: held to change added entries, the live prefilter, or @snapshot
  * @edit_steps: of long work under @edit_mutex
@@ -58,6 +59,7 @@ struct bloomnf_pernet {
 	unsigned long needs_met;
 	struct nf_hook_ops hooks[BLOOMNF_NR_PLACES * BLOOMNF_FAMILIES];
 	struct list_head attachments;
+	atomic_t log_drained_at[BLOOMNF_MAX_LISTS];
 
 	struct mutex transaction_mutex ____cacheline_aligned_in_smp; /* taken first */
 	struct mutex edit_mutex; /* also guards the rest, down to @unmergeable */

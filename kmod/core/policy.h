@@ -35,6 +35,7 @@ struct bloomnf_policy {
 	__u32 replies;
 	__u32 nr_interfaces;
 	__u32 nr_ports;
+	__u32 log;
 	struct bloomnf_scope interfaces[BLOOMNF_MAX_INTERFACES];
 	struct bloomnf_ports ports[BLOOMNF_MAX_PORTS];
 };
@@ -47,6 +48,7 @@ struct bloomnf_policy_change {
 	bool set_replies;
 	bool set_interfaces;
 	bool set_ports;
+	bool set_log;
 	struct bloomnf_policy to;
 };
 
@@ -100,6 +102,8 @@ static inline void bloomnf_policy_apply(struct bloomnf_policy *policy,
 		policy->direction = change->to.direction;
 	if (change->set_replies)
 		policy->replies = change->to.replies;
+	if (change->set_log)
+		policy->log = change->to.log;
 	if (change->set_interfaces) {
 		policy->nr_interfaces = change->to.nr_interfaces;
 		memcpy(policy->interfaces, change->to.interfaces, sizeof(policy->interfaces));

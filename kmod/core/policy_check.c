@@ -69,6 +69,8 @@ unsigned long bloomnf_policy_needs(const struct bloomnf_policy *policy)
 	for (i = 0; i < policy->nr_interfaces; i++)
 		if (policy->interfaces[i].negated || policy->action == BLOOMNF_ACTION_ALLOW)
 			needs |= BIT(BLOOMNF_NEEDS_UPPER_DEVICES);
+	if (policy->log)
+		needs |= BIT(BLOOMNF_NEEDS_LOGGER);
 	if (policy->nr_ports)
 		needs |= BIT(BLOOMNF_NEEDS_PORTS);
 	if (direction & BLOOMNF_DIRECTION_OUT && policy->action != BLOOMNF_ACTION_ALLOW)

@@ -16,6 +16,7 @@ enum bloomnf_need {
 	BLOOMNF_NEEDS_CONNTRACK,
 	BLOOMNF_NEEDS_PORTS,
 	BLOOMNF_NEEDS_UPPER_DEVICES, /* some interface is spared, and an early drop must know */
+	BLOOMNF_NEEDS_LOGGER,
 	BLOOMNF_NR_NEEDS
 };
 

@@ -32,6 +32,7 @@ static bool is_in_doubt(const struct bloomnf_holders *holders, const struct bloo
 }
 
 struct counting {
+	const struct bloomnf_pernet *pernet;
 	struct bloomnf_tally tally;
 	u32 len;
 };
@@ -41,14 +42,14 @@ static __always_inline void count_match(void *arg, const struct bloomnf_list *li
 	struct counting *counting = arg;
 
 	counting->tally.matches++;
-	bloomnf_tally_add(&counting->tally, list, counting->len);
+	bloomnf_tally_add(&counting->tally, counting->pernet, list, counting->len);
 }
 
 bool bloomnf_drop_early(struct bloomnf_pernet *pernet, const struct bloomnf_holders *holders,
 			struct bloomnf_early *packet)
 {
 	struct bloomnf_meta *meta = &packet->key.meta;
-	struct counting counting = { .len = packet->len };
+	struct counting counting = { .pernet = pernet, .len = packet->len };
 	u32 weight;
 
 	meta->interface = packet->dev->name;
@@ -61,7 +62,7 @@ bool bloomnf_drop_early(struct bloomnf_pernet *pernet, const struct bloomnf_hold
 	if (bloomnf_tally_is_unique(&counting.tally, holders, meta))
 		bloomnf_tally_count_unique(&counting.tally);
 	weight = bloomnf_weigh(BLOOMNF_DIRECTION_IN, true);
-	if (bloomnf_wants_report(pernet, weight))
+	if (bloomnf_wants_report(pernet, &counting.tally, weight))
 		bloomnf_report(pernet, holders, packet->key, &packet->origin, weight);
 	return true;
 }

@@ -11,6 +11,7 @@ static __always_inline void count(struct bloomnf_pernet *pernet, unsigned int ev
 }
 
 struct matching {
+	const struct bloomnf_pernet *pernet;
 	const struct sk_buff *skb;
 	const struct nf_hook_state *state;
 	enum bloomnf_stage stage;
@@ -27,7 +28,7 @@ static __always_inline void count_match(void *arg, const struct bloomnf_list *li
 		matching->exempt = bloomnf_is_exempt(matching->skb, matching->state);
 	if (!matching->exempt &&
 	    (matching->stage != BLOOMNF_TRACKED || bloomnf_policy_spares_replies(&list->policy)))
-		bloomnf_tally_add(&matching->tally, list, matching->skb->len);
+		bloomnf_tally_add(&matching->tally, matching->pernet, list, matching->skb->len);
 }
 
 static __always_inline void count_answer(struct bloomnf_pernet *pernet,
@@ -48,7 +49,7 @@ static __always_inline bool enforce(struct bloomnf_pernet *pernet, struct sk_buf
 				    struct bloomnf_addr addr, struct bloomnf_suspicion suspicion)
 {
 	struct bloomnf_meta meta = bloomnf_meta_of(skb, state);
-	struct matching matching = { skb, state, suspicion.stage };
+	struct matching matching = { pernet, skb, state, suspicion.stage };
 	struct bloomnf_holders holders;
 	struct bloomnf_verdict verdict;
 	u32 weight;
@@ -77,9 +78,10 @@ static __always_inline bool enforce(struct bloomnf_pernet *pernet, struct sk_buf
 		bloomnf_tally_count_unique(&matching.tally);
 
 	weight = bloomnf_weigh(meta.direction, verdict.drop);
-	if (bloomnf_wants_report(pernet, weight)) {
+	if (bloomnf_wants_report(pernet, &matching.tally, weight)) {
 		const struct bloomnf_origin origin = { .skb = skb,
 						       .offset = skb_network_offset(skb),
+						       .state = state,
 						       .tracked = suspicion.stage ==
 								  BLOOMNF_TRACKED };
 

@@ -66,11 +66,15 @@ static noinline bool judge(struct bloomnf_pernet *pernet, struct sk_buff *skb, u
 {
 	struct bloomnf_early packet = { .key = { addr, family },
 					.dev = skb->dev,
-					.origin = { .skb = skb, .offset = offset } };
+					.origin = {
+						.skb = skb, .offset = offset, .dev = skb->dev } };
 	struct bloomnf_holders holders;
 
 	if (!inspect(skb, pf, offset, &packet))
 		return false;
+	/* The inspection may have moved the headers. */
+	if (skb_mac_header_was_set(skb) && skb_mac_header_len(skb) >= ETH_HLEN)
+		packet.origin.mac = skb_mac_header(skb);
 	bloomnf_lookup(&pernet->snapshot, family, addr, &holders);
 	if (!bloomnf_drop_early(pernet, &holders, &packet))
 		return false;

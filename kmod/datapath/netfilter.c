@@ -8,6 +8,7 @@
 
 #include "datapath/conntrack.h"
 #include "datapath/enforce.h"
+#include "datapath/log.h"
 #include "datapath/netfilter.h"
 
 static __always_inline bool drops_address(struct bloomnf_pernet *pernet, struct sk_buff *skb,
@@ -153,6 +154,8 @@ static int meet(struct bloomnf_pernet *pernet, enum bloomnf_need need,
 
 	if (need == BLOOMNF_NEEDS_CONNTRACK)
 		return bloomnf_conntrack_get(pernet->net, extack);
+	if (need == BLOOMNF_NEEDS_LOGGER)
+		bloomnf_log_request_backend();
 
 	for (i = 0; i < count; i++) {
 		index = hooks + i - pernet->hooks;

@@ -46,6 +46,24 @@ static u32 copy_headers(const struct bloomnf_origin *origin, void *headers)
 	return len;
 }
 
+static void log_event(struct bloomnf_pernet *pernet, const struct bloomnf_event *event,
+		      const struct bloomnf_origin *origin, const void *headers, u32 len)
+{
+	const struct bloomnf_snapshot *snapshot = event->snapshot;
+	const struct bloomnf_list *list;
+	unsigned int id;
+
+	for_each_set_bit(id, event->lists.bits, BLOOMNF_MAX_LISTS) {
+		list = &snapshot->lists[snapshot->position[id]];
+		if (!bloomnf_log_admit(pernet, list))
+			continue;
+		if (origin->state)
+			bloomnf_log(list, origin->skb, origin->state);
+		else
+			bloomnf_log_frame(list, origin->dev, origin->mac, headers, len);
+	}
+}
+
 /* The slow path, for a packet that some list has counted. */
 void bloomnf_report(struct bloomnf_pernet *pernet, const struct bloomnf_holders *holders,
 		    struct bloomnf_key key, const struct bloomnf_origin *origin, u32 weight)
@@ -64,4 +82,5 @@ void bloomnf_report(struct bloomnf_pernet *pernet, const struct bloomnf_holders 
 	if (weight)
 		bloomnf_count_sample(&event);
 	bloomnf_watchers_notify(&pernet->watchers, &event);
+	log_event(pernet, &event, origin, headers, len);
 }

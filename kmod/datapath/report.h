@@ -5,17 +5,19 @@
 
 #include <linux/netfilter.h>
 
-#include "core/pernet.h"
+#include "datapath/log.h"
 #include "util/sampling.h"
 
 /**
  * struct bloomnf_tally - the lists that have matched a packet so far
  * @counted: the last of them that has counted it, or NULL
  * @matches: their number, with those that counted it at an earlier hook
+ * @logs: one of them wants to log it
  */
 struct bloomnf_tally {
 	const struct bloomnf_list *counted;
 	u32 matches;
+	bool logs;
 };
 
 /**
@@ -24,6 +26,9 @@ struct bloomnf_tally {
  * @offset: of the IP header in @skb
  * @ip: at XDP, the IP header
  * @end: and the end of what can be read
+ * @state: the hook's, or NULL for an early drop
+ * @dev: where that arrives
+ * @mac: its link-layer header, or NULL
  * @tracked: this is the hook after connection tracking, where only the lists
  *	that spare replies count
  */
@@ -31,14 +36,19 @@ struct bloomnf_origin {
 	struct sk_buff *skb;
 	int offset;
 	const void *ip, *end;
+	const struct nf_hook_state *state;
+	struct net_device *dev;
+	const void *mac;
 	bool tracked;
 };
 
 static __always_inline void bloomnf_tally_add(struct bloomnf_tally *tally,
+					      const struct bloomnf_pernet *pernet,
 					      const struct bloomnf_list *list, u32 len)
 {
 	bloomnf_count(list->counters, BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES, len);
 	tally->counted = list;
+	tally->logs |= bloomnf_log_is_due(pernet, list);
 }
 
 static __always_inline void bloomnf_tally_count_unique(const struct bloomnf_tally *tally)
@@ -64,9 +74,10 @@ static __always_inline u32 bloomnf_weigh(u8 direction, bool drop)
 	return bloomnf_sample_weight(2 * (direction == BLOOMNF_DIRECTION_OUT) + drop);
 }
 
-static __always_inline bool bloomnf_wants_report(const struct bloomnf_pernet *pernet, u32 weight)
+static __always_inline bool bloomnf_wants_report(const struct bloomnf_pernet *pernet,
+						 const struct bloomnf_tally *tally, u32 weight)
 {
-	return unlikely(weight || atomic_read(&pernet->watchers.eager));
+	return unlikely(weight || tally->logs || atomic_read(&pernet->watchers.eager));
 }
 
 void bloomnf_report(struct bloomnf_pernet *pernet, const struct bloomnf_holders *holders,

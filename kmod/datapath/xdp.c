@@ -50,6 +50,13 @@ static __always_inline u32 length_of(struct xdp_buff *xdp, const void *ip,
 	return min_t(u32, claimed, xdp_get_buff_len(xdp) - (ip - xdp->data));
 }
 
+static struct bloomnf_origin origin_of(const struct xdp_buff *xdp, const void *ip)
+{
+	return (struct bloomnf_origin){
+		.ip = ip, .end = xdp->data_end, .dev = xdp->rxq->dev, .mac = xdp->data
+	};
+}
+
 static noinline bool judge(struct bloomnf_pernet *pernet, const struct bloomnf_holders *holders,
 			   struct xdp_buff *xdp, const void *ip, enum bloomnf_family family)
 {
@@ -57,7 +64,7 @@ static noinline bool judge(struct bloomnf_pernet *pernet, const struct bloomnf_h
 	struct bloomnf_early packet = { .key = { bloomnf_addr_read(family, source), family },
 					.dev = xdp->rxq->dev,
 					.len = length_of(xdp, ip, family),
-					.origin = { .ip = ip, .end = xdp->data_end } };
+					.origin = origin_of(xdp, ip) };
 
 	if (family == BLOOMNF_IPV4)
 		bloomnf_frame_read4(ip, xdp->data_end, &packet);
@@ -73,7 +80,7 @@ static noinline void report_sure_drop(struct bloomnf_pernet *pernet,
 				      const struct bloomnf_holders *holders, struct xdp_buff *xdp,
 				      const void *ip, enum bloomnf_family family, u32 weight)
 {
-	const struct bloomnf_origin origin = { .ip = ip, .end = xdp->data_end };
+	const struct bloomnf_origin origin = origin_of(xdp, ip);
 	const struct bloomnf_key key = {
 		.addr = bloomnf_addr_read(family, source_of(ip, family)),
 		.family = family,
@@ -95,13 +102,14 @@ static __always_inline void count_sure_drop(struct bloomnf_pernet *pernet,
 	struct bloomnf_tally tally = {};
 
 	do {
-		bloomnf_tally_add(&tally, &snapshot->lists[snapshot->position[__ffs(bits)]], len);
+		bloomnf_tally_add(&tally, pernet, &snapshot->lists[snapshot->position[__ffs(bits)]],
+				  len);
 		bits &= bits - 1;
 	} while (bits);
 	if (unique)
 		bloomnf_tally_count_unique(&tally);
 	weight = bloomnf_weigh(BLOOMNF_DIRECTION_IN, true);
-	if (bloomnf_wants_report(pernet, weight))
+	if (bloomnf_wants_report(pernet, &tally, weight))
 		report_sure_drop(pernet, holders, xdp, ip, family, weight);
 }
 

@@ -163,6 +163,9 @@ attribute-sets:
       - {name: unique-packets, type: u64, doc: Packets that no other list has matched.}
       - {name: hitter, type: nest, nested-attributes: hitter, multi-attr: true}
       - {name: private, type: flag, doc: "Poll a watcher of this socket's own, until it closes."}
+      - name: log
+        type: u32
+        doc: 1 sends matches to netfilter's logger, at a limited rate. A reply leaves 0 out.
   - name: entry
     attributes:
       - {name: pad, type: pad}
@@ -204,6 +207,7 @@ attribute-sets:
       - name: replies
       - name: ports
       - name: interface-pattern
+      - name: log
       - name: entry
       - name: ranges4
       - name: ranges6
@@ -277,10 +281,10 @@ operations:
       do:
         request:
           attributes: [list, action, mark, interface, any-interface, entry,
-                       direction, replies, ports, any-port, interface-pattern]
+                       direction, replies, ports, any-port, interface-pattern, log]
         reply: &change-reply
           attributes: [list, action, mark, interface, created, changed,
-                       direction, replies, ports, interface-pattern]
+                       direction, replies, ports, interface-pattern, log]
     - name: del
       doc: |
         Remove these added entries and cut their addresses out of the loaded
@@ -314,7 +318,7 @@ operations:
         reply: &list-reply
           attributes: [list, action, mark, interface, age-ms, loaded, added,
                        packets, bytes, memory-bytes, unique-packets,
-                       direction, replies, ports, interface-pattern]
+                       direction, replies, ports, interface-pattern, log]
       dump:
         reply: *list-reply
     - name: list-set
@@ -324,7 +328,7 @@ operations:
       do:
         request:
           attributes: [list, action, mark, interface, any-interface,
-                       direction, replies, ports, any-port, interface-pattern]
+                       direction, replies, ports, any-port, interface-pattern, log]
         reply: *change-reply
     - name: list-show
       doc: |
@@ -343,7 +347,7 @@ operations:
         reply:
           attributes: [list, action, mark, interface, age-ms, loaded, added,
                        packets, bytes, memory-bytes, unique-packets,
-                       direction, replies, ports, interface-pattern,
+                       direction, replies, ports, interface-pattern, log,
                        ranges4, ranges6, entry]
     - name: list-flush
       doc: Empty both parts of a list. Its policy and counters stay.
@@ -367,7 +371,7 @@ operations:
         request:
           attributes: [list, action, mark, interface, any-interface,
                        hosts4, spans4, hosts6, spans6, age-ms,
-                       direction, replies, ports, any-port, interface-pattern]
+                       direction, replies, ports, any-port, interface-pattern, log]
         reply:
           attributes: [load-id]
     - name: load-data

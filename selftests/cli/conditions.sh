@@ -86,10 +86,10 @@ a_state_has_the_oldest_version_that_holds_it()
 {
 	local option
 
-	for option in --direction=out --replies=allow --port=tcp/1 '--interface=!lo'; do
+	for option in --direction=out --replies=allow --port=tcp/1 '--interface=!lo' --log=yes; do
 		bloomnfctl add "$option" 10.0.0.1
 		equal "$(bloomnfctl save | head -n 1)" 'bloomnf-state 2'
-		bloomnfctl set manual --direction in --replies drop --port any --interface lo
+		bloomnfctl set manual --direction in --replies drop --port any --interface lo --log no
 		equal "$(bloomnfctl save | head -n 1)" 'bloomnf-state 1'
 	done
 

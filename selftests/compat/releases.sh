@@ -97,7 +97,7 @@ new_options_are_refused_by_name_by_the_module_of()
 	local option
 
 	use_builds current "$1"
-	for option in --port=tcp/22 --replies=allow --direction=out '--interface=ppp*'; do
+	for option in --port=tcp/22 --replies=allow --direction=out '--interface=ppp*' --log=yes; do
 		refuses "too old for .*${option%=*}" bloomnfctl add "$option" 10.0.0.1
 	done
 	refuses 'too old for attach' bloomnfctl attach wan0
@@ -108,7 +108,7 @@ new_options_are_refused_by_name_by_the_module_of()
 	refuses 'too old for a query with --port' bloomnfctl query --port tcp/22 10.0.0.1
 	refuses 'too old for --direction' bloomnfctl allow --direction in 10.0.0.1
 	stat_is lists 0
-	bloomnfctl add --action drop --port any --replies drop --direction in 10.0.0.1
+	bloomnfctl add --action drop --port any --replies drop --direction in --log no 10.0.0.1
 	drops 10.0.0.1
 }
 

@@ -4,12 +4,12 @@
 # Usage: run.sh KERNEL TEST...
 #
 # Tests the feeds, the backends and the manual's examples in a guest. A TEST is feeds,
-# examples, links, offload, fail2ban, sshguard or crowdsec. The daemons are only unpacked here:
-# installing them would start them.
+# examples, links, offload, log, fail2ban, sshguard or crowdsec. The daemons are only unpacked
+# here: installing them would start them.
 set -euo pipefail
 . "$(dirname "$0")/../harness/host.sh"
 
-PACKAGES=(fail2ban sshguard crowdsec crowdsec-custom-bouncer)
+PACKAGES=(fail2ban sshguard crowdsec crowdsec-custom-bouncer ulogd2 libnetfilter-log1 libnfnetlink0)
 
 unpack_daemons()
 {

@@ -10,6 +10,7 @@ setup()
 	add_lan
 	add_sink
 	echo 1 >/proc/sys/net/ipv4/ip_forward
+	ip route add 11.0.0.0/8 via 198.18.0.2
 }
 
 drop_at()
@@ -20,7 +21,7 @@ drop_at()
 light_traffic_is_counted_exactly_at()
 {
 	bloomnfctl add --list one 11.0.0.1 11.0.0.2 2001:db8::1
-	bloomnfctl add --list two 11.0.0.2 11.0.0.3
+	bloomnfctl add --list two --log yes 11.0.0.2 11.0.0.3
 	drop_at "$1"
 	drops 11.0.0.{1,1,1,1,2,2,2,3,3} 2001:db8::1
 	succeeds bloomnfctl top --json

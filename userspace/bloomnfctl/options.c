@@ -24,6 +24,7 @@ static const struct {
 	[OPT_PORT] = { "port", "SPEC", "only to tcp/22, udp/53,5060-5070 (repeatable); or 'any'" },
 	[OPT_INTERFACE] = { "interface", "NAME",
 			    "only on wan0, 'ppp*', '!lan0' (repeatable); or 'any'" },
+	[OPT_LOG] = { "log", "yes|no", "send matches to netfilter's logger, at a limited rate" },
 	[OPT_FORMAT] = { "format", "F", "read the files as F, whatever they look like" },
 	[OPT_COLUMN] = { "column", "C", "a table's address column: a heading, N or N-M" },
 	[OPT_SET] = { "set", "NAME", "the set to take from a firewall's dump" },
@@ -164,6 +165,9 @@ static const char *take_value(struct options *options, enum option_id id, const 
 		return take_ports(value, &options->policy);
 	case OPT_INTERFACE:
 		return take_interface(value, &options->policy);
+	case OPT_LOG:
+		options->policy.set_log = true;
+		return log_parse(value, &options->policy.to.log);
 	case OPT_FORMAT:
 		options->read.format = value;
 		return NULL;

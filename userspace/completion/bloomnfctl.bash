@@ -28,6 +28,7 @@ _bloomnfctl_command()
 		word=${COMP_WORDS[i]}
 		case $word in
 		--list | --timeout | --action | --mark | --interface | --format | --column | --set | \
+			--log | \
 			--where | --direction | --replies | --mode | --port | --fp-rate | --count | --duration)
 			[ "${COMP_WORDS[++i]-}" != = ] || i=$((i + 1))
 			;;
@@ -58,6 +59,7 @@ _bloomnfctl()
 	--direction:*) words='in out both' ;;
 	--mode:*) words='auto xdp ingress' ;;
 	--replies:*) words='allow drop' ;;
+	--log:*) words='yes no' ;;
 	--port:*) words='any tcp/ udp/ sctp/' ;;
 	--interface:*) words="any $(_bloomnfctl_interfaces)" ;;
 	--format:*) words=$("$program" load --help 2>/dev/null | sed -n 's/^Formats://p') ;;

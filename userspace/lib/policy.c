@@ -55,6 +55,13 @@ const char *replies_parse(const char *text, uint32_t *replies)
 	return "write allow or drop";
 }
 
+const char *log_parse(const char *text, uint32_t *log)
+{
+	static const char *const names[] = { "no", "yes" };
+
+	return find_name(names, ARRAY_SIZE(names), text, log) ? NULL : "write yes or no";
+}
+
 const char *action_name(enum bloomnf_action action)
 {
 	return action < ARRAY_SIZE(action_names) ? action_names[action] : "unknown";
@@ -121,7 +128,7 @@ bool policy_has_patterns(const struct bloomnf_policy *policy)
 bool policy_is_basic(const struct bloomnf_policy *policy)
 {
 	return policy_has_usual_direction(policy) && policy->replies == BLOOMNF_REPLIES_DROP &&
-	       !policy->nr_ports && !policy_has_patterns(policy);
+	       !policy->nr_ports && !policy->log && !policy_has_patterns(policy);
 }
 
 bool policy_acts_alike(const struct bloomnf_policy *a, const struct bloomnf_policy *b)
@@ -133,12 +140,13 @@ bool policy_acts_alike(const struct bloomnf_policy *a, const struct bloomnf_poli
 	       (a->action != BLOOMNF_ACTION_MARK || a->mark == b->mark) &&
 	       bloomnf_policy_direction(a) == bloomnf_policy_direction(b) &&
 	       bloomnf_policy_spares_replies(a) == bloomnf_policy_spares_replies(b) &&
-	       a->nr_ports == b->nr_ports &&
+	       a->log == b->log && a->nr_ports == b->nr_ports &&
 	       !memcmp(a->ports, b->ports, a->nr_ports * sizeof(*a->ports));
 }
 
 bool policy_change_is_empty(const struct bloomnf_policy_change *change)
 {
 	return !change || !(change->set_action || change->set_mark || change->set_direction ||
-			    change->set_replies || change->set_interfaces || change->set_ports);
+			    change->set_replies || change->set_interfaces || change->set_ports ||
+			    change->set_log);
 }

@@ -11,6 +11,8 @@
 void advise_on_policy(struct client *client, const char *list,
 		      const struct bloomnf_policy_change *asked,
 		      const struct bloomnf_policy *policy);
+/* After logging was turned on. */
+void advise_on_logger(const char *list);
 /* After a change of policy. */
 void advise_on_feed(const char *list);
 /* After they were added. */

@@ -10,6 +10,7 @@
 
 #define FEED_FILE "/etc/bloomnf/feeds/%s.feed"
 #define OWNER_FILE "/var/lib/bloomnf/feeds/%s.owner"
+#define IPV4_LOGGER "/proc/sys/net/netfilter/nf_log/2"
 
 static bool scopes_name(const struct bloomnf_policy *policy, const char *interface)
 {
@@ -64,6 +65,21 @@ static void advise_on_scopes(struct client *client, const char *list,
 			       scope_format(scope, text), list);
 	}
 	free(links.at);
+}
+
+/* The module loads a logger if it can, but only with the first list that logs. */
+void advise_on_logger(const char *list)
+{
+	FILE *binding = fopen(IPV4_LOGGER, "re");
+	char logger[8];
+
+	if (!binding)
+		return;
+	if (fscanf(binding, "%7s", logger) == 1 && !strcmp(logger, "NONE"))
+		notice("netfilter has no logger, so list %s logs nothing until there is one; "
+		       "run 'modprobe nf_log_syslog', or start ulogd",
+		       list);
+	fclose(binding);
 }
 
 void advise_on_policy(struct client *client, const char *list,

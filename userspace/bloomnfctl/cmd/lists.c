@@ -18,6 +18,7 @@ enum {
 	DIRECTION,
 	PORTS,
 	REPLIES,
+	LOG,
 	ENTRIES,
 	LOADED,
 	ADDED,
@@ -44,6 +45,7 @@ static void fill_row(struct row *row, const struct list_info *list)
 		 direction_name(bloomnf_policy_direction(&list->policy)));
 	ports_text(&list->policy, row->cells[PORTS]);
 	snprintf(row->cells[REPLIES], size, "%s", replies_name(list->policy.replies));
+	snprintf(row->cells[LOG], size, "%s", list->policy.log ? "yes" : "no");
 	snprintf(row->cells[ENTRIES], size, "%" PRIu64, list->loaded + list->added);
 	snprintf(row->cells[LOADED], size, "%" PRIu64, list->loaded);
 	snprintf(row->cells[ADDED], size, "%" PRIu64, list->added);
@@ -60,7 +62,7 @@ static void fill_row(struct row *row, const struct list_info *list)
 		duration_format(list->age_ms / 1000, row->cells[AGE]);
 }
 
-static void print_rows(const struct row *rows, size_t count, bool all_basic)
+static void print_rows(const struct row *rows, size_t count, bool all_basic, bool any_logs)
 {
 	int widths[NR_COLUMNS] = { 0 };
 
@@ -71,7 +73,7 @@ static void print_rows(const struct row *rows, size_t count, bool all_basic)
 	/* Words to the left, numbers to the right. */
 	for (const struct row *row = rows; row < rows + count; row++)
 		for (int i = 0; i < NR_COLUMNS; i++)
-			if (!all_basic || i < DIRECTION || i > REPLIES)
+			if (i == LOG ? any_logs : !all_basic || i < DIRECTION || i > REPLIES)
 				printf("%*s%s", i < ENTRIES ? -widths[i] : widths[i], row->cells[i],
 				       i < NR_COLUMNS - 1 ? "  " : "\n");
 }
@@ -79,16 +81,17 @@ static void print_rows(const struct row *rows, size_t count, bool all_basic)
 static void print_table(const struct lists *lists)
 {
 	struct row *rows = xcalloc(lists->count + 1, sizeof(*rows));
-	bool all_basic = true;
+	bool all_basic = true, any_logs = false;
 
 	rows[0] = (struct row){ { "LIST", "ACTION", "INTERFACES", "DIRECTION", "PORTS", "REPLIES",
-				  "ENTRIES", "LOADED", "ADDED", "PACKETS", "UNIQUE", "BYTES",
+				  "LOG", "ENTRIES", "LOADED", "ADDED", "PACKETS", "UNIQUE", "BYTES",
 				  "MEMORY", "AGE" } };
 	for (size_t i = 0; i < lists->count; i++) {
 		fill_row(&rows[i + 1], &lists->at[i]);
 		all_basic &= policy_is_basic(&lists->at[i].policy);
+		any_logs |= lists->at[i].policy.log;
 	}
-	print_rows(rows, lists->count + 1, all_basic);
+	print_rows(rows, lists->count + 1, all_basic, any_logs);
 	free(rows);
 }
 

@@ -16,6 +16,7 @@ static int stage_list(struct client *client, const struct saved_list *list, uint
 		.set_replies = true,
 		.set_interfaces = true,
 		.set_ports = true,
+		.set_log = true,
 		.to = list->policy,
 	};
 	int err = client_stage(client, list->name, &policy, &list->contents.loaded, list->age_ms,

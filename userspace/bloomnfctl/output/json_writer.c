@@ -138,6 +138,7 @@ void json_policy(const struct bloomnf_policy *policy)
 	json_array_end();
 	json_string("direction", direction_name(bloomnf_policy_direction(policy)));
 	json_string("replies", replies_name(policy->replies));
+	json_bool("log", policy->log);
 	json_array("ports");
 	for (unsigned int i = 0; i < policy->nr_ports; i++)
 		json_string(NULL, ports_format(&policy->ports[i], ports));

@@ -30,7 +30,7 @@ void json_range(const char *key, const struct range *range);
 
 /* An array with the CIDR cover of @set. */
 void json_prefixes(const char *key, const struct addrset *set);
-/* The keys action, mark, interfaces, direction, replies and ports. */
+/* The keys action, mark, interfaces, direction, replies, log and ports. */
 void json_policy(const struct bloomnf_policy *policy);
 /* Each an object in an array of entries. They fit a struct list_visitor. */
 int json_loaded(const struct range *range, void *arg);

@@ -11,6 +11,8 @@ void report_policy(struct client *client, const char *list,
 		   const struct bloomnf_policy_change *asked, const struct change_result *result)
 {
 	advise_on_policy(client, list, asked, &result->policy);
+	if (asked->to.log)
+		advise_on_logger(list);
 	if (result->created) {
 		printf("created list %s with action ", list);
 		print_policy(&result->policy);

@@ -5,6 +5,8 @@
 
 #include "bloomnfctl/output/print.h"
 
+#define LOGGED ", logged"
+
 const char *range_text(const struct range *range, char text[RANGE_TEXT_SIZE])
 {
 	range_format(range, text);
@@ -76,9 +78,10 @@ const char *conditions_text(const struct bloomnf_policy *policy, char text[POLIC
 const char *policy_text(const struct bloomnf_policy *policy, char text[POLICY_TEXT_SIZE])
 {
 	char action[ACTION_TEXT_SIZE], conditions[POLICY_TEXT_SIZE];
+	char *end = stpcpy(text, action_text(policy, action));
 
-	stpcpy(stpcpy(text, action_text(policy, action)),
-	       *conditions_text(policy, conditions) ? conditions : " on any");
+	end = stpcpy(end, *conditions_text(policy, conditions) ? conditions : " on any");
+	stpcpy(end, policy->log ? LOGGED : "");
 	return text;
 }
 
@@ -97,6 +100,7 @@ void print_policy(const struct bloomnf_policy *policy)
 
 	fputs(action_text(policy, text), stdout);
 	fputs(conditions_text(policy, text), stdout);
+	fputs(policy->log ? LOGGED : "", stdout);
 }
 
 void print_loaded_range(const struct range *range)

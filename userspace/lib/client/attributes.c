@@ -51,6 +51,8 @@ void put_policy(struct nlmsghdr *request, const struct bloomnf_policy_change *ch
 		mnl_attr_put_u32(request, BLOOMNF_A_DIRECTION, to->direction);
 	if (change->set_replies)
 		mnl_attr_put_u32(request, BLOOMNF_A_REPLIES, to->replies);
+	if (change->set_log)
+		mnl_attr_put_u32(request, BLOOMNF_A_LOG, to->log);
 	if (change->set_interfaces && !to->nr_interfaces)
 		mnl_attr_put(request, BLOOMNF_A_ANY_INTERFACE, 0, "");
 	if (change->set_ports && !to->nr_ports)
@@ -180,6 +182,9 @@ void get_policy(const struct nlattr *attr, struct bloomnf_policy *policy)
 		break;
 	case BLOOMNF_A_REPLIES:
 		policy->replies = get_number(attr);
+		break;
+	case BLOOMNF_A_LOG:
+		policy->log = get_number(attr);
 		break;
 	case BLOOMNF_A_PORTS:
 		if (policy->nr_ports < BLOOMNF_MAX_PORTS)

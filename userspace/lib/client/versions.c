@@ -23,6 +23,13 @@ int fit_policy(struct client *client, const struct bloomnf_policy_change *wanted
 	int accepts;
 
 	*fitted = wanted ? *wanted : (struct bloomnf_policy_change){ 0 };
+	if (to->log)
+		return require_attribute(client, BLOOMNF_A_LOG, "--log");
+	accepts = fitted->set_log ? module_accepts(client, BLOOMNF_A_LOG) : 0;
+	if (accepts < 0)
+		return accepts;
+	fitted->set_log = accepts;
+
 	if (to->nr_ports)
 		return require_attribute(client, BLOOMNF_A_PORTS, "--port");
 	if (to->replies != BLOOMNF_REPLIES_DROP)

@@ -112,6 +112,11 @@ static const char *take_replies(struct reader *reader)
 	return replies_parse(reader->words[1], &reader->list->policy.replies);
 }
 
+static const char *take_log(struct reader *reader)
+{
+	return log_parse(reader->words[1], &reader->list->policy.log);
+}
+
 static const char *take_port(struct reader *reader)
 {
 	return policy_add_ports(&reader->list->policy, reader->words[1]);
@@ -175,6 +180,7 @@ static const struct keyword {
 	{ "direction", 2, 2, 2, true, take_direction },
 	{ "replies", 2, 2, 2, true, take_replies },
 	{ "port", 2, 2, 2, true, take_port },
+	{ "log", 2, 2, 2, true, take_log },
 	{ "attach", 2, 3, 3, false, take_attachment },
 };
 

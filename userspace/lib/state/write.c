@@ -38,6 +38,8 @@ static void write_policy(FILE *out, const struct bloomnf_policy *policy)
 		fprintf(out, "direction %s\n", direction_name(policy->direction));
 	if (policy->replies != BLOOMNF_REPLIES_DROP)
 		fprintf(out, "replies %s\n", replies_name(policy->replies));
+	if (policy->log)
+		fputs("log yes\n", out);
 	for (unsigned int i = 0; i < policy->nr_interfaces; i++)
 		fprintf(out, "interface%s %s\n",
 			scope_is_pattern(&policy->interfaces[i]) ? "-pattern" : "",
