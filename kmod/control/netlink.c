@@ -11,6 +11,15 @@ static const struct nla_policy entry_policy[] = {
 	[BLOOMNF_A_ENTRY_TIMEOUT_MS] = { .type = NLA_U64 },
 };
 
+static const struct nla_policy new_entry_policy[] = {
+	[BLOOMNF_A_ENTRY_ADDRESS] = { .type = NLA_BINARY },
+	[BLOOMNF_A_ENTRY_PREFIX_LEN] = { .type = NLA_U32 },
+	[BLOOMNF_A_ENTRY_TIMEOUT_MS] = { .type = NLA_U64 },
+	[BLOOMNF_A_ENTRY_COMMENT] = { .type = NLA_NUL_STRING },
+	[BLOOMNF_A_ENTRY_ADDED_AT] = { .type = NLA_U64 },
+	[BLOOMNF_A_ENTRY_PACKETS] = { .type = NLA_U64 },
+};
+
 static const struct nla_policy ports_policy[] = {
 	[BLOOMNF_A_PORTS_PROTOCOL] = { .type = NLA_U32 },
 	[BLOOMNF_A_PORTS_FIRST] = { .type = NLA_U32 },
@@ -42,7 +51,8 @@ static const struct nla_policy set_policy[] = {
 
 static const struct nla_policy add_policy[] = {
 	LIST_AND_ITS_POLICY,
-	[BLOOMNF_A_ENTRY] = NLA_POLICY_NESTED(entry_policy),
+	[BLOOMNF_A_ENTRY] = NLA_POLICY_NESTED(new_entry_policy),
+	[BLOOMNF_A_COMMENT] = { .type = NLA_NUL_STRING },
 };
 
 static const struct nla_policy del_policy[] = {
@@ -76,7 +86,8 @@ static const struct nla_policy begin_policy[] = {
 };
 
 static const struct nla_policy data_policy[] = {
-	[BLOOMNF_A_ENTRY] = NLA_POLICY_NESTED(entry_policy),
+	[BLOOMNF_A_ENTRY] = NLA_POLICY_NESTED(new_entry_policy),
+	[BLOOMNF_A_COMMENT] = { .type = NLA_NUL_STRING },
 	[BLOOMNF_A_RANGES4] = { .type = NLA_BINARY },
 	[BLOOMNF_A_RANGES6] = { .type = NLA_BINARY },
 	[BLOOMNF_A_LOAD_ID] = { .type = NLA_U32 },

@@ -43,7 +43,7 @@ int bloomnf_nl_get_address(const struct nlattr *address, const struct nlattr *le
 int bloomnf_nl_get_entry(const struct nlattr *nest, struct bloomnf_prefix *prefix, s64 *timeout_ns,
 			 struct netlink_ext_ack *extack);
 int bloomnf_nl_get_duration(const struct nlattr *attr, s64 *ns, struct netlink_ext_ack *extack);
-int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch, bool timeouts);
+int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch, bool adding);
 void bloomnf_nl_free_batch(struct bloomnf_batch *batch);
 
 int bloomnf_nl_put_address(struct sk_buff *skb, int type, const struct bloomnf_prefix *prefix);
@@ -84,7 +84,7 @@ int bloomnf_nl_stats(struct sk_buff *skb, struct genl_info *info);
 struct bloomnf_summary {
 	char name[BLOOMNF_MAX_NAME_LEN + 1];
 	struct bloomnf_policy policy;
-	u32 nr_loaded, nr_added;
+	u32 nr_loaded, nr_added, nr_comments;
 	u64 packets, bytes, unique, memory;
 	s64 loaded_at;
 };

@@ -82,8 +82,33 @@ int bloomnf_nl_get_entry(const struct nlattr *nest, struct bloomnf_prefix *prefi
 	return bloomnf_nl_get_duration(timeout, timeout_ns, extack);
 }
 
+/* Only an addition is made now. A staged entry is as old as it says, or of unknown age. */
+static int get_details(struct genl_info *info, const struct nlattr *nest,
+		       struct bloomnf_details *details)
+{
+	const struct nlattr *added_at = nla_find_nested(nest, BLOOMNF_A_ENTRY_ADDED_AT);
+	const struct nlattr *packets = nla_find_nested(nest, BLOOMNF_A_ENTRY_PACKETS);
+	const struct nlattr *comment = nla_find_nested(nest, BLOOMNF_A_ENTRY_COMMENT) ?:
+					       info->attrs[BLOOMNF_A_COMMENT];
+	const char *text = comment ? nla_data(comment) : "";
+
+	*details = (struct bloomnf_details){ .packets = packets ? nla_get_u64(packets) : 0 };
+	if (added_at)
+		details->added_at = min_t(u64, nla_get_u64(added_at), U32_MAX);
+	else if (info->genlhdr->cmd == BLOOMNF_CMD_ADD)
+		details->added_at = ktime_get_real_seconds();
+	if (!*text)
+		return 0;
+	if (strlen(text) > BLOOMNF_MAX_COMMENT_LEN) {
+		NL_SET_ERR_MSG_ATTR(info->extack, comment, "a comment is limited to 255 bytes");
+		return -ERANGE;
+	}
+	details->comment = bloomnf_comment_alloc(text);
+	return details->comment ? 0 : -ENOMEM;
+}
+
 /* @batch starts out zeroed, and the caller frees it whatever the result. */
-int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch, bool timeouts)
+int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch, bool adding)
 {
 	const struct nlattr *attr;
 	u32 count = 0;
@@ -99,17 +124,21 @@ int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch, bo
 	}
 
 	batch->prefixes = kvmalloc_array(count, sizeof(*batch->prefixes), GFP_KERNEL);
-	if (timeouts)
+	if (adding) {
 		batch->timeouts = kvmalloc_array(count, sizeof(*batch->timeouts), GFP_KERNEL);
-	if (!batch->prefixes || (timeouts && !batch->timeouts))
+		batch->details = kvmalloc_array(count, sizeof(*batch->details), GFP_KERNEL);
+	}
+	if (!batch->prefixes || (adding && !(batch->timeouts && batch->details)))
 		return -ENOMEM;
 
 	bloomnf_for_each_attr(attr, info, left) {
 		if (nla_type(attr) != BLOOMNF_A_ENTRY)
 			continue;
 		err = bloomnf_nl_get_entry(attr, &batch->prefixes[batch->count],
-					   timeouts ? &batch->timeouts[batch->count] : NULL,
+					   adding ? &batch->timeouts[batch->count] : NULL,
 					   info->extack);
+		if (!err && adding)
+			err = get_details(info, attr, &batch->details[batch->count]);
 		if (err)
 			return err;
 		batch->count++;
@@ -120,6 +149,11 @@ int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch, bo
 
 void bloomnf_nl_free_batch(struct bloomnf_batch *batch)
 {
+	u32 i;
+
+	for (i = 0; batch->details && i < batch->count; i++)
+		kfree(batch->details[i].comment);
+	kvfree(batch->details);
 	kvfree(batch->prefixes);
 	kvfree(batch->timeouts);
 }
@@ -130,6 +164,19 @@ int bloomnf_nl_put_address(struct sk_buff *skb, int type, const struct bloomnf_p
 
 	bloomnf_addr_write(prefix->family, prefix->addr, words);
 	return nla_put(skb, type, bloomnf_family_bytes(prefix->family), words);
+}
+
+static int put_details(struct sk_buff *skb, const struct bloomnf_entry *entry)
+{
+	void *note = bloomnf_entry_note(entry);
+	const struct bloomnf_comment *comment = bloomnf_note_comment(note);
+	u64 packets = atomic64_read(&entry->packets), added_at = bloomnf_note_time(note);
+
+	if ((comment && nla_put_string(skb, BLOOMNF_A_ENTRY_COMMENT, comment->text)) ||
+	    (added_at &&
+	     nla_put_u64_64bit(skb, BLOOMNF_A_ENTRY_ADDED_AT, added_at, BLOOMNF_A_ENTRY_PAD)))
+		return -EMSGSIZE;
+	return nla_put_u64_64bit(skb, BLOOMNF_A_ENTRY_PACKETS, packets, BLOOMNF_A_ENTRY_PAD);
 }
 
 /* Writes nothing for an entry that has expired. */
@@ -146,7 +193,7 @@ int bloomnf_nl_put_entry(struct sk_buff *skb, const struct bloomnf_entry *entry,
 	if (!nest)
 		return -EMSGSIZE;
 	if (bloomnf_nl_put_address(skb, BLOOMNF_A_ENTRY_ADDRESS, &prefix) ||
-	    nla_put_u32(skb, BLOOMNF_A_ENTRY_PREFIX_LEN, prefix.len) ||
+	    nla_put_u32(skb, BLOOMNF_A_ENTRY_PREFIX_LEN, prefix.len) || put_details(skb, entry) ||
 	    (expiry != BLOOMNF_FOREVER &&
 	     nla_put_u64_64bit(skb, BLOOMNF_A_ENTRY_TIMEOUT_MS,
 			       div_u64(expiry - now, NSEC_PER_MSEC) ?: 1, BLOOMNF_A_ENTRY_PAD))) {

@@ -126,6 +126,7 @@ void bloomnf_nl_summarise(const struct bloomnf_list *list, struct bloomnf_summar
 	summary->policy = list->policy;
 	summary->nr_loaded = bloomnf_list_nr_loaded(list);
 	summary->nr_added = READ_ONCE(list->added->count);
+	summary->nr_comments = READ_ONCE(list->added->nr_comments);
 	summary->packets = sums[BLOOMNF_LIST_PACKETS];
 	summary->bytes = sums[BLOOMNF_LIST_BYTES];
 	summary->unique = sums[BLOOMNF_LIST_UNIQUE];
@@ -138,6 +139,7 @@ int bloomnf_nl_put_summary(struct sk_buff *skb, const struct bloomnf_summary *su
 	if (bloomnf_nl_put_list(skb, summary->name, &summary->policy) ||
 	    nla_put_u32(skb, BLOOMNF_A_LOADED, summary->nr_loaded) ||
 	    nla_put_u32(skb, BLOOMNF_A_ADDED, summary->nr_added) ||
+	    nla_put_u32(skb, BLOOMNF_A_COMMENTS, summary->nr_comments) ||
 	    put_u64(skb, BLOOMNF_A_PACKETS, summary->packets) ||
 	    put_u64(skb, BLOOMNF_A_BYTES, summary->bytes) ||
 	    put_u64(skb, BLOOMNF_A_UNIQUE_PACKETS, summary->unique) ||

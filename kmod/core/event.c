@@ -24,6 +24,8 @@ void bloomnf_count_sample(const struct bloomnf_event *event)
 	struct bloomnf_top_key key = top_key_of(event);
 	unsigned int id;
 
+	bloomnf_table_count(snapshot->table, bloomnf_event_address(event), &event->lists,
+			    event->weight);
 	for_each_set_bit(id, event->lists.bits, BLOOMNF_MAX_LISTS)
 		bloomnf_top_add(snapshot->lists[snapshot->position[id]].top, &key, event->weight,
 				&event->lists);

@@ -2,6 +2,7 @@
 /* Resetting counters. Those of other CPUs cannot be written, so a list gets new ones, and the
  * namespace's are read from a new origin.
  */
+#include "core/edit.h"
 #include "core/operations.h"
 #include "core/transaction.h"
 #include "util/sampling.h"
@@ -23,6 +24,21 @@ static int renew_counters(struct bloomnf_snapshot *next, const char *name)
 			return -ENOMEM;
 	}
 	return 0;
+}
+
+static void zero_entries(struct bloomnf_pernet *pernet, const struct bloomnf_entries *entries)
+{
+	struct bloomnf_prefix prefix = {};
+	struct bloomnf_entry *entry;
+
+	mutex_lock(&pernet->edit_mutex);
+	for (entry = bloomnf_entries_seek(entries, &prefix); entry;) {
+		atomic64_set(&entry->packets, 0);
+		prefix = bloomnf_entry_prefix(entry);
+		entry = bloomnf_edit_step(pernet) ? bloomnf_entries_seek(entries, &prefix) :
+						    bloomnf_entry_next(entry);
+	}
+	mutex_unlock(&pernet->edit_mutex);
 }
 
 /* Without a name: those of all lists, and the namespace's. */
@@ -48,6 +64,7 @@ int bloomnf_zero(struct bloomnf_pernet *pernet, const char *name, struct netlink
 	bloomnf_for_each_list(list, next) {
 		if (!is_named(list, name))
 			continue;
+		zero_entries(pernet, list->added);
 		bloomnf_top_clear(list->top);
 		bloomnf_top_forget(next->top, list->id);
 	}

@@ -129,6 +129,63 @@ static int insert_entry(struct bloomnf_entries *entries, const struct bloomnf_pr
 	return 0;
 }
 
+static struct bloomnf_comment *comment_of(const struct bloomnf_entry *entry)
+{
+	return bloomnf_note_comment(bloomnf_entry_note(entry));
+}
+
+/* Either may be NULL. */
+static void account_comment(struct bloomnf_entries *entries, const struct bloomnf_comment *old,
+			    const struct bloomnf_comment *new)
+{
+	size_t growth = bloomnf_comment_size(new) - bloomnf_comment_size(old);
+
+	WRITE_ONCE(entries->nr_comments, entries->nr_comments + !!new - !!old);
+	WRITE_ONCE(entries->bytes, entries->bytes + growth);
+	WRITE_ONCE(entries->price, entries->price + growth);
+}
+
+/* The entry takes @note over. */
+static void set_note(struct bloomnf_entries *entries, struct bloomnf_entry *entry, void *note)
+{
+	struct bloomnf_comment *old = comment_of(entry);
+
+	account_comment(entries, old, bloomnf_note_comment(note));
+	rcu_assign_pointer(entry->note, note);
+	if (old)
+		kfree_rcu(old, rcu);
+}
+
+static void take_details(struct bloomnf_entries *entries, struct bloomnf_entry *entry,
+			 struct bloomnf_details *details, bool is_fresh)
+{
+	struct bloomnf_comment *comment = details->comment;
+
+	if (is_fresh)
+		atomic64_set(&entry->packets, details->packets);
+	if (comment) {
+		comment->added_at = is_fresh ? details->added_at :
+					       bloomnf_note_time(bloomnf_entry_note(entry));
+		details->comment = NULL;
+		set_note(entries, entry, comment);
+	} else if (is_fresh) {
+		set_note(entries, entry, bloomnf_time_note(details->added_at));
+	}
+}
+
+/* What the comment at @index will add to the price of its reserved entry. */
+static size_t comment_growth(const struct bloomnf_entries *entries,
+			     const struct bloomnf_batch *batch, u32 index)
+{
+	size_t size = batch->details ? bloomnf_comment_size(batch->details[index].comment) : 0;
+	const struct bloomnf_entry *entry;
+
+	if (!size)
+		return 0;
+	entry = bloomnf_entries_find(entries, &batch->prefixes[index]);
+	return size - min(size, bloomnf_comment_size(comment_of(entry)));
+}
+
 void bloomnf_entries_remove(struct bloomnf_entries *entries, struct bloomnf_entry *entry)
 {
 	if (entries->table)
@@ -137,6 +194,7 @@ void bloomnf_entries_remove(struct bloomnf_entries *entries, struct bloomnf_entr
 	WRITE_ONCE(entries->count, entries->count - 1);
 	WRITE_ONCE(entries->bytes, entries->bytes - bloomnf_entry_size(entry));
 	WRITE_ONCE(entries->price, entries->price - bloomnf_table_price(entry));
+	account_comment(entries, comment_of(entry), NULL);
 	bloomnf_entry_free_rcu(entry);
 }
 
@@ -145,14 +203,16 @@ void bloomnf_entries_remove(struct bloomnf_entries *entries, struct bloomnf_entr
  */
 int bloomnf_entries_reserve(struct bloomnf_entries *entries, const struct bloomnf_batch *batch)
 {
-	size_t price = entries->price;
+	size_t price = entries->price, comments = 0;
 	struct bloomnf_entry *entry;
 	int err = 0;
 	u32 i;
 
 	for (i = 0; i < batch->count && !err; i++) {
 		err = insert_entry(entries, &batch->prefixes[i], batch->urgent);
-		if (!err && entries->price - price > batch->room)
+		if (!err)
+			comments += comment_growth(entries, batch, i);
+		if (!err && entries->price - price + comments > batch->room)
 			err = -ENOSPC;
 		if (!err && i % SZ_1K == SZ_1K - 1 && !bloomnf_system_can_spare(SZ_1M))
 			err = -ENOMEM;
@@ -171,6 +231,7 @@ int bloomnf_entries_reserve(struct bloomnf_entries *entries, const struct bloomn
 u32 bloomnf_entries_activate(struct bloomnf_entries *entries, const struct bloomnf_batch *batch,
 			     s64 now)
 {
+	struct bloomnf_details plain = { .added_at = ktime_get_real_seconds() };
 	struct bloomnf_entry *entry;
 	u32 fresh = 0, i;
 	s64 old, new;
@@ -179,6 +240,8 @@ u32 bloomnf_entries_activate(struct bloomnf_entries *entries, const struct bloom
 		entry = bloomnf_entries_find(entries, &batch->prefixes[i]);
 		old = atomic64_read(&entry->expiry);
 		new = now + min(batch->timeouts[i], BLOOMNF_FOREVER - now);
+		take_details(entries, entry, batch->details ? &batch->details[i] : &plain,
+			     old <= now);
 		if (new > old) {
 			atomic64_set(&entry->expiry, new);
 			urgency_ops.propagate(&entry->node, NULL);

@@ -8,6 +8,7 @@
 /**
  * struct bloomnf_entries - a list's added entries
  * @count: all of them, also those that have expired and await GC
+ * @nr_comments: those that have one
  * @bytes: their size
  * @price: that, and their share of the table
  * @tree: by prefix, so that a dump can go on where it left off. Each node knows
@@ -16,16 +17,24 @@
  * @id: the list's, in @table
  * @generation: changes with the live entries, but not as they expire
  *
- * Readers may use the first three. All else is the writer's.
+ * Readers may use the first four. All else is the writer's.
  */
 struct bloomnf_entries {
 	u32 count;
+	u32 nr_comments;
 	size_t bytes;
 	size_t price;
 	struct rb_root tree;
 	struct bloomnf_table *table;
 	u32 id;
 	u32 generation;
+};
+
+/* An entry that is in force already takes only the comment. Whoever does sets it to NULL here. */
+struct bloomnf_details {
+	struct bloomnf_comment *comment;
+	time64_t added_at;
+	u64 packets;
 };
 
 /**
@@ -35,6 +44,7 @@ struct bloomnf_entries {
  * @count: the length of both
  * @room: the most that an addition may cost
  * @urgent: it may take the last slots of a table that cannot grow
+ * @details: of an addition. If NULL, it is made now and has no comments.
  */
 struct bloomnf_batch {
 	struct bloomnf_prefix *prefixes;
@@ -42,6 +52,7 @@ struct bloomnf_batch {
 	u32 count;
 	u64 room;
 	bool urgent;
+	struct bloomnf_details *details;
 };
 
 struct bloomnf_entries *bloomnf_entries_alloc(void);

@@ -77,6 +77,7 @@ static void free_memory(struct rcu_head *rcu)
 {
 	struct bloomnf_entry *entry = container_of(rcu, struct bloomnf_entry, rcu);
 
+	kfree(bloomnf_note_comment(bloomnf_entry_note(entry)));
 	kmem_cache_free(caches[kind_of(entry->family, entry->len)], entry);
 }
 
@@ -88,4 +89,22 @@ void bloomnf_entry_free(struct bloomnf_entry *entry)
 void bloomnf_entry_free_rcu(struct bloomnf_entry *entry)
 {
 	call_rcu(&entry->rcu, free_memory);
+}
+
+/* For kfree(); NULL without memory. */
+struct bloomnf_comment *bloomnf_comment_alloc(const char *text)
+{
+	size_t size = strlen(text) + 1;
+	struct bloomnf_comment *comment = kzalloc(struct_size(comment, text, size),
+						  BLOOMNF_SLAB_GFP);
+
+	if (comment)
+		memcpy(comment->text, text, size);
+	return comment;
+}
+
+/* @comment may be NULL. */
+size_t bloomnf_comment_size(const struct bloomnf_comment *comment)
+{
+	return comment ? kmalloc_size_roundup(sizeof(*comment) + strlen(comment->text) + 1) : 0;
 }

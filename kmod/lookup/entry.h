@@ -7,6 +7,7 @@
 #include <linux/rbtree.h>
 #include <linux/rhashtable-types.h>
 #include <linux/timekeeping.h>
+#include <linux/xarray.h>
 
 #include "util/addr.h"
 
@@ -22,11 +23,21 @@
 /* This layer does not know the writer's lock. */
 #define bloomnf_writer_deref(pointer) rcu_dereference_protected(pointer, true)
 
+/* Never changes once an entry has it. */
+struct bloomnf_comment {
+	struct rcu_head rcu;
+	time64_t added_at;
+	char text[];
+};
+
 /**
  * struct bloomnf_entry - allocated only as far as its prefix needs
  * @expiry: only ever rises
  * @node: in its list's tree
  * @rcu: once it has left that and the table
+ * @packets: the weights of the samples that it has matched
+ * @note: its &struct bloomnf_comment. Most have none, and keep just the time of
+ *	adding here, as an xa_mk_value().
  * @urgency: of the first entry to expire in its subtree
  * @id: its list's, while it is in the table
  * @family: of the prefix
@@ -41,6 +52,8 @@ struct bloomnf_entry {
 		struct rb_node node;
 		struct rcu_head rcu;
 	};
+	atomic64_t packets;
+	void __rcu *note;
 	u32 urgency;
 	u8 id;
 	u8 family;
@@ -62,6 +75,34 @@ static inline struct bloomnf_prefix bloomnf_entry_prefix(const struct bloomnf_en
 					entry->len };
 }
 
+/* With 31 bits, time counts in twos and so lasts until 2106. */
+#define BLOOMNF_NOTE_TIME_SHIFT (BITS_PER_LONG == 32)
+
+static inline void *bloomnf_time_note(time64_t added_at)
+{
+	return xa_mk_value(min_t(u64, added_at >> BLOOMNF_NOTE_TIME_SHIFT, LONG_MAX));
+}
+
+/* For a reader or the writer. */
+static inline void *bloomnf_entry_note(const struct bloomnf_entry *entry)
+{
+	return rcu_dereference_raw(entry->note);
+}
+
+/* May be NULL. */
+static inline struct bloomnf_comment *bloomnf_note_comment(void *note)
+{
+	return xa_is_value(note) ? NULL : note;
+}
+
+/* In seconds since 1970; 0 if it is not known. */
+static inline time64_t bloomnf_note_time(void *note)
+{
+	const struct bloomnf_comment *comment = bloomnf_note_comment(note);
+
+	return comment ? comment->added_at : (time64_t)xa_to_value(note) << BLOOMNF_NOTE_TIME_SHIFT;
+}
+
 /* The precise clock can cost more than the look-up, so only an entry's last seconds read it. */
 static inline bool bloomnf_entry_is_live(const struct bloomnf_entry *entry)
 {
@@ -79,5 +120,8 @@ struct bloomnf_entry *bloomnf_entry_alloc(const struct bloomnf_prefix *prefix);
 void bloomnf_entry_free(struct bloomnf_entry *entry);
 void bloomnf_entry_free_rcu(struct bloomnf_entry *entry);
 size_t bloomnf_entry_size(const struct bloomnf_entry *entry);
+
+struct bloomnf_comment *bloomnf_comment_alloc(const char *text);
+size_t bloomnf_comment_size(const struct bloomnf_comment *comment);
 
 #endif /* _BLOOMNF_ENTRY_H */

@@ -86,10 +86,10 @@ void bloomnf_hosts_lookup(const struct bloomnf_hosts *hosts, u32 addr, struct bl
 }
 
 /* The entry may have expired. */
-const struct bloomnf_entry *bloomnf_hosts_find(const struct bloomnf_hosts *hosts, u32 addr,
-					       unsigned int id)
+struct bloomnf_entry *bloomnf_hosts_find(const struct bloomnf_hosts *hosts, u32 addr,
+					 unsigned int id)
 {
-	const struct bloomnf_entry *entry;
+	struct bloomnf_entry *entry;
 	u32 pos;
 
 	if (!hosts)

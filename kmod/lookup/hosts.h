@@ -44,8 +44,8 @@ struct bloomnf_hosts {
 
 /* For readers. */
 void bloomnf_hosts_lookup(const struct bloomnf_hosts *hosts, u32 addr, struct bloomnf_ids *ids);
-const struct bloomnf_entry *bloomnf_hosts_find(const struct bloomnf_hosts *hosts, u32 addr,
-					       unsigned int id);
+struct bloomnf_entry *bloomnf_hosts_find(const struct bloomnf_hosts *hosts, u32 addr,
+					 unsigned int id);
 size_t bloomnf_hosts_memory(const struct bloomnf_hosts *hosts);
 size_t bloomnf_hosts_price(void);
 

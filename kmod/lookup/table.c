@@ -178,6 +178,45 @@ const struct bloomnf_entry *bloomnf_table_find(struct bloomnf_table *table,
 	return NULL;
 }
 
+static void count_chain(struct rhlist_head *first, const struct bloomnf_ids *ids, u32 packets)
+{
+	struct bloomnf_entry *entry;
+	struct rhlist_head *pos;
+
+	for_each_chained(entry, pos, first)
+		if (bloomnf_ids_has(ids, entry->id))
+			atomic64_add(packets, &entry->packets);
+}
+
+/* Adds @packets to each entry of the lists @ids that holds @host. This is for samples only: a
+ * look-up seldom touches the entry itself, and CPUs would contend for its count.
+ */
+void bloomnf_table_count(struct bloomnf_table *table, const struct bloomnf_prefix *host,
+			 const struct bloomnf_ids *ids, u32 packets)
+{
+	unsigned long levels = READ_ONCE(table->in_use[host->family]) & ~BLOOMNF_TRIE_IN_USE;
+	const struct bloomnf_trie_node *node;
+	struct bloomnf_prefix prefix;
+	struct bloomnf_entry *entry;
+	unsigned int i;
+
+	if (host->family == BLOOMNF_IPV4 && __test_and_clear_bit(0, &levels)) {
+		for_each_set_bit(i, ids->bits, BLOOMNF_MAX_LISTS) {
+			entry = bloomnf_hosts_find(rcu_dereference(table->hosts),
+						   host->addr.hi >> 32, i);
+			if (entry)
+				atomic64_add(packets, &entry->packets);
+		}
+	}
+	for_each_set_bit(i, &levels, BLOOMNF_MAX_LEVELS) {
+		prefix = bloomnf_prefix_of(host->family, host->addr,
+					   bloomnf_level_len(host->family, i));
+		count_chain(rhltable_lookup(&table->hash, &prefix, hash_params), ids, packets);
+	}
+	bloomnf_trie_for_each_match(node, &table->tries[host->family], host->addr)
+		count_chain(rcu_dereference(node->entries), ids, packets);
+}
+
 size_t bloomnf_table_memory(struct bloomnf_table *table)
 {
 	const struct bucket_table *buckets = rcu_dereference(table->hash.ht.tbl);

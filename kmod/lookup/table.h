@@ -43,6 +43,8 @@ void bloomnf_table_lookup(struct bloomnf_table *table, enum bloomnf_family famil
 const struct bloomnf_entry *bloomnf_table_find(struct bloomnf_table *table,
 					       const struct bloomnf_prefix *prefix,
 					       unsigned int id);
+void bloomnf_table_count(struct bloomnf_table *table, const struct bloomnf_prefix *host,
+			 const struct bloomnf_ids *ids, u32 packets);
 size_t bloomnf_table_memory(struct bloomnf_table *table);
 size_t bloomnf_table_price(const struct bloomnf_entry *entry);
 

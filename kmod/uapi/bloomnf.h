@@ -8,9 +8,10 @@
 #define BLOOMNF_FAMILY_NAME "bloomnf"
 #define BLOOMNF_FAMILY_VERSION 1
 
-/* These two are for good, so that a client can size its arrays by them. */
+/* These three are for good, so that a client can size its arrays by them. */
 #define BLOOMNF_MAX_NAME_LEN 63
 #define BLOOMNF_MAX_INTERFACES 16
+#define BLOOMNF_MAX_COMMENT_LEN 255
 
 /* These may rise. */
 #define BLOOMNF_MAX_LISTS 256
@@ -101,6 +102,8 @@ enum {
 	BLOOMNF_A_HITTER,
 	BLOOMNF_A_PRIVATE,
 	BLOOMNF_A_LOG,
+	BLOOMNF_A_COMMENT,
+	BLOOMNF_A_COMMENTS,
 
 	__BLOOMNF_A_MAX,
 	BLOOMNF_A_MAX = (__BLOOMNF_A_MAX - 1)
@@ -111,6 +114,9 @@ enum {
 	BLOOMNF_A_ENTRY_ADDRESS,
 	BLOOMNF_A_ENTRY_PREFIX_LEN,
 	BLOOMNF_A_ENTRY_TIMEOUT_MS,
+	BLOOMNF_A_ENTRY_COMMENT,
+	BLOOMNF_A_ENTRY_ADDED_AT,
+	BLOOMNF_A_ENTRY_PACKETS,
 
 	__BLOOMNF_A_ENTRY_MAX,
 	BLOOMNF_A_ENTRY_MAX = (__BLOOMNF_A_ENTRY_MAX - 1)

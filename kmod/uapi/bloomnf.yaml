@@ -11,6 +11,7 @@ doc: |
 
 definitions:
   - {type: const, name: max-name-len, value: 63}
+  - {type: const, name: max-comment-len, value: 255}
   - {type: const, name: max-lists, value: 256, doc: Lists in a namespace.}
   - {type: const, name: max-interfaces, value: 16, doc: Interfaces of a list.}
   - {type: const, name: max-ports, value: 32, doc: Ranges of ports of a list.}
@@ -166,6 +167,8 @@ attribute-sets:
       - name: log
         type: u32
         doc: 1 sends matches to netfilter's logger, at a limited rate. A reply leaves 0 out.
+      - {name: comment, type: string, doc: For the entries that have none of their own.}
+      - {name: comments, type: u32, doc: Added entries that have a comment.}
   - name: entry
     attributes:
       - {name: pad, type: pad}
@@ -178,6 +181,16 @@ attribute-sets:
       - name: timeout-ms
         type: u64
         doc: The time left; for ever if absent. 0 is refused.
+      - name: comment
+        type: string
+        doc: Any bytes but 0. It replaces that of an entry in force; an empty one does not.
+        checks: {max-len: 255}
+      - name: added-at
+        type: u64
+        doc: |
+          Seconds since 1970. If absent, now in add, and else unknown. An entry
+          in force keeps its own, as it does its packets.
+      - {name: packets, type: u64, doc: "Those that it has matched; in a flood, an estimate."}
   - name: ports
     attributes:
       - {name: protocol, type: u32, doc: "6 for TCP, 17 for UDP or 132 for SCTP."}
@@ -280,7 +293,7 @@ operations:
       flags: [admin-perm]
       do:
         request:
-          attributes: [list, action, mark, interface, any-interface, entry,
+          attributes: [list, action, mark, interface, any-interface, entry, comment,
                        direction, replies, ports, any-port, interface-pattern, log]
         reply: &change-reply
           attributes: [list, action, mark, interface, created, changed,
@@ -317,7 +330,7 @@ operations:
           attributes: [list]
         reply: &list-reply
           attributes: [list, action, mark, interface, age-ms, loaded, added,
-                       packets, bytes, memory-bytes, unique-packets,
+                       packets, bytes, memory-bytes, unique-packets, comments,
                        direction, replies, ports, interface-pattern, log]
       dump:
         reply: *list-reply
@@ -346,7 +359,7 @@ operations:
           attributes: [list, within]
         reply:
           attributes: [list, action, mark, interface, age-ms, loaded, added,
-                       packets, bytes, memory-bytes, unique-packets,
+                       packets, bytes, memory-bytes, unique-packets, comments,
                        direction, replies, ports, interface-pattern, log,
                        ranges4, ranges6, entry]
     - name: list-flush
@@ -382,7 +395,7 @@ operations:
       flags: [admin-perm]
       do:
         request:
-          attributes: [load-id, ranges4, ranges6, entry]
+          attributes: [load-id, ranges4, ranges6, entry, comment]
     - name: load-commit
       doc: |
         Replace the list's loaded part and change its policy, in one step. This

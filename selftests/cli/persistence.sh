@@ -29,7 +29,7 @@ describe()
 		for list in allow big feed manual marked; do
 			bloomnfctl show --json $list
 		done
-	} | sed -E 's/"((unique_)?packets|bytes|memory_bytes|age_seconds|timeout_seconds)":[0-9]+/\1/g'
+	} | sed -E 's/"((unique_)?packets|bytes|memory_bytes|age_seconds|timeout_seconds|added_at)":([0-9]+|null)/\1/g'
 	echo "$(<$SYSFS/fp_target_ppm)"
 }
 

@@ -38,7 +38,7 @@ stats_cost_the_same_at_any_size()
 	note "reading sysfs takes $small us with 10 entries, $(microseconds_of_a_read) us with $entries"
 }
 
-# The tool reserves 2 MB for any reply. A million ranges would take 8 more.
+# A million ranges would take 8 MB.
 show_streams_in_bounded_memory()
 {
 	bloomnfctl load --list hosts "$DATA/hosts/listed"

@@ -97,7 +97,8 @@ new_options_are_refused_by_name_by_the_module_of()
 	local option
 
 	use_builds current "$1"
-	for option in --port=tcp/22 --replies=allow --direction=out '--interface=ppp*' --log=yes; do
+	for option in --port=tcp/22 --replies=allow --direction=out '--interface=ppp*' --log=yes \
+		--comment=why; do
 		refuses "too old for .*${option%=*}" bloomnfctl add "$option" 10.0.0.1
 	done
 	refuses 'too old for attach' bloomnfctl attach wan0

@@ -40,7 +40,7 @@ only_bans_count_and_their_order_is_kept()
 	done
 	stat_is entries 5
 	succeeds bloomnfctl query 11.0.0.1
-	says '5[0-9]m'
+	says '5[0-9]m' '"manual"'
 }
 
 a_ban_expires_by_itself()

@@ -84,6 +84,9 @@ fail2ban_bans_and_unbans()
 	drops 2a00::1
 	passes 11.0.0.2
 
+	succeeds bloomnfctl query 11.0.0.1
+	says '"fail2ban jail sshd"'
+
 	log 'mail 11.0.0.3'
 	log 'mail 2a00::3'
 	log 'marked 11.0.0.4'

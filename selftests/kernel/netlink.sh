@@ -17,7 +17,8 @@ $(cat)"
 
 ynl_adds_queries_and_reads_statistics()
 {
-	succeeds ynl --do add --json '{"list": "by-ynl", "entry": [{"address": "0a000005"},
+	succeeds ynl --do add --json '{"list": "by-ynl", "comment": "why",
+		"entry": [{"address": "0a000005"},
 		{"address": "20010db8000000000000000000000000", "prefix-len": 32,
 		 "timeout-ms": 3600000}]}'
 	json '.created and .changed == 2 and .action == "drop"'
@@ -25,7 +26,8 @@ ynl_adds_queries_and_reads_statistics()
 	passes 10.0.0.6
 
 	succeeds ynl --do query --json '{"address": "0a000005"}'
-	json '.blocked and .answer == "maybe" and .match[0].list == "by-ynl"'
+	json '.blocked and .answer == "maybe" and .match[0].list == "by-ynl"' \
+		'.match[0].entry[0] | .comment == "why" and .packets == 1'
 	succeeds ynl --do stats
 	json '.entries == 2 and .dropped == 2 and ."fp-target-ppm" == 10000'
 }

@@ -103,5 +103,6 @@ int read_entries(const struct options *options, struct entries *entries)
 
 	for (size_t i = 0; i < entries->count; i++)
 		entries->at[i].timeout_ms = options->timeout_ms;
+	or_exit(entries_comment(entries, 0, options->comment));
 	return err;
 }

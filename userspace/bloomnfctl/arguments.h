@@ -9,7 +9,7 @@
  * standard input for a "-". Returns 0, or -1 after saying which one is wrong.
  */
 int walk_arguments(const struct options *options, range_fn fn, void *arg);
-/* Gives them as prefixes, with the timeout of the options. */
+/* Gives them as prefixes, with the timeout and the comment of the options. */
 int read_entries(const struct options *options, struct entries *entries);
 
 #endif

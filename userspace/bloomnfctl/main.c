@@ -47,7 +47,8 @@ static const struct command {
 		.name = "add",
 		.run = cmd_add,
 		.arguments = ADDRESSES,
-		.options = OPTION(LIST) | OPTION(TIMEOUT) | POLICY_OPTIONS | OPTION(FORCE),
+		.options = OPTION(LIST) | OPTION(TIMEOUT) | OPTION(COMMENT) | POLICY_OPTIONS |
+			   OPTION(FORCE),
 		.summary = "Block addresses, prefixes or ranges",
 		.details = "The default list is 'manual'. An entry that is there keeps the later\n"
 			   "expiry. '-' reads standard input.",
@@ -65,7 +66,7 @@ static const struct command {
 		.name = "allow",
 		.run = cmd_allow,
 		.arguments = ADDRESSES,
-		.options = OPTION(TIMEOUT) | PACKET_OPTIONS | OPTION(FORCE),
+		.options = OPTION(TIMEOUT) | OPTION(COMMENT) | PACKET_OPTIONS | OPTION(FORCE),
 		.summary = "Let addresses through, whatever list they are on",
 		.details =
 			"The same as 'add --list allow', so a policy option changes that whole list.\n"

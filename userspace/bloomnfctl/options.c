@@ -17,6 +17,7 @@ static const struct {
 } specs[NR_OPTIONS] = {
 	[OPT_LIST] = { "list", "L", "the list in question" },
 	[OPT_TIMEOUT] = { "timeout", "T", "expire after T: 600, 10m, 1h30m, 4w; -1 is for ever" },
+	[OPT_COMMENT] = { "comment", "TEXT", "why, in up to 255 bytes; 'query' shows it" },
 	[OPT_ACTION] = { "action", "A", "what the list does: drop, allow, mark or count" },
 	[OPT_MARK] = { "mark", "N", "the bits that the mark action sets, as 16 or 0x10" },
 	[OPT_DIRECTION] = { "direction", "D", "match sources (in), destinations (out) or both" },
@@ -149,6 +150,9 @@ static const char *take_value(struct options *options, enum option_id id, const 
 		return list_name_check(value);
 	case OPT_TIMEOUT:
 		return timeout_parse(value, &options->timeout_ms);
+	case OPT_COMMENT:
+		options->comment = value;
+		return comment_check(value);
 	case OPT_ACTION:
 		options->policy.set_action = true;
 		return action_parse(value, &options->policy.to.action);

@@ -11,6 +11,7 @@
 enum option_id {
 	OPT_LIST,
 	OPT_TIMEOUT,
+	OPT_COMMENT,
 	OPT_ACTION,
 	OPT_MARK,
 	OPT_DIRECTION,
@@ -47,6 +48,7 @@ struct options {
 	unsigned int given; /* OPTION() bits; all there is to an option without a value */
 	const char *list;
 	uint64_t timeout_ms;
+	const char *comment;
 	struct bloomnf_policy_change policy;
 	struct read_options read;
 	enum bloomnf_mode mode;

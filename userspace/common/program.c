@@ -12,26 +12,14 @@ struct error library_error;
 
 void notice(const char *format, ...)
 {
-	char raw[ERROR_SIZE] = "", escaped[4 * ERROR_SIZE], *out = escaped;
+	char raw[ERROR_SIZE] = "", escaped[QUOTED_SIZE(ERROR_SIZE)];
 	va_list args;
 
 	va_start(args, format);
 	vsnprintf(raw, sizeof(raw), format, args);
 	va_end(args);
 
-	for (const char *in = raw; *in;) {
-		wchar_t code;
-		size_t len = utf8_decode(in, strnlen(in, 4), &code);
-
-		if (!len || code < ' ' || (code >= 0x7f && code < 0xa0)) {
-			out += snprintf(out, sizeof("\\x00"), "\\x%02x", (unsigned char)*in++);
-		} else {
-			out = mempcpy(out, in, len);
-			in += len;
-		}
-	}
-	*out = '\0';
-	fprintf(stderr, "%s: %s\n", program_invocation_short_name, escaped);
+	fprintf(stderr, "%s: %s\n", program_invocation_short_name, utf8_escape(raw, escaped));
 }
 
 void report_error(void)

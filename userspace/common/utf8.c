@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <err.h>
 #include <iconv.h>
+#include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,4 +47,43 @@ char *utf8_repair(const char *text)
 	}
 	*end = '\0';
 	return copy;
+}
+
+/* With those that end a line or turn the direction of writing. */
+static bool is_control(wchar_t code)
+{
+	return code < ' ' || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
+	       (code >= 0x2066 && code <= 0x2069) || code > 0x10ffff;
+}
+
+/* Puts a backslash before each of @special. Returns the end. */
+static char *escape(const char *text, const char *special, char *out)
+{
+	while (*text) {
+		wchar_t code;
+		size_t len = utf8_decode(text, strnlen(text, 4), &code);
+
+		if (!len || is_control(code)) {
+			out += snprintf(out, sizeof("\\x00"), "\\x%02x", (unsigned char)*text++);
+			continue;
+		}
+		if (strchr(special, *text))
+			*out++ = '\\';
+		out = mempcpy(out, text, len);
+		text += len;
+	}
+	return out;
+}
+
+const char *utf8_escape(const char *text, char *out)
+{
+	*escape(text, "", out) = '\0';
+	return out;
+}
+
+const char *utf8_quote(const char *text, char *out)
+{
+	*out = '"';
+	stpcpy(escape(text, "\"\\", out + 1), "\"");
+	return out;
 }

@@ -13,4 +13,12 @@ size_t utf8_decode(const char *text, size_t len, wchar_t *code);
 /* Returns a copy, for free(), with U+FFFD in the place of each byte that is not UTF-8. */
 char *utf8_repair(const char *text);
 
+/* Text that cannot steer a terminal or forge a line of a log: a byte of a control character, or
+ * one that is not UTF-8, becomes \xNN. The second also puts it between quotes that it cannot end.
+ * Both return @out.
+ */
+#define QUOTED_SIZE(len) (4 * (len) + 3)
+const char *utf8_escape(const char *text, char *out);
+const char *utf8_quote(const char *text, char *out);
+
 #endif

@@ -28,7 +28,7 @@ _bloomnfctl_command()
 		word=${COMP_WORDS[i]}
 		case $word in
 		--list | --timeout | --action | --mark | --interface | --format | --column | --set | \
-			--log | \
+			--log | --comment | \
 			--where | --direction | --replies | --mode | --port | --fp-rate | --count | --duration)
 			[ "${COMP_WORDS[++i]-}" != = ] || i=$((i + 1))
 			;;
@@ -63,6 +63,7 @@ _bloomnfctl()
 	--port:*) words='any tcp/ udp/ sctp/' ;;
 	--interface:*) words="any $(_bloomnfctl_interfaces)" ;;
 	--format:*) words=$("$program" load --help 2>/dev/null | sed -n 's/^Formats://p') ;;
+	--comment:*) ;;
 	--timeout:* | --mark:* | --column:* | --set:* | --where:* | --fp-rate:* | --count:* | --duration:*) ;;
 	*:-)
 		words=$("$program" ${command:+"$command"} --help 2>/dev/null |

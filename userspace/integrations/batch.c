@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -45,6 +46,16 @@ static int attach(struct batch *batch)
 	return was_loaded && module_is_loaded() ? -EPERM : -ENODEV;
 }
 
+/* After an upgrade the old module may still be loaded, and a ban matters more than its reason. */
+static int add_bans(struct batch *batch, struct entries *bans)
+{
+	int keeps = bans->comments ? client_keeps_comments(batch->client) : 1;
+
+	for (size_t i = 0; !keeps && i < bans->count; i++)
+		bans->at[i].comment = NULL;
+	return keeps < 0 ? keeps : client_add(batch->client, batch->list, NULL, bans, NULL);
+}
+
 static int try_request(struct batch *batch, enum request request)
 {
 	int err = batch->client ? 0 : attach(batch);
@@ -52,9 +63,9 @@ static int try_request(struct batch *batch, enum request request)
 	if (err)
 		return err;
 	if (request == REQUEST_BAN)
-		err = client_add(batch->client, batch->list, NULL, &batch->bans, NULL);
+		err = add_bans(batch, &batch->bans);
 	else if (request == REQUEST_RENEW)
-		err = client_add(batch->client, batch->list, NULL, &batch->renewals, NULL);
+		err = add_bans(batch, &batch->renewals);
 	else if (request == REQUEST_UNBAN)
 		err = client_del(batch->client, batch->list, &batch->unbans, NULL);
 	else
@@ -128,10 +139,17 @@ static bool overlaps_any(const struct entries *entries, const struct range *rang
 	return false;
 }
 
-void batch_ban(struct batch *batch, const struct range *range, uint64_t timeout_ms)
+void batch_ban(struct batch *batch, const struct range *range, uint64_t timeout_ms,
+	       const char *comment)
 {
-	or_exit(entries_add(overlaps_any(&batch->unbans, range) ? &batch->renewals : &batch->bans,
-			    range, timeout_ms));
+	struct entries *bans = overlaps_any(&batch->unbans, range) ? &batch->renewals :
+								     &batch->bans;
+	char cut[BLOOMNF_MAX_COMMENT_LEN + 1];
+	size_t first = bans->count;
+
+	snprintf(cut, sizeof(cut), "%s", comment ?: "");
+	or_exit(entries_add(bans, range, timeout_ms));
+	or_exit(entries_comment(bans, first, cut));
 }
 
 void batch_unban(struct batch *batch, const struct range *range)

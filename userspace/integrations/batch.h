@@ -18,7 +18,9 @@ struct batch {
 	int lock; /* valid while there is a client */
 };
 
-void batch_ban(struct batch *batch, const struct range *range, uint64_t timeout_ms);
+/* @comment may be NULL. It is cut if it is too long. */
+void batch_ban(struct batch *batch, const struct range *range, uint64_t timeout_ms,
+	       const char *comment);
 void batch_unban(struct batch *batch, const struct range *range);
 void batch_flush(struct batch *batch);
 /* Puts all changes into force, and lets go of the module and of all memory. */

@@ -26,15 +26,17 @@ static const char *member(struct json_object *decision, const char *key)
 	return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : NULL;
 }
 
-static const char *ban(struct batch *batch, const struct range *range, const char *duration)
+static const char *ban(struct batch *batch, const struct range *range, struct json_object *decision)
 {
+	const char *duration = member(decision, "duration");
 	int64_t ms;
 
 	if (!duration || duration_parse(duration, &ms))
 		return "\"duration\" must be like \"59m22.86s\"";
 	if (ms > 0)
 		batch_ban(batch, range,
-			  (uint64_t)ms < MAX_TIMEOUT_MS ? (uint64_t)ms : MAX_TIMEOUT_MS);
+			  (uint64_t)ms < MAX_TIMEOUT_MS ? (uint64_t)ms : MAX_TIMEOUT_MS,
+			  member(decision, "scenario"));
 	return NULL;
 }
 
@@ -57,7 +59,7 @@ static const char *take_decision(struct batch *batch, struct json_object *decisi
 	if (why)
 		return why;
 	if (!strcmp(action, "add"))
-		return ban(batch, &range, member(decision, "duration"));
+		return ban(batch, &range, decision);
 	if (strcmp(action, "del") != 0)
 		return "\"action\" must be \"add\" or \"del\"";
 	batch_unban(batch, &range);

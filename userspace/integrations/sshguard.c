@@ -100,7 +100,7 @@ static const char *take_target(struct sshguard *sshguard, bool block, char *word
 	if (block && u128_cmp(attacker.subnet.first, attacker.subnet.last))
 		remember(sshguard, &attacker);
 	if (block)
-		batch_ban(&sshguard->batch, &attacker.subnet, FOREVER);
+		batch_ban(&sshguard->batch, &attacker.subnet, FOREVER, NULL);
 	else if (!others)
 		batch_unban(&sshguard->batch, &attacker.subnet);
 	return NULL;

@@ -19,6 +19,35 @@ const char *list_name_check(const char *name)
 	return NULL;
 }
 
+const char *comment_check(const char *comment)
+{
+	return strlen(comment) > BLOOMNF_MAX_COMMENT_LEN ? "a comment has at most 255 bytes" : NULL;
+}
+
+struct comment {
+	struct comment *next;
+	char text[];
+};
+
+int entries_comment(struct entries *entries, size_t first, const char *comment)
+{
+	if (!comment || !*comment)
+		return 0;
+	if (!entries->comments || strcmp(entries->comments->text, comment) != 0) {
+		size_t size = strlen(comment) + 1;
+		struct comment *copy = malloc(sizeof(*copy) + size);
+
+		if (!copy)
+			return -ENOMEM;
+		memcpy(copy->text, comment, size);
+		copy->next = entries->comments;
+		entries->comments = copy;
+	}
+	for (size_t i = first; i < entries->count; i++)
+		entries->at[i].comment = entries->comments->text;
+	return 0;
+}
+
 int entries_append(struct entries *entries, const struct entry *entry)
 {
 	if (entries->count == entries->capacity) {
@@ -27,10 +56,12 @@ int entries_append(struct entries *entries, const struct entry *entry)
 
 		if (!at)
 			return -ENOMEM;
-		*entries = (struct entries){ at, entries->count, capacity };
+		entries->at = at;
+		entries->capacity = capacity;
 	}
-	entries->at[entries->count++] = *entry;
-	return 0;
+	entries->at[entries->count] = *entry;
+	entries->at[entries->count++].comment = NULL;
+	return entries_comment(entries, entries->count - 1, entry->comment);
 }
 
 struct cover {
@@ -42,7 +73,8 @@ static int append_prefix(const struct range *prefix, void *arg)
 {
 	struct cover *cover = arg;
 
-	return entries_append(cover->entries, &(struct entry){ *prefix, cover->timeout_ms });
+	return entries_append(cover->entries, &(struct entry){ .prefix = *prefix,
+							       .timeout_ms = cover->timeout_ms });
 }
 
 int entries_add(struct entries *entries, const struct range *range, uint64_t timeout_ms)
@@ -52,6 +84,12 @@ int entries_add(struct entries *entries, const struct range *range, uint64_t tim
 
 void entries_free(struct entries *entries)
 {
+	while (entries->comments) {
+		struct comment *next = entries->comments->next;
+
+		free(entries->comments);
+		entries->comments = next;
+	}
 	free(entries->at);
 	*entries = (struct entries){ 0 };
 }

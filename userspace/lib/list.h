@@ -17,12 +17,16 @@
 struct entry {
 	struct range prefix;
 	uint64_t timeout_ms; /* the time left, or FOREVER */
+	const char *comment; /* any bytes, or NULL */
+	uint32_t added_at; /* seconds since 1970, or 0 if not known */
+	uint64_t packets; /* or NOT_COUNTED, by an older module */
 };
 
 /* A growing array. A zeroed one is empty. */
 struct entries {
 	struct entry *at;
 	size_t count, capacity;
+	struct comment *comments; /* the copies that its entries point to, the newest first */
 };
 
 struct contents {
@@ -30,11 +34,14 @@ struct contents {
 	struct entries added;
 };
 
-/* Returns NULL, or what is wrong. */
+/* These return NULL, or what is wrong. */
 const char *list_name_check(const char *name);
+const char *comment_check(const char *comment);
 
 /* These return 0 or -ENOMEM. */
 __must_check int entries_append(struct entries *entries, const struct entry *entry);
+/* Gives the entries from number @first on a copy of @comment, unless that is NULL or empty. */
+__must_check int entries_comment(struct entries *entries, size_t first, const char *comment);
 /* Appends the CIDR cover of @range. */
 __must_check int entries_add(struct entries *entries, const struct range *range,
 			     uint64_t timeout_ms);

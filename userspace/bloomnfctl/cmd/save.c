@@ -39,9 +39,12 @@ static int save_loaded(const struct range *range, void *saver)
 	return 0;
 }
 
-static int save_added(const struct entry *entry, void *saver)
+static int save_added(const struct entry *entry, void *arg)
 {
-	state_write_added(begin_list(saver), entry);
+	const struct entry bare = { .prefix = entry->prefix, .timeout_ms = entry->timeout_ms };
+	struct saver *saver = arg;
+
+	state_write_added(begin_list(saver), saver->version > 1 ? entry : &bare);
 	return 0;
 }
 
@@ -92,8 +95,11 @@ static int save_lists(struct client *client, struct saver *saver)
 	int err = client_get_stats(client, &stats) ?: client_get_lists(client, &lists);
 
 	err = err ?: client_get_attachments(client, &attachments);
-	for (size_t i = 0; i < lists.count; i++)
+	for (size_t i = 0; i < lists.count; i++) {
 		make_room_for(saver, &lists.at[i]);
+		if (lists.at[i].comments)
+			saver->version = STATE_VERSION;
+	}
 	if (!err) {
 		if (attachments.count)
 			saver->version = STATE_VERSION;

@@ -145,25 +145,33 @@ void json_policy(const struct bloomnf_policy *policy)
 	json_array_end();
 }
 
-static int put_entry(const struct range *range, const char *part, uint64_t timeout_ms)
+static int put_entry(const struct entry *entry, const char *part)
 {
 	json_object();
-	json_range("address", range);
+	json_range("address", &entry->prefix);
 	json_string("part", part);
-	if (timeout_ms == FOREVER)
-		json_null("timeout_seconds");
+	json_number_or_null("timeout_seconds", entry->timeout_ms != FOREVER,
+			    seconds_left(entry->timeout_ms));
+	if (entry->comment)
+		json_string("comment", entry->comment);
 	else
-		json_number("timeout_seconds", seconds_left(timeout_ms));
+		json_null("comment");
+	json_number_or_null("added_at", entry->added_at, entry->added_at);
+	json_number_or_null("packets", entry->packets != NOT_COUNTED, entry->packets);
 	json_object_end();
 	return 0;
 }
 
 int json_loaded(const struct range *range, void *arg __always_unused)
 {
-	return put_entry(range, "loaded", FOREVER);
+	const struct entry entry = { .prefix = *range,
+				     .timeout_ms = FOREVER,
+				     .packets = NOT_COUNTED };
+
+	return put_entry(&entry, "loaded");
 }
 
 int json_added(const struct entry *entry, void *arg __always_unused)
 {
-	return put_entry(&entry->prefix, "added", entry->timeout_ms);
+	return put_entry(entry, "added");
 }

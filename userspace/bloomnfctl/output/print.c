@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "bloomnfctl/output/print.h"
+#include "common/utf8.h"
 
 #define LOGGED ", logged"
 
@@ -112,11 +113,19 @@ void print_loaded_range(const struct range *range)
 
 void print_added_entry(const struct entry *entry)
 {
-	char text[RANGE_TEXT_SIZE];
+	char text[RANGE_TEXT_SIZE], comment[QUOTED_SIZE(BLOOMNF_MAX_COMMENT_LEN)];
+	time_t added_at = entry->added_at;
 
 	printf("added %s", range_text(&entry->prefix, text));
 	if (entry->timeout_ms != FOREVER)
 		printf(", %s left", duration_format(seconds_left(entry->timeout_ms), text));
+	if (added_at && strftime(text, sizeof(text), "%F %T", localtime(&added_at)))
+		printf(", since %s", text);
+	if (entry->packets != NOT_COUNTED)
+		printf(", %" PRIu64 " %s", entry->packets,
+		       plural(entry->packets, "packet", "packets"));
+	if (entry->comment)
+		printf(", %s", utf8_quote(entry->comment, comment));
 	putchar('\n');
 }
 

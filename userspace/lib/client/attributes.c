@@ -71,9 +71,8 @@ void put_address(struct nlmsghdr *request, uint16_t type, const struct range *ra
 	mnl_attr_put(request, type, family_bits(range->family) / 8, bytes);
 }
 
-void put_entry(struct nlmsghdr *request, uint16_t type, const struct entry *entry)
+static void put_prefix_and_timeout(struct nlmsghdr *request, const struct entry *entry)
 {
-	struct nlattr *nest = mnl_attr_nest_start(request, type);
 	const struct range *prefix = &entry->prefix;
 
 	put_address(request, BLOOMNF_A_ENTRY_ADDRESS, prefix);
@@ -81,6 +80,27 @@ void put_entry(struct nlmsghdr *request, uint16_t type, const struct entry *entr
 		mnl_attr_put_u32(request, BLOOMNF_A_ENTRY_PREFIX_LEN, range_prefix_len(prefix));
 	if (entry->timeout_ms != FOREVER)
 		mnl_attr_put_u64(request, BLOOMNF_A_ENTRY_TIMEOUT_MS, entry->timeout_ms);
+}
+
+void put_entry(struct nlmsghdr *request, uint16_t type, const struct entry *entry)
+{
+	struct nlattr *nest = mnl_attr_nest_start(request, type);
+
+	put_prefix_and_timeout(request, entry);
+	mnl_attr_nest_end(request, nest);
+}
+
+void put_detailed_entry(struct nlmsghdr *request, const struct entry *entry)
+{
+	struct nlattr *nest = mnl_attr_nest_start(request, BLOOMNF_A_ENTRY);
+
+	put_prefix_and_timeout(request, entry);
+	if (entry->comment)
+		mnl_attr_put_strz(request, BLOOMNF_A_ENTRY_COMMENT, entry->comment);
+	if (entry->added_at)
+		mnl_attr_put_u64(request, BLOOMNF_A_ENTRY_ADDED_AT, entry->added_at);
+	if (entry->packets && entry->packets != NOT_COUNTED)
+		mnl_attr_put_u64(request, BLOOMNF_A_ENTRY_PACKETS, entry->packets);
 	mnl_attr_nest_end(request, nest);
 }
 
@@ -112,14 +132,15 @@ bool get_address(const struct nlattr *attr, struct range *address)
 				address);
 }
 
-bool get_entry(const struct nlattr *nest, struct entry *entry)
+bool get_entry(const struct nlattr *nest, struct entry *entry, char comment[COMMENT_SIZE])
 {
 	struct range *prefix = &entry->prefix;
 	const struct nlattr *attr;
 	uint64_t len = UINT64_MAX;
 	bool found = false;
 
-	entry->timeout_ms = FOREVER;
+	*entry = (struct entry){ .timeout_ms = FOREVER, .packets = NOT_COUNTED };
+	*comment = '\0';
 	mnl_attr_for_each_nested(attr, nest) {
 		if (mnl_attr_get_type(attr) == BLOOMNF_A_ENTRY_ADDRESS)
 			found = get_address(attr, prefix);
@@ -127,7 +148,15 @@ bool get_entry(const struct nlattr *nest, struct entry *entry)
 			len = get_number(attr);
 		else if (mnl_attr_get_type(attr) == BLOOMNF_A_ENTRY_TIMEOUT_MS)
 			entry->timeout_ms = get_number(attr);
+		else if (mnl_attr_get_type(attr) == BLOOMNF_A_ENTRY_COMMENT)
+			get_string(attr, comment, COMMENT_SIZE);
+		else if (mnl_attr_get_type(attr) == BLOOMNF_A_ENTRY_ADDED_AT)
+			entry->added_at = get_number(attr);
+		else if (mnl_attr_get_type(attr) == BLOOMNF_A_ENTRY_PACKETS)
+			entry->packets = get_number(attr);
 	}
+	if (*comment)
+		entry->comment = comment;
 	if (found && len < family_bits(prefix->family))
 		*prefix = range_from_prefix(prefix->family, prefix->first, len);
 	return found;
@@ -213,11 +242,12 @@ static int get_ranges(const struct nlattr *attr, enum family family,
 int get_contents(const struct nlattr *attr, const struct list_visitor *visitor)
 {
 	uint16_t type = mnl_attr_get_type(attr);
+	char comment[COMMENT_SIZE];
 	struct entry entry;
 
 	if ((type == BLOOMNF_A_RANGES4 || type == BLOOMNF_A_RANGES6) && visitor->loaded)
 		return get_ranges(attr, type == BLOOMNF_A_RANGES4 ? IPV4 : IPV6, visitor);
-	if (type == BLOOMNF_A_ENTRY && visitor->added && get_entry(attr, &entry))
+	if (type == BLOOMNF_A_ENTRY && visitor->added && get_entry(attr, &entry, comment))
 		return visitor->added(&entry, visitor->arg);
 	return 0;
 }

@@ -25,13 +25,14 @@ int client_add(struct client *client, const char *list, const struct bloomnf_pol
 {
 	struct bloomnf_policy_change fitted;
 	int err = fit_policy(client, policy, &fitted);
+	int detailed = err ?: fit_entries(client, entries);
 	struct nlmsghdr *request;
 	size_t next = 0;
 
-	if (err)
-		return err;
+	if (detailed < 0)
+		return detailed;
 	do {
-		request = request_start_batch(client, BLOOMNF_CMD_ADD, entries, &next);
+		request = request_start_batch(client, BLOOMNF_CMD_ADD, entries, &next, detailed);
 		if (!request)
 			return -ENOMEM;
 		put_list(request, list);
@@ -82,7 +83,7 @@ int client_del(struct client *client, const char *list, const struct entries *en
 		result->nr_cut = 0;
 	}
 	while (!err && next < entries->count) {
-		request = request_start_batch(client, BLOOMNF_CMD_DEL, entries, &next);
+		request = request_start_batch(client, BLOOMNF_CMD_DEL, entries, &next, false);
 		if (!request)
 			return -ENOMEM;
 		if (list)

@@ -37,6 +37,8 @@ struct del_result {
 
 int client_add(struct client *client, const char *list, const struct bloomnf_policy_change *policy,
 	       const struct entries *entries, struct change_result *result);
+/* Returns 1 or 0, or an error. An older module refuses entries that have one. */
+int client_keeps_comments(struct client *client);
 /* Without a @list: on every list but allow lists. */
 int client_del(struct client *client, const char *list, const struct entries *entries,
 	       struct del_result *result);
@@ -73,7 +75,7 @@ struct list_info {
 	char name[LIST_NAME_SIZE];
 	struct bloomnf_policy policy;
 	uint64_t age_ms; /* or NEVER_LOADED */
-	uint64_t loaded, added, packets, bytes, memory_bytes;
+	uint64_t loaded, added, comments, packets, bytes, memory_bytes;
 	uint64_t unique_packets; /* or NOT_COUNTED, by an older module */
 };
 
@@ -87,7 +89,8 @@ int client_get_list(struct client *client, const char *list, struct list_info *i
 int client_get_lists(struct client *client, struct lists *lists);
 
 /* Each function may be NULL. They return 0 or -ENOMEM. @summary comes first, and is of the same
- * moment as the loaded part. A module that gives it also completes every dump.
+ * moment as the loaded part. A module that gives it also completes every dump. An entry's
+ * comment lasts only for the call.
  */
 struct list_visitor {
 	range_fn loaded;

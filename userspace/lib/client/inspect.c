@@ -19,6 +19,7 @@ static int take_list_info(const struct nlmsghdr *reply, void *arg)
 		[BLOOMNF_A_BYTES] = &info->bytes,
 		[BLOOMNF_A_MEMORY_BYTES] = &info->memory_bytes,
 		[BLOOMNF_A_UNIQUE_PACKETS] = &info->unique_packets,
+		[BLOOMNF_A_COMMENTS] = &info->comments,
 	};
 	const struct nlattr *attr;
 
@@ -101,7 +102,8 @@ int client_show(struct client *client, const char *list, const struct range *wit
 	int err;
 
 	if (within)
-		put_entry(request, BLOOMNF_A_WITHIN, &(struct entry){ *within, FOREVER });
+		put_entry(request, BLOOMNF_A_WITHIN,
+			  &(struct entry){ .prefix = *within, .timeout_ms = FOREVER });
 	err = request_dump(client, take_contents, &showing);
 	return err == -EAGAIN && showing.has_summary ? 0 : err;
 }

@@ -97,12 +97,13 @@ int client_stage(struct client *client, const char *list,
 
 int client_stage_entries(struct client *client, uint32_t load_id, const struct entries *entries)
 {
+	int detailed = fit_entries(client, entries), err = detailed < 0 ? detailed : 0;
 	struct nlmsghdr *request;
 	size_t next = 0;
-	int err = 0;
 
 	while (!err && next < entries->count) {
-		request = request_start_batch(client, BLOOMNF_CMD_LOAD_DATA, entries, &next);
+		request = request_start_batch(client, BLOOMNF_CMD_LOAD_DATA, entries, &next,
+					      detailed);
 		if (!request)
 			return -ENOMEM;
 		mnl_attr_put_u32(request, BLOOMNF_A_LOAD_ID, load_id);

@@ -7,11 +7,14 @@
 #include "lib/client/transport.h"
 
 #define BASE_SPACE 2048
-#define MAX_REQUEST (BASE_SPACE + BLOOMNF_MAX_BATCH * ENTRY_SPACE)
+#define MAX_REQUEST (BASE_SPACE + BLOOMNF_MAX_BATCH * (ENTRY_SPACE + COMMENT_SPACE))
 /* The longest reply is to a query that every list matches at every prefix length.
- * Pages that no reply reaches cost nothing.
+ * Pages that no reply reaches cost nothing, but count against a limit on data.
  */
-#define MAX_REPLY (BLOOMNF_MAX_LISTS * (BASE_SPACE + 129 * (ENTRY_SPACE + MNL_ATTR_HDRLEN)))
+#define MAX_REPLY            \
+	(BLOOMNF_MAX_LISTS * \
+	 (BASE_SPACE + 129 * (ENTRY_SPACE + COMMENT_SPACE + 3 * MNL_ATTR_HDRLEN)))
+#define MAX_OTHER_REPLY (256 << 10)
 
 struct client {
 	struct mnl_socket *socket;
@@ -21,6 +24,7 @@ struct client {
 	struct nlmsghdr *request;
 	size_t request_size;
 	void *reply;
+	size_t reply_size;
 	struct error *error;
 	char reason[256]; /* the last extended ACK */
 };
@@ -71,18 +75,40 @@ static int make_room(struct client *client, size_t space)
 	return 0;
 }
 
-struct nlmsghdr *request_start_batch(struct client *client, uint8_t command,
-				     const struct entries *entries, size_t *next)
+static int make_room_for_reply(struct client *client, size_t size)
 {
-	size_t count = entries->count - *next;
+	void *reply;
 
-	if (count > BLOOMNF_MAX_BATCH)
-		count = BLOOMNF_MAX_BATCH;
-	if (make_room(client, count * ENTRY_SPACE))
+	if (client->reply_size >= size)
+		return 0;
+	reply = realloc(client->reply, size);
+	if (!reply)
+		return -ENOMEM;
+	client->reply = reply;
+	client->reply_size = size;
+	return 0;
+}
+
+struct nlmsghdr *request_start_batch(struct client *client, uint8_t command,
+				     const struct entries *entries, size_t *next, bool detailed)
+{
+	size_t end = entries->count, space = 0;
+
+	if (end - *next > BLOOMNF_MAX_BATCH)
+		end = *next + BLOOMNF_MAX_BATCH;
+	for (const struct entry *entry = entries->at + *next; entry < entries->at + end; entry++)
+		space += ENTRY_SPACE +
+			 (entry->comment ? MNL_ATTR_HDRLEN + MNL_ALIGN(strlen(entry->comment) + 1) :
+					   0);
+	if (make_room(client, space))
 		return NULL;
 	request_start(client, command);
-	while (count--)
-		put_entry(client->request, BLOOMNF_A_ENTRY, &entries->at[(*next)++]);
+	for (; *next < end; ++*next) {
+		if (detailed)
+			put_detailed_entry(client->request, &entries->at[*next]);
+		else
+			put_entry(client->request, BLOOMNF_A_ENTRY, &entries->at[*next]);
+	}
 	return client->request;
 }
 
@@ -109,7 +135,8 @@ static int receive(struct client *client, reply_fn fn, void *arg)
 	int fn_err = 0;
 
 	for (;;) {
-		int len = (int)mnl_socket_recvfrom(client->socket, client->reply, MAX_REPLY);
+		int len = (int)mnl_socket_recvfrom(client->socket, client->reply,
+						   client->reply_size);
 		const struct nlmsghdr *message = client->reply;
 		int err;
 
@@ -227,11 +254,12 @@ int module_accepts(struct client *client, uint16_t attribute)
 int request_do(struct client *client, reply_fn fn, void *arg)
 {
 	uint8_t command = ((struct genlmsghdr *)mnl_nlmsg_get_payload(client->request))->cmd;
-	int err = explain(client, exchange(client, NLM_F_ACK, fn, arg));
+	int err = command == BLOOMNF_CMD_QUERY ? make_room_for_reply(client, MAX_REPLY) : 0;
 	bool names_list = command == BLOOMNF_CMD_DEL || command == BLOOMNF_CMD_LIST_GET ||
 			  command == BLOOMNF_CMD_LIST_FLUSH ||
 			  command == BLOOMNF_CMD_LIST_DESTROY || command == BLOOMNF_CMD_ZERO;
 
+	err = explain(client, err ?: exchange(client, NLM_F_ACK, fn, arg));
 	/* Only where the caller expects it may an error pass in silence. */
 	if (err == -EAGAIN || (err == -ENOENT && !names_list))
 		return error_set(client->error, -EIO, "the module refused: %s",
@@ -256,8 +284,7 @@ static int connect_to_module(struct client *client)
 {
 	int on = 1, err;
 
-	client->reply = malloc(MAX_REPLY);
-	if (!client->reply)
+	if (make_room_for_reply(client, MAX_OTHER_REPLY))
 		return -ENOMEM;
 	client->socket = mnl_socket_open2(NETLINK_GENERIC, SOCK_CLOEXEC);
 	if (!client->socket || mnl_socket_bind(client->socket, 0, MNL_SOCKET_AUTOPID))

@@ -22,7 +22,7 @@ struct nlmsghdr *request_start(struct client *client, uint8_t command);
 struct nlmsghdr *request_start_list(struct client *client, uint8_t command, const char *list);
 /* With one batch of @entries, from *@next on, and moves *@next. NULL is -ENOMEM. */
 struct nlmsghdr *request_start_batch(struct client *client, uint8_t command,
-				     const struct entries *entries, size_t *next);
+				     const struct entries *entries, size_t *next, bool detailed);
 /* These send it and wait for the end of the answer. @fn may be NULL. */
 int request_do(struct client *client, reply_fn fn, void *arg);
 int request_dump(struct client *client, reply_fn fn, void *arg);
@@ -34,5 +34,7 @@ int module_accepts(struct client *client, uint16_t attribute);
 int fit_policy(struct client *client, const struct bloomnf_policy_change *wanted,
 	       struct bloomnf_policy_change *fitted);
 int require_attribute(struct client *client, uint16_t attribute, const char *feature);
+/* Returns 1 if the entries are to be sent in detail, 0 if not, or an error. */
+int fit_entries(struct client *client, const struct entries *entries);
 
 #endif

@@ -51,3 +51,21 @@ int fit_policy(struct client *client, const struct bloomnf_policy_change *wanted
 	}
 	return accepts < 0 ? accepts : 0;
 }
+
+int client_keeps_comments(struct client *client)
+{
+	return module_accepts(client, BLOOMNF_A_COMMENT);
+}
+
+/* Times and counts were not asked for, so an old module does without. */
+int fit_entries(struct client *client, const struct entries *entries)
+{
+	bool has_history = false;
+
+	for (size_t i = 0; i < entries->count; i++) {
+		if (entries->at[i].comment)
+			return require_attribute(client, BLOOMNF_A_COMMENT, "--comment") ?: 1;
+		has_history |= entries->at[i].added_at || entries->at[i].packets;
+	}
+	return has_history ? client_keeps_comments(client) : 0;
+}

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reading a saved state. Whatever a save could not have meant refuses the whole file. */
+#include <ctype.h>
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "lib/state/state.h"
 
-#define LINE_SIZE 256
+#define LINE_SIZE 1024
 #define MAX_WORDS 4
 /* Far beyond any clock, and small enough to add two. */
 #define MAX_CLOCK_MS (1ULL << 62)
@@ -160,28 +162,80 @@ static const char *take_added(struct reader *reader)
 	return entries_append(&reader->list->contents.added, &entry) ? no_memory : NULL;
 }
 
+/* The one that the line belongs to. */
+static struct entry *last_entry(struct reader *reader)
+{
+	struct entries *added = &reader->list->contents.added;
+
+	return &added->at[added->count - 1];
+}
+
+static const char *take_added_at(struct reader *reader)
+{
+	uint64_t seconds;
+
+	if (!decimal_parse(reader->words[1], UINT32_MAX, &seconds))
+		return "the time of adding is not a number of seconds";
+	last_entry(reader)->added_at = seconds;
+	return NULL;
+}
+
+static const char *take_packets(struct reader *reader)
+{
+	if (!decimal_parse(reader->words[1], UINT64_MAX, &last_entry(reader)->packets))
+		return "the packets are not a number";
+	return NULL;
+}
+
+static const char *take_comment(struct reader *reader)
+{
+	struct entries *added = &reader->list->contents.added;
+	char *comment = reader->words[1], *out = comment;
+
+	for (const char *in = comment; *in; in++, out++) {
+		*out = *in;
+		if (*in != '%')
+			continue;
+		if (!isxdigit((unsigned char)in[1]) || !isxdigit((unsigned char)in[2]))
+			return "a % in the comment lacks its two hexadecimal digits";
+		*out = (char)strtoul((char[]){ in[1], in[2], '\0' }, NULL, 16);
+		if (!*out)
+			return "the comment holds a zero byte";
+		in += 2;
+	}
+	*out = '\0';
+	return comment_check(comment)					 ?:
+		       entries_comment(added, added->count - 1, comment) ? no_memory :
+									   NULL;
+}
+
+enum place { ANYWHERE, IN_LIST, IN_ENTRY };
+
 /* The commonest first. */
 static const struct keyword {
 	const char *name;
 	unsigned int since_version;
 	int min_words, max_words;
-	bool in_list;
+	enum place place;
 	const char *(*take)(struct reader *reader);
 } keywords[] = {
-	{ "loaded", 1, 2, 2, true, take_loaded },
-	{ "added", 1, 2, 3, true, take_added },
-	{ "list", 1, 3, 3, false, take_list },
-	{ "mark", 1, 2, 2, true, take_mark },
-	{ "interface", 1, 2, 2, true, take_interface },
-	{ "age-ms", 1, 2, 2, true, take_age },
-	{ "saved", 1, 4, 4, false, take_saved },
-	{ "fp-target-ppm", 1, 2, 2, false, take_target },
-	{ "interface-pattern", 2, 2, 2, true, take_pattern },
-	{ "direction", 2, 2, 2, true, take_direction },
-	{ "replies", 2, 2, 2, true, take_replies },
-	{ "port", 2, 2, 2, true, take_port },
-	{ "log", 2, 2, 2, true, take_log },
-	{ "attach", 2, 3, 3, false, take_attachment },
+	{ "loaded", 1, 2, 2, IN_LIST, take_loaded },
+	{ "added", 1, 2, 3, IN_LIST, take_added },
+	{ "added-at", 2, 2, 2, IN_ENTRY, take_added_at },
+	{ "packets", 2, 2, 2, IN_ENTRY, take_packets },
+	{ "comment", 2, 2, 2, IN_ENTRY, take_comment },
+	{ "list", 1, 3, 3, ANYWHERE, take_list },
+	{ "mark", 1, 2, 2, IN_LIST, take_mark },
+	{ "interface", 1, 2, 2, IN_LIST, take_interface },
+	{ "age-ms", 1, 2, 2, IN_LIST, take_age },
+	{ "saved", 1, 4, 4, ANYWHERE, take_saved },
+	{ "fp-target-ppm", 1, 2, 2, ANYWHERE, take_target },
+	{ "interface-pattern", 2, 2, 2, IN_LIST, take_pattern },
+	{ "direction", 2, 2, 2, IN_LIST, take_direction },
+	{ "replies", 2, 2, 2, IN_LIST, take_replies },
+	{ "port", 2, 2, 2, IN_LIST, take_port },
+	{ "log", 2, 2, 2, IN_LIST, take_log },
+	{ "attach", 2, 3, 3, ANYWHERE, take_attachment },
 };
 
 static const char *take_line(struct reader *reader)
@@ -192,7 +246,9 @@ static const char *take_line(struct reader *reader)
 			continue;
 		if (reader->nr_words < key->min_words || reader->nr_words > key->max_words)
 			return "the wrong number of values";
-		if (key->in_list && !reader->list)
+		if (key->place == IN_ENTRY && !(reader->list && reader->list->contents.added.count))
+			return "this belongs after an 'added' line";
+		if (key->place == IN_LIST && !reader->list)
 			return "this belongs after a 'list' line";
 		return key->take(reader);
 	}

@@ -12,7 +12,9 @@
 #include "lib/list.h"
 
 #define STATE_MAGIC "bloomnf-state"
-/* Version 1 has only basic policies, and no attachments. It is written where it will do, for older tools. */
+/* Version 1 has only basic policies, no attachments, and of an entry only its prefix and timeout.
+ * It is written where it will do, for older tools.
+ */
 #define STATE_VERSION 2
 #define UNKNOWN_BOOT "unknown"
 

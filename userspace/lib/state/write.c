@@ -17,6 +17,19 @@ void state_write_loaded(FILE *out, const struct range *range)
 	}
 }
 
+/* Percent-encoded, so that it is one word of printable ASCII. */
+static void write_comment(FILE *out, const char *comment)
+{
+	fputs_unlocked("comment ", out);
+	for (const unsigned char *c = (const unsigned char *)comment; *c; c++) {
+		if (*c <= ' ' || *c > '~' || *c == '%')
+			fprintf(out, "%%%02X", *c);
+		else
+			putc_unlocked(*c, out);
+	}
+	putc_unlocked('\n', out);
+}
+
 void state_write_added(FILE *out, const struct entry *entry)
 {
 	char text[RANGE_TEXT_SIZE];
@@ -26,6 +39,12 @@ void state_write_added(FILE *out, const struct entry *entry)
 		fprintf(out, "added %s\n", text);
 	else
 		fprintf(out, "added %s %" PRIu64 "\n", text, entry->timeout_ms);
+	if (entry->added_at)
+		fprintf(out, "added-at %" PRIu32 "\n", entry->added_at);
+	if (entry->packets && entry->packets != NOT_COUNTED)
+		fprintf(out, "packets %" PRIu64 "\n", entry->packets);
+	if (entry->comment)
+		write_comment(out, entry->comment);
 }
 
 static void write_policy(FILE *out, const struct bloomnf_policy *policy)
