@@ -101,6 +101,7 @@ new_options_are_refused_by_name_by_the_module_of()
 		--comment=why; do
 		refuses "too old for .*${option%=*}" bloomnfctl add "$option" 10.0.0.1
 	done
+	refuses 'too old for --port' bloomnfctl add --dry-run --port tcp/22 10.0.0.1
 	refuses 'too old for attach' bloomnfctl attach wan0
 	refuses 'too old for top' bloomnfctl top
 	refuses 'too old for zero' bloomnfctl zero

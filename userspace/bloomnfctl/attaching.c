@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "bloomnfctl/attaching.h"
 #include "bloomnfctl/host/links.h"
 #include "bloomnfctl/host/xdp.h"
+#include "bloomnfctl/output/outcome.h"
 #include "common/program.h"
 
 int remove_program(const char *interface)
@@ -32,11 +32,11 @@ int attach_interface(struct client *client, const struct attachment *wanted, boo
 		return -1;
 	ifindex = if_nametoindex(name);
 	if (!ifindex) {
-		printf("there is no interface %s now; it is attached once there is\n", name);
+		print_outcome("there is no interface %s now; it is attached once there is\n", name);
 		return 0;
 	}
 	if (wanted->mode == BLOOMNF_MODE_INGRESS) {
-		printf("attached %s at the ingress hook\n", name);
+		print_outcome("attached %s at the ingress hook\n", name);
 		return remove_program(name);
 	}
 
@@ -47,10 +47,23 @@ int attach_interface(struct client *client, const struct attachment *wanted, boo
 		return undo_attach(client, &before, name) ?:
 			       fail("cannot attach %s at XDP, because %s", name, why);
 	if (why)
-		printf("attached %s at the ingress hook, not at XDP, because %s\n", name, why);
+		print_outcome("attached %s at the ingress hook, not at XDP, because %s\n", name,
+			      why);
 	else
-		printf("attached %s at XDP\n", name);
+		print_outcome("attached %s at XDP\n", name);
 	return 0;
+}
+
+bool has_other_programs(const struct attachments *wanted)
+{
+	struct links links;
+	bool found = find_links(&links);
+
+	for (size_t i = 0; i < links.count; i++)
+		found |= links.at[i].has_xdp && !attachments_find(wanted, links.at[i].name) &&
+			 xdp_is_attached(links.at[i].ifindex);
+	free(links.at);
+	return found;
 }
 
 int remove_other_programs(const struct attachments *wanted)

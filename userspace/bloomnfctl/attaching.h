@@ -12,6 +12,8 @@ int attach_interface(struct client *client, const struct attachment *wanted, boo
 int remove_program(const char *interface);
 /* From the interfaces that are not @wanted, having been renamed or moved since they got one. */
 int remove_other_programs(const struct attachments *wanted);
+/* Whether that has anything to do. It may, if the interfaces cannot be listed. */
+bool has_other_programs(const struct attachments *wanted);
 int replace_attachments(struct client *client, const struct attachments *wanted);
 
 #endif

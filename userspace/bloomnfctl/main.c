@@ -6,10 +6,13 @@
 #include <string.h>
 
 #include "bloomnfctl/cmd/commands.h"
+#include "bloomnfctl/output/outcome.h"
 
 #define PACKET_OPTIONS (OPTION(DIRECTION) | OPTION(PORT) | OPTION(INTERFACE))
 #define POLICY_OPTIONS \
 	(OPTION(ACTION) | OPTION(MARK) | OPTION(REPLIES) | OPTION(LOG) | PACKET_OPTIONS)
+#define CHANGE_OPTIONS (OPTION(DRY_RUN) | OPTION(JSON))
+#define GUARDED_OPTIONS (CHANGE_OPTIONS | OPTION(FORCE))
 #define READ_OPTIONS                                                                      \
 	(OPTION(FORMAT) | OPTION(COLUMN) | OPTION(SET) | OPTION(WHERE) | OPTION(STRICT) | \
 	 OPTION(SKIP_PRIVATE) | OPTION(INVERT))
@@ -48,7 +51,7 @@ static const struct command {
 		.run = cmd_add,
 		.arguments = ADDRESSES,
 		.options = OPTION(LIST) | OPTION(TIMEOUT) | OPTION(COMMENT) | POLICY_OPTIONS |
-			   OPTION(FORCE),
+			   GUARDED_OPTIONS,
 		.summary = "Block addresses, prefixes or ranges",
 		.details = "The default list is 'manual'. An entry that is there keeps the later\n"
 			   "expiry. '-' reads standard input.",
@@ -57,7 +60,7 @@ static const struct command {
 		.name = "del",
 		.run = cmd_del,
 		.arguments = ADDRESSES,
-		.options = OPTION(LIST) | OPTION(FORCE),
+		.options = OPTION(LIST) | GUARDED_OPTIONS,
 		.summary = "Remove added entries, and cut the addresses out of what was loaded",
 		.details =
 			"Without --list: on every list but allow lists. '-' reads standard input.",
@@ -66,7 +69,7 @@ static const struct command {
 		.name = "allow",
 		.run = cmd_allow,
 		.arguments = ADDRESSES,
-		.options = OPTION(TIMEOUT) | OPTION(COMMENT) | PACKET_OPTIONS | OPTION(FORCE),
+		.options = OPTION(TIMEOUT) | OPTION(COMMENT) | PACKET_OPTIONS | GUARDED_OPTIONS,
 		.summary = "Let addresses through, whatever list they are on",
 		.details =
 			"The same as 'add --list allow', so a policy option changes that whole list.\n"
@@ -87,8 +90,7 @@ static const struct command {
 		.name = "load",
 		.run = cmd_load,
 		.arguments = FILES,
-		.options = OPTION(LIST) | POLICY_OPTIONS | READ_OPTIONS | OPTION(DRY_RUN) |
-			   OPTION(FORCE) | OPTION(JSON),
+		.options = OPTION(LIST) | POLICY_OPTIONS | READ_OPTIONS | GUARDED_OPTIONS,
 		.summary = "Replace what a list has loaded, in one step",
 		.details = "The default list is the first file's name without extensions. '-' is\n"
 			   "standard input. Entries that 'add' made stay.",
@@ -119,7 +121,7 @@ static const struct command {
 		.name = "set",
 		.run = cmd_set,
 		.arguments = ONE_LIST,
-		.options = POLICY_OPTIONS | OPTION(FORCE),
+		.options = POLICY_OPTIONS | GUARDED_OPTIONS,
 		.summary = "Change a list's policy",
 		.details = "What is not named stays. Makes the list if need be.",
 	},
@@ -127,21 +129,21 @@ static const struct command {
 		.name = "flush",
 		.run = cmd_flush,
 		.arguments = ONE_LIST,
-		.options = OPTION(FORCE),
+		.options = GUARDED_OPTIONS,
 		.summary = "Empty a list, keeping its policy and counters",
 	},
 	{
 		.name = "destroy",
 		.run = cmd_destroy,
 		.arguments = ONE_LIST,
-		.options = OPTION(FORCE),
+		.options = GUARDED_OPTIONS,
 		.summary = "Remove a list",
 	},
 	{
 		.name = "attach",
 		.run = cmd_attach,
 		.arguments = OPTIONAL_INTERFACE,
-		.options = OPTION(MODE) | OPTION(RENEW) | OPTION(FORCE) | OPTION(JSON),
+		.options = OPTION(MODE) | OPTION(RENEW) | GUARDED_OPTIONS,
 		.summary = "Drop on an interface before the stack, at XDP if possible",
 		.details = "That covers bridged, tagged and offloaded traffic too. Without an\n"
 			   "interface, prints those that are attached.",
@@ -150,7 +152,7 @@ static const struct command {
 		.name = "detach",
 		.run = cmd_detach,
 		.arguments = OPTIONAL_INTERFACE,
-		.options = OPTION(ALL),
+		.options = OPTION(ALL) | CHANGE_OPTIONS,
 		.summary = "Undo 'attach'",
 	},
 	{
@@ -163,12 +165,13 @@ static const struct command {
 		.name = "zero",
 		.run = cmd_zero,
 		.arguments = OPTIONAL_LIST,
+		.options = CHANGE_OPTIONS,
 		.summary = "Reset the counters and 'top', of one list or of all",
 	},
 	{
 		.name = "rebuild",
 		.run = cmd_rebuild,
-		.options = OPTION(FP_RATE),
+		.options = OPTION(FP_RATE) | CHANGE_OPTIONS,
 		.summary = "Build a new filter with a new salt",
 	},
 	{
@@ -182,6 +185,7 @@ static const struct command {
 		.name = "restore",
 		.run = cmd_restore,
 		.arguments = OPTIONAL_FILE,
+		.options = CHANGE_OPTIONS,
 		.summary = "Replace all lists with saved ones, in one step",
 		.details = "From standard input by default. No guard looks at it.",
 	},
@@ -301,6 +305,8 @@ static int run(struct options *options)
 	command = find_command(name ?: "stats");
 	if (!command || check_usage(command, options))
 		return -1;
+	if (given(options, OPT_JSON))
+		keep_output_for_json();
 	if (command->without_module)
 		return command->run(NULL, options);
 	client = client_open(&library_error);

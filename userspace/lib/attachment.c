@@ -46,3 +46,10 @@ const char *attachments_add(struct attachments *attachments, const char *interfa
 	memcpy(attachment->interface, scope.interfaces->name, IF_NAMESIZE);
 	return NULL;
 }
+
+bool attachments_hold(const struct attachments *attachments, const struct attachment *wanted)
+{
+	const struct attachment *found = attachments_find(attachments, wanted->interface);
+
+	return found && found->mode == wanted->mode;
+}

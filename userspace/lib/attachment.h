@@ -18,6 +18,8 @@ struct attachments {
 
 const struct attachment *attachments_find(const struct attachments *attachments,
 					  const char *interface);
+/* With that mode. */
+bool attachments_hold(const struct attachments *attachments, const struct attachment *wanted);
 const char *mode_name(enum bloomnf_mode mode);
 
 /* These return NULL, or what is wrong. */

@@ -144,6 +144,25 @@ bool policy_acts_alike(const struct bloomnf_policy *a, const struct bloomnf_poli
 	       !memcmp(a->ports, b->ports, a->nr_ports * sizeof(*a->ports));
 }
 
+bool policy_equal(const struct bloomnf_policy *a, const struct bloomnf_policy *b)
+{
+	return policy_acts_alike(a, b) && a->mark == b->mark && a->replies == b->replies;
+}
+
+struct bloomnf_policy_change policy_change_to(const struct bloomnf_policy *policy)
+{
+	return (struct bloomnf_policy_change){
+		.set_action = true,
+		.set_mark = true,
+		.set_direction = true,
+		.set_replies = true,
+		.set_interfaces = true,
+		.set_ports = true,
+		.set_log = true,
+		.to = *policy,
+	};
+}
+
 bool policy_change_is_empty(const struct bloomnf_policy_change *change)
 {
 	return !change || !(change->set_action || change->set_mark || change->set_direction ||

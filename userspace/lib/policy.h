@@ -42,6 +42,10 @@ bool policy_has_patterns(const struct bloomnf_policy *policy);
 bool policy_is_basic(const struct bloomnf_policy *policy);
 /* Neither what the action does not use nor the order of the interfaces counts. */
 bool policy_acts_alike(const struct bloomnf_policy *a, const struct bloomnf_policy *b);
+/* Here what the action does not use counts too. */
+bool policy_equal(const struct bloomnf_policy *a, const struct bloomnf_policy *b);
+/* Sets every part. */
+struct bloomnf_policy_change policy_change_to(const struct bloomnf_policy *policy);
 bool policy_change_is_empty(const struct bloomnf_policy_change *change);
 
 #endif

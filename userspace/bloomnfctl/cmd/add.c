@@ -2,30 +2,32 @@
 /* add and allow */
 #include "bloomnfctl/advice/advice.h"
 #include "bloomnfctl/arguments.h"
-#include "bloomnfctl/cmd/commands.h"
-#include "bloomnfctl/guard/guard.h"
-#include "bloomnfctl/output/notices.h"
+#include "bloomnfctl/cmd/changing.h"
+#include "bloomnfctl/output/outcome.h"
 
 static int add_entries(struct client *client, const struct options *options, const char *list,
 		       const struct entries *entries)
 {
 	struct change change = { .list = list, .policy = &options->policy, .add = entries };
-	struct change_result result = { 0 };
-	struct bloomnf_policy before;
+	struct progress progress = { 0 };
 
-	if (!given(options, OPT_FORCE) && guard_enforce(client, &change))
+	if (given(options, OPT_DRY_RUN))
+		return dry_run(client, options, NULL, &change);
+	if (prepare_change(client, options, &change, &progress) ||
+	    client_add(client, list, change.policy, entries, &progress.result))
 		return -1;
-	if (recall_policy(client, list, change.policy, &before) ||
-	    client_add(client, list, change.policy, entries, &result))
-		return -1;
-	if (policy_has_changed(change.policy, &before, &result)) {
-		warn_of_new_policy(list, &before, &result.policy);
+	if (report_change(client, options, NULL, &change, &progress))
 		advise_on_feed(list);
-	}
-	report_policy(client, list, change.policy, &result);
-	if (result.policy.action == BLOOMNF_ACTION_DROP || options->timeout_ms != FOREVER)
+	if (progress.result.policy.action == BLOOMNF_ACTION_DROP || options->timeout_ms != FOREVER)
 		advise_on_entries(client, list, entries);
 	return 0;
+}
+
+static void add_nothing(const struct options *options)
+{
+	if (!policy_change_is_empty(&options->policy))
+		notice("there is no address to add, so nothing changed; 'set' changes a policy alone");
+	json_changed(options, false);
 }
 
 static int add_to(struct client *client, const struct options *options, const char *list)
@@ -35,8 +37,8 @@ static int add_to(struct client *client, const struct options *options, const ch
 
 	if (!err && entries.count)
 		err = add_entries(client, options, list, &entries);
-	else if (!err && !policy_change_is_empty(&options->policy))
-		notice("there is no address to add, so nothing changed; 'set' changes a policy alone");
+	else if (!err)
+		add_nothing(options);
 	entries_free(&entries);
 	return err;
 }

@@ -7,6 +7,7 @@
 #include "bloomnfctl/guard/guard.h"
 #include "bloomnfctl/host/xdp.h"
 #include "bloomnfctl/output/json_writer.h"
+#include "bloomnfctl/output/outcome.h"
 
 /* Returns NULL while there is no such interface. */
 static const char *hook_in_use(const struct attachment *attachment)
@@ -26,7 +27,6 @@ static void print_attachments(const struct attachments *attachments)
 
 static void json_attachments(const struct attachments *attachments)
 {
-	json_begin();
 	json_array("attachments");
 	for (size_t i = 0; i < attachments->count; i++) {
 		const char *hook = hook_in_use(&attachments->at[i]);
@@ -41,10 +41,54 @@ static void json_attachments(const struct attachments *attachments)
 		json_object_end();
 	}
 	json_array_end();
-	json_end();
 }
 
-static int attach_named(struct client *client, const struct options *options)
+static bool has_program(const char *interface)
+{
+	return xdp_is_attached(if_nametoindex(interface));
+}
+
+static int report(struct client *client, const struct options *options, bool changed)
+{
+	struct attachments attachments;
+
+	if (!given(options, OPT_JSON))
+		return 0;
+	if (client_get_attachments(client, &attachments))
+		return -1;
+	json_begin();
+	json_attachments(&attachments);
+	json_bool("changed", changed);
+	json_end();
+	return 0;
+}
+
+/* Sets *@changed if that makes a difference. Only trying shows whether XDP is to be had. */
+static int attach(struct client *client, const struct options *options,
+		  const struct attachments *before, const struct attachment *wanted, bool *changed)
+{
+	bool is_new = !attachments_hold(before, wanted),
+	     had_program = has_program(wanted->interface);
+
+	if (given(options, OPT_DRY_RUN)) {
+		if (is_new)
+			print_outcome("would attach %s in mode %s\n", wanted->interface,
+				      mode_name(wanted->mode));
+		else if (!had_program && wanted->mode != BLOOMNF_MODE_INGRESS)
+			print_outcome("would try XDP on %s again\n", wanted->interface);
+		else
+			print_outcome("%s would stay as it is\n", wanted->interface);
+		*changed |= is_new;
+		return 0;
+	}
+	if (attach_interface(client, wanted, !given(options, OPT_RENEW)))
+		return -1;
+	*changed |= is_new || had_program != has_program(wanted->interface);
+	return 0;
+}
+
+static int attach_named(struct client *client, const struct options *options,
+			const struct attachments *before, bool *changed)
 {
 	struct attachments wanted = { 0 };
 	const char *why = attachments_add(&wanted, options->words[0], options->mode);
@@ -55,63 +99,83 @@ static int attach_named(struct client *client, const struct options *options)
 		return -1;
 	if (!given(options, OPT_FORCE) && guard_attach(client, wanted.at->interface))
 		return -1;
-	return attach_interface(client, wanted.at, true);
+	return attach(client, options, before, wanted.at, changed);
 }
 
-static int renew(struct client *client, const struct attachments *attachments, const char *only)
+static int renew(struct client *client, const struct options *options,
+		 const struct attachments *attachments, bool *changed)
 {
+	const char *only = options->nr_words ? options->words[0] : NULL;
 	int err = 0;
 
-	if (!only)
-		err = remove_other_programs(attachments);
-	else if (!attachments_find(attachments, only))
-		err = remove_program(only);
+	*changed = only ? !attachments_find(attachments, only) && has_program(only) :
+			  has_other_programs(attachments);
+	if (*changed && given(options, OPT_DRY_RUN))
+		print_outcome("would take the XDP program from what is not attached\n");
+	else if (*changed)
+		err = only ? remove_program(only) : remove_other_programs(attachments);
 	for (size_t i = 0; i < attachments->count; i++)
 		if (!only || !strcmp(only, attachments->at[i].interface))
-			err = attach_interface(client, &attachments->at[i], false) ?: err;
+			err = attach(client, options, attachments, &attachments->at[i], changed) ?:
+				      err;
 	return err;
 }
 
 int cmd_attach(struct client *client, const struct options *options)
 {
-	const char *interface = options->nr_words ? options->words[0] : NULL;
-	bool attaches = interface && !given(options, OPT_RENEW);
+	bool renews = given(options, OPT_RENEW), changed = false;
 	struct attachments attachments;
 
-	if (given(options, OPT_MODE) && !attaches)
+	if (given(options, OPT_MODE) && (!options->nr_words || renews))
 		return fail("--mode needs an interface, and does not go with --renew");
-	if (given(options, OPT_JSON) && (interface || given(options, OPT_RENEW)))
-		return fail("--json is for the table that 'attach' prints by itself");
-	if (attaches)
-		return attach_named(client, options);
-
 	if (client_get_attachments(client, &attachments))
 		return -1;
-	if (given(options, OPT_RENEW))
-		return renew(client, &attachments, interface);
-	if (given(options, OPT_JSON))
-		json_attachments(&attachments);
-	else
+	if (renews)
+		return renew(client, options, &attachments, &changed) ?:
+			       report(client, options, changed);
+	if (options->nr_words)
+		return attach_named(client, options, &attachments, &changed) ?:
+			       report(client, options, changed);
+	if (!given(options, OPT_JSON))
 		print_attachments(&attachments);
-	return 0;
+	return report(client, options, false);
+}
+
+static int detach_all(struct client *client, const struct options *options,
+		      const struct attachments *attachments)
+{
+	const struct attachments none = { 0 };
+	bool changed = attachments->count || has_other_programs(&none);
+
+	if (given(options, OPT_DRY_RUN)) {
+		for (size_t i = 0; i < attachments->count; i++)
+			print_outcome("would detach %s\n", attachments->at[i].interface);
+	} else if (replace_attachments(client, &none)) {
+		return -1;
+	}
+	return report(client, options, changed);
 }
 
 int cmd_detach(struct client *client, const struct options *options)
 {
-	struct attachments attachments = { 0 };
+	struct attachments attachments;
 	const char *interface;
-	bool has_program;
+	bool is_attached;
 
 	if (given(options, OPT_ALL) == (options->nr_words > 0))
 		return fail("detach needs either an interface or --all");
+	if (client_get_attachments(client, &attachments))
+		return -1;
 	if (given(options, OPT_ALL))
-		return replace_attachments(client, &attachments);
+		return detach_all(client, options, &attachments);
 
 	interface = options->words[0];
-	has_program = xdp_is_attached(if_nametoindex(interface));
-	if (client_get_attachments(client, &attachments) || remove_program(interface))
+	is_attached = attachments_find(&attachments, interface);
+	if (!is_attached && !has_program(interface))
+		return fail("%s is not attached; 'attach' shows what is", interface);
+	if (given(options, OPT_DRY_RUN))
+		print_outcome("would detach %s\n", interface);
+	else if (remove_program(interface) || (is_attached && client_detach(client, interface)))
 		return -1;
-	if (attachments_find(&attachments, interface))
-		return client_detach(client, interface);
-	return has_program ? 0 : fail("%s is not attached; 'attach' shows what is", interface);
+	return report(client, options, true);
 }

@@ -6,7 +6,8 @@
 #include "bloomnfctl/arguments.h"
 #include "bloomnfctl/cmd/commands.h"
 #include "bloomnfctl/fetch.h"
-#include "bloomnfctl/guard/guard.h"
+#include "bloomnfctl/forecast/dry_run.h"
+#include "bloomnfctl/output/outcome.h"
 #include "bloomnfctl/output/print.h"
 
 /* What del spends on finding out what is still blocked. A prefix takes a dump of each list. */
@@ -160,11 +161,18 @@ static void point_to_allow_lists(struct client *client, const struct range *addr
 	verdict_free(&verdict);
 }
 
-static int delete_from(struct client *client, const char *list, const struct entries *entries)
+static int delete_entries(struct client *client, const struct options *options,
+			  const struct change *change)
 {
+	const struct entries *entries = change->del;
+	const char *list = change->list;
 	struct del_result result;
-	int err = client_del(client, list, entries, &result);
+	int err;
 
+	/* Without --list, allow lists are left alone, and so nobody can be locked out. */
+	if (list && !given(options, OPT_FORCE) && guard_enforce(client, change))
+		return -1;
+	err = client_del(client, list, entries, &result);
 	if (err == -ENOENT && list)
 		notice("there is no list named %s, so there is nothing to delete", list);
 	else if (err)
@@ -176,6 +184,7 @@ static int delete_from(struct client *client, const char *list, const struct ent
 	    is_address(&entries->at->prefix))
 		point_to_allow_lists(client, &entries->at->prefix);
 	report_leftovers(client, entries);
+	json_changed(options, result.removed || result.nr_cut);
 	return 0;
 }
 
@@ -185,11 +194,10 @@ int cmd_del(struct client *client, const struct options *options)
 	struct change change = { .list = options->list, .del = &entries };
 	int err = read_entries(options, &entries);
 
-	/* Without --list, allow lists are left alone, and so nobody can be locked out. */
-	if (!err && options->list && !given(options, OPT_FORCE))
-		err = guard_enforce(client, &change);
-	if (!err)
-		err = delete_from(client, options->list, &entries);
+	if (!err && given(options, OPT_DRY_RUN))
+		err = dry_run(client, options, NULL, &change);
+	else if (!err)
+		err = delete_entries(client, options, &change);
 	entries_free(&entries);
 	return err;
 }

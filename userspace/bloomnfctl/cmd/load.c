@@ -4,10 +4,8 @@
 #include <string.h>
 
 #include "bloomnfctl/advice/advice.h"
-#include "bloomnfctl/cmd/commands.h"
-#include "bloomnfctl/cmd/dry_run.h"
+#include "bloomnfctl/cmd/changing.h"
 #include "bloomnfctl/output/json_writer.h"
-#include "bloomnfctl/output/notices.h"
 #include "bloomnfctl/output/print.h"
 
 int cmd_parse(struct client *client __always_unused, const struct options *options)
@@ -46,42 +44,24 @@ static int choose_list(const struct options *options, char list[LIST_NAME_SIZE +
 	return why ? fail("cannot name a list after '%s': %s; name one with --list", path, why) : 0;
 }
 
-static void report(struct client *client, const struct options *options, const struct load *load,
-		   const char *list, const struct change_result *result, uint64_t elapsed_ms)
-{
-	if (given(options, OPT_JSON)) {
-		advise_on_policy(client, list, &options->policy, &result->policy);
-		json_begin();
-		json_string("list", list);
-		json_bool("created", result->created);
-		json_policy(&result->policy);
-		json_totals(load);
-		json_end();
-		return;
-	}
-	report_policy(client, list, &options->policy, result);
-	printf("%s: ", list);
-	print_totals(load);
-	printf(", in %.2f s\n", (double)elapsed_ms / 1000);
-}
-
 static int replace(struct client *client, const struct options *options, const struct load *load,
 		   const struct change *change, uint64_t start_ms)
 {
-	struct change_result result = { 0 };
-	struct bloomnf_policy before;
+	struct progress progress = { 0 };
 	uint32_t id;
 
-	if (!given(options, OPT_FORCE) && guard_enforce(client, change))
+	if (prepare_change(client, options, change, &progress))
 		return -1;
 	advise_on_load(client, change->list, &load->set);
-	if (recall_policy(client, change->list, change->policy, &before) ||
-	    client_stage(client, change->list, change->policy, &load->set, 0, &id) ||
-	    client_commit(client, id, &result))
+	if (client_stage(client, change->list, change->policy, &load->set, 0, &id) ||
+	    client_commit(client, id, &progress.result))
 		return -1;
-	if (policy_has_changed(change->policy, &before, &result))
-		warn_of_new_policy(change->list, &before, &result.policy);
-	report(client, options, load, change->list, &result, clock_ms(CLOCK_MONOTONIC) - start_ms);
+	report_change(client, options, load, change, &progress);
+	if (!given(options, OPT_JSON)) {
+		printf("%s: ", change->list);
+		print_totals(load);
+		printf(", in %.2f s\n", (double)(clock_ms(CLOCK_MONOTONIC) - start_ms) / 1000);
+	}
 	return 0;
 }
 

@@ -4,21 +4,14 @@
 
 #include "bloomnfctl/attaching.h"
 #include "bloomnfctl/cmd/commands.h"
+#include "bloomnfctl/forecast/dry_run.h"
+#include "bloomnfctl/output/outcome.h"
 #include "bloomnfctl/output/print.h"
 #include "lib/state/state.h"
 
 static int stage_list(struct client *client, const struct saved_list *list, uint32_t *load_id)
 {
-	const struct bloomnf_policy_change policy = {
-		.set_action = true,
-		.set_mark = true,
-		.set_direction = true,
-		.set_replies = true,
-		.set_interfaces = true,
-		.set_ports = true,
-		.set_log = true,
-		.to = list->policy,
-	};
+	const struct bloomnf_policy_change policy = policy_change_to(&list->policy);
 	int err = client_stage(client, list->name, &policy, &list->contents.loaded, list->age_ms,
 			       load_id);
 
@@ -45,17 +38,30 @@ static int send_state(struct client *client, struct state *state)
 	}
 	if (client_restore(client, load_ids, state->nr_lists, state->fp_target_ppm))
 		return -1;
-	printf("restored %zu %s with %zu %s", state->nr_lists,
-	       plural(state->nr_lists, "list", "lists"), entries,
-	       plural(entries, "entry", "entries"));
+	print_outcome("restored %zu %s with %zu %s", state->nr_lists,
+		      plural(state->nr_lists, "list", "lists"), entries,
+		      plural(entries, "entry", "entries"));
 	if (expired)
-		printf("; %zu more had expired", expired);
-	putchar('\n');
+		print_outcome("; %zu more had expired", expired);
+	print_outcome("\n");
 	/* The lists are in force, and the service must not give them up for this. */
 	if (replace_attachments(client, &state->attachments)) {
 		report_error();
 		notice("the lists are restored, but not all attachments");
 	}
+	return 0;
+}
+
+static int restore(struct client *client, const struct options *options, struct state *state)
+{
+	int differs;
+
+	if (given(options, OPT_DRY_RUN))
+		return dry_run_restore(client, options, state);
+	differs = given(options, OPT_JSON) ? restore_would_differ(client, state) : 0;
+	if (differs < 0 || send_state(client, state))
+		return -1;
+	json_changed(options, differs);
 	return 0;
 }
 
@@ -69,7 +75,7 @@ int cmd_restore(struct client *client, const struct options *options)
 	if (!in)
 		return fail("cannot open %s: %s", path, strerror(errno));
 	err = state_read(in, path ?: "standard input", &state, &library_error) ?:
-		      send_state(client, &state);
+		      restore(client, options, &state);
 	if (path)
 		fclose(in);
 	state_free(&state);

@@ -1,42 +1,47 @@
 // SPDX-License-Identifier: GPL-2.0
 /* set, flush and destroy */
 #include "bloomnfctl/advice/advice.h"
-#include "bloomnfctl/cmd/commands.h"
-#include "bloomnfctl/guard/guard.h"
+#include "bloomnfctl/cmd/changing.h"
 #include "bloomnfctl/output/notices.h"
+#include "bloomnfctl/output/outcome.h"
 
 int cmd_set(struct client *client, const struct options *options)
 {
 	struct change change = { .list = options->words[0], .policy = &options->policy };
-	struct change_result result = { 0 };
-	struct bloomnf_policy before;
+	struct progress progress = { 0 };
 
-	if (!given(options, OPT_FORCE) && guard_enforce(client, &change))
+	if (given(options, OPT_DRY_RUN))
+		return dry_run(client, options, NULL, &change);
+	if (prepare_change(client, options, &change, &progress) ||
+	    client_set(client, change.list, change.policy, &progress.result))
 		return -1;
-	if (recall_policy(client, change.list, change.policy, &before) ||
-	    client_set(client, change.list, change.policy, &result))
-		return -1;
-	report_policy(client, change.list, change.policy, &result);
-	if (policy_has_changed(change.policy, &before, &result))
+	if (report_change(client, options, NULL, &change, &progress))
 		advise_on_feed(change.list);
 	return 0;
 }
 
-static int empty_list(struct client *client, const struct options *options,
-		      int (*empty)(struct client *client, const char *list))
+static int empty_list(struct client *client, const struct options *options, bool destroy)
 {
-	struct change change = { .list = options->words[0], .clear = true };
-	int err = given(options, OPT_FORCE) ? 0 : guard_enforce(client, &change);
+	const char *list = options->words[0];
+	struct change change = { .list = list, .clear = true, .destroy = destroy };
+	struct progress progress = { 0 };
 
-	return err ?: explain_missing(empty(client, change.list), change.list);
+	if (given(options, OPT_DRY_RUN))
+		return dry_run(client, options, NULL, &change);
+	if (prepare_change(client, options, &change, &progress) ||
+	    explain_missing(destroy ? client_destroy(client, list) : client_flush(client, list),
+			    list))
+		return -1;
+	json_changed(options, progress.differs);
+	return 0;
 }
 
 int cmd_flush(struct client *client, const struct options *options)
 {
-	return empty_list(client, options, client_flush);
+	return empty_list(client, options, false);
 }
 
 int cmd_destroy(struct client *client, const struct options *options)
 {
-	return empty_list(client, options, client_destroy);
+	return empty_list(client, options, true);
 }

@@ -8,6 +8,7 @@
 #include "bloomnfctl/cmd/commands.h"
 #include "bloomnfctl/output/json_writer.h"
 #include "bloomnfctl/output/notices.h"
+#include "bloomnfctl/output/outcome.h"
 #include "bloomnfctl/output/print.h"
 
 enum unit { NUMBER, BYTES, BITS, PPM };
@@ -191,11 +192,27 @@ int cmd_stats(struct client *client, const struct options *options)
 int cmd_zero(struct client *client, const struct options *options)
 {
 	const char *list = options->nr_words ? options->words[0] : NULL;
+	struct list_info info;
 
-	return explain_missing(client_zero(client, list), list);
+	if (!given(options, OPT_DRY_RUN)) {
+		if (explain_missing(client_zero(client, list), list))
+			return -1;
+	} else {
+		if (list && explain_missing(client_get_list(client, list, &info), list))
+			return -1;
+		print_outcome("would reset the counters of %s%s\n", list ? "list " : "all lists",
+			      list ?: "");
+	}
+	json_changed(options, true);
+	return 0;
 }
 
 int cmd_rebuild(struct client *client, const struct options *options)
 {
-	return client_rebuild(client, options->fp_target_ppm);
+	if (given(options, OPT_DRY_RUN))
+		print_outcome("would build a new filter\n");
+	else if (client_rebuild(client, options->fp_target_ppm))
+		return -1;
+	json_changed(options, true);
+	return 0;
 }

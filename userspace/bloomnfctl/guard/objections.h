@@ -13,6 +13,7 @@ struct change {
 	const char *stray_everything; /* as in struct load */
 	const struct entries *add, *del;
 	bool clear; /* flush or destroy */
+	bool destroy;
 };
 
 /* More would only repeat the point. */

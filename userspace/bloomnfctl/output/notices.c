@@ -4,20 +4,23 @@
 
 #include "bloomnfctl/advice/advice.h"
 #include "bloomnfctl/output/notices.h"
+#include "bloomnfctl/output/outcome.h"
 #include "bloomnfctl/output/print.h"
 #include "common/program.h"
 
 void report_policy(struct client *client, const char *list,
 		   const struct bloomnf_policy_change *asked, const struct change_result *result)
 {
+	char action[ACTION_TEXT_SIZE], conditions[POLICY_TEXT_SIZE];
+
 	advise_on_policy(client, list, asked, &result->policy);
 	if (asked->to.log)
 		advise_on_logger(list);
-	if (result->created) {
-		printf("created list %s with action ", list);
-		print_policy(&result->policy);
-		putchar('\n');
-	}
+	if (result->created)
+		print_outcome("created list %s with action %s%s%s\n", list,
+			      action_text(&result->policy, action),
+			      conditions_text(&result->policy, conditions),
+			      result->policy.log ? LOGGED : "");
 }
 
 int recall_policy(struct client *client, const char *list,

@@ -6,8 +6,6 @@
 #include "bloomnfctl/output/print.h"
 #include "common/utf8.h"
 
-#define LOGGED ", logged"
-
 const char *range_text(const struct range *range, char text[RANGE_TEXT_SIZE])
 {
 	range_format(range, text);

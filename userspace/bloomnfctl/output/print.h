@@ -5,6 +5,7 @@
 
 #include "lib/list.h"
 
+#define LOGGED ", logged"
 #define SIZE_TEXT_SIZE 24
 #define ACTION_TEXT_SIZE 24
 #define SCOPE_TEXT_SIZE (BLOOMNF_MAX_INTERFACES * SCOPE_SIZE)

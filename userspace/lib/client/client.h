@@ -37,6 +37,9 @@ struct del_result {
 
 int client_add(struct client *client, const char *list, const struct bloomnf_policy_change *policy,
 	       const struct entries *entries, struct change_result *result);
+/* Fails if the module is too old for these. Either may be NULL. */
+int client_would_accept(struct client *client, const struct bloomnf_policy_change *policy,
+			const struct entries *entries);
 /* Returns 1 or 0, or an error. An older module refuses entries that have one. */
 int client_keeps_comments(struct client *client);
 /* Without a @list: on every list but allow lists. */

@@ -69,3 +69,14 @@ int fit_entries(struct client *client, const struct entries *entries)
 	}
 	return has_history ? client_keeps_comments(client) : 0;
 }
+
+int client_would_accept(struct client *client, const struct bloomnf_policy_change *policy,
+			const struct entries *entries)
+{
+	struct bloomnf_policy_change fitted;
+	int err = fit_policy(client, policy, &fitted);
+
+	if (!err && entries)
+		err = fit_entries(client, entries);
+	return err < 0 ? err : 0;
+}

@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "bloomnfctl/cmd/changing.h"
+#include "bloomnfctl/forecast/difference.h"
+#include "bloomnfctl/output/json_writer.h"
+#include "bloomnfctl/output/notices.h"
+
+int prepare_change(struct client *client, const struct options *options,
+		   const struct change *change, struct progress *progress)
+{
+	int differs;
+
+	if (!given(options, OPT_FORCE) && guard_enforce(client, change))
+		return -1;
+	differs = given(options, OPT_JSON) ? would_differ(client, change) : 0;
+	if (differs < 0)
+		return differs;
+	progress->differs = differs;
+	return recall_policy(client, change->list, change->policy, &progress->before);
+}
+
+bool report_change(struct client *client, const struct options *options, const struct load *load,
+		   const struct change *change, const struct progress *progress)
+{
+	const struct change_result *result = &progress->result;
+	bool new_policy = policy_has_changed(change->policy, &progress->before, result);
+
+	if (new_policy && (change->add || change->loaded))
+		warn_of_new_policy(change->list, &progress->before, &result->policy);
+	report_policy(client, change->list, change->policy, result);
+	if (given(options, OPT_JSON)) {
+		json_begin();
+		json_string("list", change->list);
+		json_bool("created", result->created);
+		json_policy(&result->policy);
+		if (load)
+			json_totals(load);
+		json_bool("changed", progress->differs);
+		json_end();
+	}
+	return new_policy;
+}
