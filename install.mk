@@ -149,7 +149,7 @@ ifndef DESTDIR
 endif
 
 test-integrations: ## test feeds, fail2ban, sshguard and CrowdSec in a guest; TESTS= picks files
-	@$(RUN) $(if $(TESTS),'integration $(GUEST) $(TESTS)','integration $(GUEST) links feeds examples' \
+	@$(RUN) $(if $(TESTS),'integration $(GUEST) $(TESTS)','integration $(GUEST) links feeds examples history' \
 		'integration $(GUEST) offload log crowdsec fail2ban sshguard')
 
 test-system: ## test the packages under systemd, "make install" and a fresh clone; needs root

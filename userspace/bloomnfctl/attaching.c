@@ -5,6 +5,7 @@
 #include "bloomnfctl/host/links.h"
 #include "bloomnfctl/host/xdp.h"
 #include "bloomnfctl/output/outcome.h"
+#include "common/history.h"
 #include "common/program.h"
 
 int remove_program(const char *interface)
@@ -22,13 +23,13 @@ static int undo_attach(struct client *client, const struct attachments *before, 
 	return old ? client_attach(client, old) : client_detach(client, name);
 }
 
-int attach_interface(struct client *client, const struct attachment *wanted, bool insist)
+static int attach(struct client *client, const struct attachments *before,
+		  const struct attachment *wanted, bool insist)
 {
 	const char *name = wanted->interface, *why;
-	struct attachments before;
 	unsigned int ifindex;
 
-	if (client_get_attachments(client, &before) || client_attach(client, wanted))
+	if (client_attach(client, wanted))
 		return -1;
 	ifindex = if_nametoindex(name);
 	if (!ifindex) {
@@ -44,7 +45,7 @@ int attach_interface(struct client *client, const struct attachment *wanted, boo
 		      xdp_attach(ifindex) :
 		      "XDP would see a bond's members instead; attach those";
 	if (why && insist && wanted->mode == BLOOMNF_MODE_XDP)
-		return undo_attach(client, &before, name) ?:
+		return undo_attach(client, before, name) ?:
 			       fail("cannot attach %s at XDP, because %s", name, why);
 	if (why)
 		print_outcome("attached %s at the ingress hook, not at XDP, because %s\n", name,
@@ -52,6 +53,26 @@ int attach_interface(struct client *client, const struct attachment *wanted, boo
 	else
 		print_outcome("attached %s at XDP\n", name);
 	return 0;
+}
+
+int attach_interface(struct client *client, const struct attachment *wanted, bool insist)
+{
+	struct attachments before;
+
+	if (client_get_attachments(client, &before) || attach(client, &before, wanted, insist))
+		return -1;
+	if (!attachments_hold(&before, wanted))
+		history("attached %s in mode %s", wanted->interface, mode_name(wanted->mode));
+	return 0;
+}
+
+int detach_interface(struct client *client, const char *interface)
+{
+	int err = client_detach(client, interface);
+
+	if (!err)
+		history("detached %s", interface);
+	return err;
 }
 
 bool has_other_programs(const struct attachments *wanted)
@@ -87,7 +108,7 @@ int replace_attachments(struct client *client, const struct attachments *wanted)
 
 	for (size_t i = 0; i < now.count; i++)
 		if (!attachments_find(wanted, now.at[i].interface))
-			err = client_detach(client, now.at[i].interface) ?: err;
+			err = detach_interface(client, now.at[i].interface) ?: err;
 	err = remove_other_programs(wanted) ?: err;
 	for (size_t i = 0; i < wanted->count; i++)
 		err = attach_interface(client, &wanted->at[i], false) ?: err;

@@ -9,6 +9,8 @@
 
 /* Says what came of it. If XDP is asked for and not to be had, @insist makes that a failure. */
 int attach_interface(struct client *client, const struct attachment *wanted, bool insist);
+/* Only the module's part. */
+int detach_interface(struct client *client, const char *interface);
 int remove_program(const char *interface);
 /* From the interfaces that are not @wanted, having been renamed or moved since they got one. */
 int remove_other_programs(const struct attachments *wanted);

@@ -6,6 +6,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "common/history.h"
 #include "common/program.h"
 #include "integrations/batch.h"
 #include "integrations/input.h"
@@ -50,10 +51,34 @@ static int attach(struct batch *batch)
 static int add_bans(struct batch *batch, struct entries *bans)
 {
 	int keeps = bans->comments ? client_keeps_comments(batch->client) : 1;
+	struct change_result result = { 0 };
+	int err;
 
 	for (size_t i = 0; !keeps && i < bans->count; i++)
 		bans->at[i].comment = NULL;
-	return keeps < 0 ? keeps : client_add(batch->client, batch->list, NULL, bans, NULL);
+	err = keeps < 0 ? keeps : client_add(batch->client, batch->list, NULL, bans, &result);
+	if (!err)
+		history_of_add(batch->list, result.policy.action, bans);
+	return err;
+}
+
+static int delete_bans(struct batch *batch)
+{
+	struct del_result result;
+	int err = client_del(batch->client, batch->list, &batch->unbans, &result);
+
+	if (!err)
+		history_of_del(batch->list, &batch->unbans, &result);
+	return err;
+}
+
+static int flush_bans(struct batch *batch)
+{
+	int err = client_flush(batch->client, batch->list);
+
+	if (!err)
+		history("flushed list %s", batch->list);
+	return err;
 }
 
 static int try_request(struct batch *batch, enum request request)
@@ -67,9 +92,9 @@ static int try_request(struct batch *batch, enum request request)
 	else if (request == REQUEST_RENEW)
 		err = add_bans(batch, &batch->renewals);
 	else if (request == REQUEST_UNBAN)
-		err = client_del(batch->client, batch->list, &batch->unbans, NULL);
+		err = delete_bans(batch);
 	else
-		err = client_flush(batch->client, batch->list);
+		err = flush_bans(batch);
 	report_error();
 	if (err == -ENODEV)
 		detach(batch);

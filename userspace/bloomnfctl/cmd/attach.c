@@ -175,7 +175,7 @@ int cmd_detach(struct client *client, const struct options *options)
 		return fail("%s is not attached; 'attach' shows what is", interface);
 	if (given(options, OPT_DRY_RUN))
 		print_outcome("would detach %s\n", interface);
-	else if (remove_program(interface) || (is_attached && client_detach(client, interface)))
+	else if (remove_program(interface) || (is_attached && detach_interface(client, interface)))
 		return -1;
 	return report(client, options, true);
 }

@@ -3,6 +3,8 @@
 #include "bloomnfctl/forecast/difference.h"
 #include "bloomnfctl/output/json_writer.h"
 #include "bloomnfctl/output/notices.h"
+#include "bloomnfctl/output/print.h"
+#include "common/history.h"
 
 int prepare_change(struct client *client, const struct options *options,
 		   const struct change *change, struct progress *progress)
@@ -18,12 +20,34 @@ int prepare_change(struct client *client, const struct options *options,
 	return recall_policy(client, change->list, change->policy, &progress->before);
 }
 
+static void log_change(const struct change *change, const struct progress *progress,
+		       bool new_policy)
+{
+	const struct bloomnf_policy *policy = &progress->result.policy;
+	char text[2][POLICY_TEXT_SIZE];
+	size_t ranges;
+
+	if (progress->result.created)
+		history("created list %s: %s", change->list, policy_text(policy, text[0]));
+	if (new_policy)
+		history("changed list %s from '%s' to '%s'", change->list,
+			policy_text(&progress->before, text[0]), policy_text(policy, text[1]));
+	if (change->add)
+		history_of_add(change->list, policy->action, change->add);
+	if (change->loaded) {
+		ranges = addrset_count(change->loaded);
+		history("loaded list %s (%s): %zu %s", change->list, action_name(policy->action),
+			ranges, plural(ranges, "range", "ranges"));
+	}
+}
+
 bool report_change(struct client *client, const struct options *options, const struct load *load,
 		   const struct change *change, const struct progress *progress)
 {
 	const struct change_result *result = &progress->result;
 	bool new_policy = policy_has_changed(change->policy, &progress->before, result);
 
+	log_change(change, progress, new_policy);
 	if (new_policy && (change->add || change->loaded))
 		warn_of_new_policy(change->list, &progress->before, &result->policy);
 	report_policy(client, change->list, change->policy, result);

@@ -9,6 +9,7 @@
 #include "bloomnfctl/forecast/dry_run.h"
 #include "bloomnfctl/output/outcome.h"
 #include "bloomnfctl/output/print.h"
+#include "common/history.h"
 
 /* What del spends on finding out what is still blocked. A prefix takes a dump of each list. */
 #define CHECK_BUDGET 256
@@ -177,6 +178,7 @@ static int delete_entries(struct client *client, const struct options *options,
 		notice("there is no list named %s, so there is nothing to delete", list);
 	else if (err)
 		return err;
+	history_of_del(list, entries, &result);
 	for (unsigned int i = 0; i < result.nr_cut; i++)
 		notice("cut out of the loaded part of list %s; its next load will undo this",
 		       result.cut[i]);

@@ -7,6 +7,7 @@
 #include "bloomnfctl/forecast/dry_run.h"
 #include "bloomnfctl/output/outcome.h"
 #include "bloomnfctl/output/print.h"
+#include "common/history.h"
 #include "lib/state/state.h"
 
 static int stage_list(struct client *client, const struct saved_list *list, uint32_t *load_id)
@@ -38,6 +39,9 @@ static int send_state(struct client *client, struct state *state)
 	}
 	if (client_restore(client, load_ids, state->nr_lists, state->fp_target_ppm))
 		return -1;
+	history("restored %zu %s with %zu %s", state->nr_lists,
+		plural(state->nr_lists, "list", "lists"), entries,
+		plural(entries, "entry", "entries"));
 	print_outcome("restored %zu %s with %zu %s", state->nr_lists,
 		      plural(state->nr_lists, "list", "lists"), entries,
 		      plural(entries, "entry", "entries"));

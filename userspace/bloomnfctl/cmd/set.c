@@ -4,6 +4,7 @@
 #include "bloomnfctl/cmd/changing.h"
 #include "bloomnfctl/output/notices.h"
 #include "bloomnfctl/output/outcome.h"
+#include "common/history.h"
 
 int cmd_set(struct client *client, const struct options *options)
 {
@@ -32,6 +33,7 @@ static int empty_list(struct client *client, const struct options *options, bool
 	    explain_missing(destroy ? client_destroy(client, list) : client_flush(client, list),
 			    list))
 		return -1;
+	history("%s list %s", destroy ? "destroyed" : "flushed", list);
 	json_changed(options, progress.differs);
 	return 0;
 }

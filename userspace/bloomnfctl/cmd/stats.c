@@ -10,6 +10,7 @@
 #include "bloomnfctl/output/notices.h"
 #include "bloomnfctl/output/outcome.h"
 #include "bloomnfctl/output/print.h"
+#include "common/history.h"
 
 enum unit { NUMBER, BYTES, BITS, PPM };
 
@@ -197,6 +198,7 @@ int cmd_zero(struct client *client, const struct options *options)
 	if (!given(options, OPT_DRY_RUN)) {
 		if (explain_missing(client_zero(client, list), list))
 			return -1;
+		history("reset the counters of %s%s", list ? "list " : "all lists", list ?: "");
 	} else {
 		if (list && explain_missing(client_get_list(client, list, &info), list))
 			return -1;
@@ -213,6 +215,10 @@ int cmd_rebuild(struct client *client, const struct options *options)
 		print_outcome("would build a new filter\n");
 	else if (client_rebuild(client, options->fp_target_ppm))
 		return -1;
+	else if (options->fp_target_ppm)
+		history("set the false-positive target to %g%%", options->fp_target_ppm / 1e4);
+	else
+		history("built a new filter");
 	json_changed(options, true);
 	return 0;
 }
