@@ -7,9 +7,9 @@ bloomnf-y += $(addprefix kmod/datapath/,conntrack.o early.o enforce.o exempt.o f
 bloomnf-y += $(addprefix kmod/control/,netlink.o netlink_attach.o netlink_attr.o \
 	netlink_change.o netlink_dump.o netlink_policy.o netlink_read.o netlink_traffic.o sysfs.o)
 bloomnf-y += $(addprefix kmod/core/,attachments.o delete.o edit.o event.o gc.o list.o merge.o \
-	operations.o optimize.o pernet.o policy_check.o query.o quota.o refilter.o \
+	operations.o optimize.o pernet.o policy_check.o query.o quota.o refilter.o revert.o \
 	snapshot.o staging.o stats.o top.o transaction.o watch.o zero.o)
-bloomnf-y += $(addprefix kmod/lookup/,bloom.o entries.o entry.o hosts.o index.o \
+bloomnf-y += $(addprefix kmod/lookup/,bloom.o entries.o entry.o former.o hosts.o index.o \
 	prefilter.o ranges.o sweep.o table.o trie.o)
 bloomnf-y += $(addprefix kmod/util/,addr.o counters.o memory.o sampling.o)
 

@@ -47,12 +47,14 @@ static const struct nla_policy pattern_policy[] = {
 
 static const struct nla_policy set_policy[] = {
 	LIST_AND_ITS_POLICY,
+	[BLOOMNF_A_REVERT_MS] = { .type = NLA_U64 },
 };
 
 static const struct nla_policy add_policy[] = {
 	LIST_AND_ITS_POLICY,
 	[BLOOMNF_A_ENTRY] = NLA_POLICY_NESTED(new_entry_policy),
 	[BLOOMNF_A_COMMENT] = { .type = NLA_NUL_STRING },
+	[BLOOMNF_A_REVERT_MS] = { .type = NLA_U64 },
 };
 
 static const struct nla_policy del_policy[] = {
@@ -71,9 +73,15 @@ static const struct nla_policy list_policy[] = {
 	[BLOOMNF_A_LIST] = { .type = NLA_NUL_STRING },
 };
 
+static const struct nla_policy get_policy[] = {
+	[BLOOMNF_A_LIST] = { .type = NLA_NUL_STRING },
+	[BLOOMNF_A_CONFIRMED] = { .type = NLA_FLAG },
+};
+
 static const struct nla_policy show_policy[] = {
 	[BLOOMNF_A_LIST] = { .type = NLA_NUL_STRING },
 	[BLOOMNF_A_WITHIN] = NLA_POLICY_NESTED(entry_policy),
+	[BLOOMNF_A_CONFIRMED] = { .type = NLA_FLAG },
 };
 
 static const struct nla_policy begin_policy[] = {
@@ -95,6 +103,11 @@ static const struct nla_policy data_policy[] = {
 
 static const struct nla_policy load_policy[] = {
 	[BLOOMNF_A_LOAD_ID] = { .type = NLA_U32 },
+};
+
+static const struct nla_policy commit_policy[] = {
+	[BLOOMNF_A_LOAD_ID] = { .type = NLA_U32 },
+	[BLOOMNF_A_REVERT_MS] = { .type = NLA_U64 },
 };
 
 static const struct nla_policy restore_policy[] = {
@@ -138,8 +151,8 @@ static const struct genl_ops ops[] = {
 		.start = bloomnf_nl_list_start,
 		.dumpit = bloomnf_nl_list_dump,
 		.done = bloomnf_nl_list_done,
-		.policy = list_policy,
-		.maxattr = BLOOMNF_A_LIST,
+		.policy = get_policy,
+		.maxattr = BLOOMNF_A_CONFIRMED,
 		.flags = GENL_ADMIN_PERM,
 	},
 	DO(BLOOMNF_CMD_LIST_SET, bloomnf_nl_list_set, set_policy),
@@ -149,14 +162,14 @@ static const struct genl_ops ops[] = {
 		.dumpit = bloomnf_nl_show_dump,
 		.done = bloomnf_nl_show_done,
 		.policy = show_policy,
-		.maxattr = BLOOMNF_A_WITHIN,
+		.maxattr = BLOOMNF_A_CONFIRMED,
 		.flags = GENL_ADMIN_PERM,
 	},
 	DO(BLOOMNF_CMD_LIST_FLUSH, bloomnf_nl_list_discard, list_policy),
 	DO(BLOOMNF_CMD_LIST_DESTROY, bloomnf_nl_list_discard, list_policy),
 	DO(BLOOMNF_CMD_LOAD_BEGIN, bloomnf_nl_load_begin, begin_policy),
 	DO(BLOOMNF_CMD_LOAD_DATA, bloomnf_nl_load_data, data_policy),
-	DO(BLOOMNF_CMD_LOAD_COMMIT, bloomnf_nl_load_commit, load_policy),
+	DO(BLOOMNF_CMD_LOAD_COMMIT, bloomnf_nl_load_commit, commit_policy),
 	DO(BLOOMNF_CMD_LOAD_ABORT, bloomnf_nl_load_abort, load_policy),
 	DO(BLOOMNF_CMD_RESTORE, bloomnf_nl_restore, restore_policy),
 	{ .cmd = BLOOMNF_CMD_STATS, .doit = bloomnf_nl_stats, .flags = GENL_ADMIN_PERM },
@@ -175,6 +188,7 @@ static const struct genl_ops ops[] = {
 		.flags = GENL_ADMIN_PERM,
 	},
 	DO(BLOOMNF_CMD_ZERO, bloomnf_nl_zero, list_policy),
+	DO(BLOOMNF_CMD_CONFIRM, bloomnf_nl_confirm, list_policy),
 };
 
 struct genl_family bloomnf_nl_family __ro_after_init = {

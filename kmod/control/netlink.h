@@ -47,7 +47,8 @@ int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch, bo
 void bloomnf_nl_free_batch(struct bloomnf_batch *batch);
 
 int bloomnf_nl_put_address(struct sk_buff *skb, int type, const struct bloomnf_prefix *prefix);
-int bloomnf_nl_put_entry(struct sk_buff *skb, const struct bloomnf_entry *entry, s64 now);
+int bloomnf_nl_put_entry(struct sk_buff *skb, const struct bloomnf_entry *entry,
+			 const struct bloomnf_former *former, s64 now);
 int bloomnf_nl_put_ranges(struct sk_buff *skb, const struct bloomnf_ranges *ranges, u32 *pos,
 			  struct bloomnf_addr limit);
 
@@ -69,6 +70,7 @@ int bloomnf_nl_load_abort(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_restore(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_rebuild(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_zero(struct sk_buff *skb, struct genl_info *info);
+int bloomnf_nl_confirm(struct sk_buff *skb, struct genl_info *info);
 
 /* netlink_attach.c */
 int bloomnf_nl_attach(struct sk_buff *skb, struct genl_info *info);
@@ -86,7 +88,7 @@ struct bloomnf_summary {
 	struct bloomnf_policy policy;
 	u32 nr_loaded, nr_added, nr_comments;
 	u64 packets, bytes, unique, memory;
-	s64 loaded_at;
+	s64 loaded_at, revert_at;
 };
 
 void bloomnf_nl_summarise(const struct bloomnf_list *list, struct bloomnf_summary *summary);

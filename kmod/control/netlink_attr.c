@@ -166,9 +166,8 @@ int bloomnf_nl_put_address(struct sk_buff *skb, int type, const struct bloomnf_p
 	return nla_put(skb, type, bloomnf_family_bytes(prefix->family), words);
 }
 
-static int put_details(struct sk_buff *skb, const struct bloomnf_entry *entry)
+static int put_details(struct sk_buff *skb, const struct bloomnf_entry *entry, void *note)
 {
-	void *note = bloomnf_entry_note(entry);
 	const struct bloomnf_comment *comment = bloomnf_note_comment(note);
 	u64 packets = atomic64_read(&entry->packets), added_at = bloomnf_note_time(note);
 
@@ -179,11 +178,13 @@ static int put_details(struct sk_buff *skb, const struct bloomnf_entry *entry)
 	return nla_put_u64_64bit(skb, BLOOMNF_A_ENTRY_PACKETS, packets, BLOOMNF_A_ENTRY_PAD);
 }
 
-/* Writes nothing for an entry that has expired. */
-int bloomnf_nl_put_entry(struct sk_buff *skb, const struct bloomnf_entry *entry, s64 now)
+/* Writes nothing for an entry that has expired. With @former, writes it as that has it. */
+int bloomnf_nl_put_entry(struct sk_buff *skb, const struct bloomnf_entry *entry,
+			 const struct bloomnf_former *former, s64 now)
 {
+	void *note = former && former->note ? former->note : bloomnf_entry_note(entry);
+	s64 expiry = former ? former->expiry : atomic64_read(&entry->expiry);
 	struct bloomnf_prefix prefix = bloomnf_entry_prefix(entry);
-	s64 expiry = atomic64_read(&entry->expiry);
 	struct nlattr *nest;
 
 	if (expiry <= now)
@@ -193,7 +194,8 @@ int bloomnf_nl_put_entry(struct sk_buff *skb, const struct bloomnf_entry *entry,
 	if (!nest)
 		return -EMSGSIZE;
 	if (bloomnf_nl_put_address(skb, BLOOMNF_A_ENTRY_ADDRESS, &prefix) ||
-	    nla_put_u32(skb, BLOOMNF_A_ENTRY_PREFIX_LEN, prefix.len) || put_details(skb, entry) ||
+	    nla_put_u32(skb, BLOOMNF_A_ENTRY_PREFIX_LEN, prefix.len) ||
+	    put_details(skb, entry, note) ||
 	    (expiry != BLOOMNF_FOREVER &&
 	     nla_put_u64_64bit(skb, BLOOMNF_A_ENTRY_TIMEOUT_MS,
 			       div_u64(expiry - now, NSEC_PER_MSEC) ?: 1, BLOOMNF_A_ENTRY_PAD))) {

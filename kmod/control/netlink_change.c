@@ -18,6 +18,17 @@ static u32 u32_or_zero(struct genl_info *info, int type)
 	return info->attrs[type] ? nla_get_u32(info->attrs[type]) : 0;
 }
 
+static int get_revert_after(struct genl_info *info, struct bloomnf_change *change)
+{
+	const struct nlattr *attr = info->attrs[BLOOMNF_A_REVERT_MS];
+
+	if (attr && !nla_get_u64(attr)) {
+		NL_SET_ERR_MSG_ATTR(info->extack, attr, "a time of 0 leaves none to confirm");
+		return -ERANGE;
+	}
+	return attr ? bloomnf_nl_get_duration(attr, &change->revert_after, info->extack) : 0;
+}
+
 static int put_outcome(struct sk_buff *reply, const struct bloomnf_change *change)
 {
 	if (bloomnf_nl_put_list(reply, change->name, &change->policy.to) ||
@@ -36,6 +47,8 @@ int bloomnf_nl_add(struct sk_buff *skb, struct genl_info *info)
 	int err;
 
 	err = reply ? bloomnf_nl_get_policy(info, &change.policy) : -ENOMEM;
+	if (!err)
+		err = get_revert_after(info, &change);
 	if (!err)
 		err = bloomnf_nl_get_batch(info, &change.batch, true);
 	if (!err)
@@ -94,6 +107,17 @@ int bloomnf_nl_zero(struct sk_buff *skb, struct genl_info *info)
 {
 	int err = bloomnf_zero(bloomnf_nl_pernet(info), list_name(info, NULL), info->extack);
 
+	return bloomnf_nl_finish(info, NULL, err);
+}
+
+int bloomnf_nl_confirm(struct sk_buff *skb, struct genl_info *info)
+{
+	int err;
+
+	if (bloomnf_nl_lacks(info, BLOOMNF_A_LIST))
+		return -EINVAL;
+
+	err = bloomnf_confirm(bloomnf_nl_pernet(info), list_name(info, NULL), info->extack);
 	return bloomnf_nl_finish(info, NULL, err);
 }
 
@@ -204,7 +228,9 @@ int bloomnf_nl_load_commit(struct sk_buff *skb, struct genl_info *info)
 		return PTR_ERR(load);
 
 	reply = bloomnf_nl_new_reply(info, CHANGE_REPLY_SIZE);
-	err = reply ? bloomnf_commit(bloomnf_nl_pernet(info), load, &change) : -ENOMEM;
+	err = reply ? get_revert_after(info, &change) : -ENOMEM;
+	if (!err)
+		err = bloomnf_commit(bloomnf_nl_pernet(info), load, &change);
 	if (!err)
 		err = put_outcome(reply, &change);
 	bloomnf_load_end(staging_of(info), load);

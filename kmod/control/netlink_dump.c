@@ -24,6 +24,7 @@ enum { PART_ENTRIES = BLOOMNF_FAMILIES, PART_END };
  * @loaded: likewise; the dump has a reference to each
  * @within: what to show, if @narrowed
  * @narrowed: the request had @within
+ * @confirmed: it asked for the list without its unconfirmed changes
  * @introduced: @summary has been shown
  * @part: the one being shown
  * @pos: the next range, in a loaded part
@@ -37,6 +38,7 @@ struct show {
 	struct bloomnf_ranges *loaded[BLOOMNF_FAMILIES];
 	struct bloomnf_prefix within;
 	bool narrowed;
+	bool confirmed;
 	bool introduced;
 	unsigned int part;
 	u32 pos;
@@ -45,6 +47,31 @@ struct show {
 	u64 generation;
 	u32 entries_generation;
 };
+
+static bool wants_confirmed(const struct netlink_callback *cb)
+{
+	return nlmsg_find_attr(cb->nlh, GENL_HDRLEN, BLOOMNF_A_CONFIRMED);
+}
+
+/* Returns false if there would be no list without its unconfirmed changes. */
+static bool summarise(const struct bloomnf_list *list, bool confirmed,
+		      struct bloomnf_summary *summary)
+{
+	const struct bloomnf_undo *undo = confirmed ? list->undo : NULL;
+
+	bloomnf_nl_summarise(list, summary);
+	if (!undo)
+		return true;
+
+	if (undo->has_policy)
+		summary->policy = undo->policy;
+	if (undo->has_loaded) {
+		summary->loaded_at = undo->loaded_at;
+		summary->nr_loaded = bloomnf_ranges_count(undo->loaded[BLOOMNF_IPV4]) +
+				     bloomnf_ranges_count(undo->loaded[BLOOMNF_IPV6]);
+	}
+	return !bloomnf_list_is_unconfirmed(list);
+}
 
 int bloomnf_nl_list_start(struct netlink_callback *cb)
 {
@@ -64,7 +91,9 @@ int bloomnf_nl_list_start(struct netlink_callback *cb)
 	overview = kvzalloc(struct_size(overview, summaries, snapshot->nr_lists), GFP_KERNEL);
 	if (overview)
 		bloomnf_for_each_list(list, snapshot)
-			bloomnf_nl_summarise(list, &overview->summaries[overview->count++]);
+			if (summarise(list, wants_confirmed(cb),
+				      &overview->summaries[overview->count]))
+				overview->count++;
 	mutex_unlock(&pernet->edit_mutex);
 
 	cb->args[0] = (long)overview;
@@ -98,19 +127,24 @@ int bloomnf_nl_list_done(struct netlink_callback *cb)
 /* Returns whether there is such a list. */
 static bool hold_list(struct show *show, struct bloomnf_pernet *pernet, const char *name)
 {
+	struct bloomnf_ranges *const *loaded;
 	const struct bloomnf_list *list;
 	enum bloomnf_family family;
+	bool found;
 
 	rcu_read_lock();
 	list = bloomnf_snapshot_find(rcu_dereference(pernet->snapshot), name);
-	if (list) {
-		bloomnf_nl_summarise(list, &show->summary);
+	found = list && summarise(list, show->confirmed, &show->summary);
+	if (found) {
+		loaded = list->loaded;
+		if (show->confirmed && list->undo && list->undo->has_loaded)
+			loaded = list->undo->loaded;
 		bloomnf_for_each_family(family)
-			show->loaded[family] = bloomnf_ranges_get(list->loaded[family]);
+			show->loaded[family] = bloomnf_ranges_get(loaded[family]);
 		show->generation = list->generation;
 	}
 	rcu_read_unlock();
-	return list;
+	return found;
 }
 
 int bloomnf_nl_show_start(struct netlink_callback *cb)
@@ -129,6 +163,7 @@ int bloomnf_nl_show_start(struct netlink_callback *cb)
 		return -ENOMEM;
 
 	show->narrowed = within;
+	show->confirmed = wants_confirmed(cb);
 	err = within ? bloomnf_nl_get_entry(within, &show->within, NULL, cb->extack) : 0;
 	if (!err && !hold_list(show, bloomnf_nl_dump_pernet(cb), nla_data(name)))
 		err = bloomnf_no_such_list(cb->extack);
@@ -195,13 +230,16 @@ static const struct bloomnf_entry *skip_outside(const struct show *show,
 static int show_entries(struct sk_buff *skb, struct show *show, const struct bloomnf_list *list)
 {
 	const struct bloomnf_entry *entry = bloomnf_entries_seek(list->added, &show->next);
+	const struct bloomnf_former *former = NULL;
 	s64 now = ktime_get_boottime_ns();
 
 	while ((entry = skip_outside(show, list->added, entry))) {
 		show->next = bloomnf_entry_prefix(entry);
 		if (bloomnf_prefix_cmp(&show->next, &show->last) > 0)
 			break;
-		if (bloomnf_nl_put_entry(skb, entry, now))
+		if (show->confirmed)
+			former = bloomnf_former_find(&list->added->formers, entry);
+		if (bloomnf_nl_put_entry(skb, entry, former, now))
 			return -EMSGSIZE;
 		entry = bloomnf_entry_next(entry);
 		cond_resched();

@@ -29,7 +29,7 @@ static int put_match(struct sk_buff *skb, struct bloomnf_table *table,
 	for (len = 0; len <= host->len; len++) {
 		prefix = bloomnf_prefix_of(host->family, host->addr, len);
 		entry = bloomnf_table_find(table, &prefix, list->id);
-		if (entry && bloomnf_nl_put_entry(skb, entry, now))
+		if (entry && bloomnf_nl_put_entry(skb, entry, NULL, now))
 			return -EMSGSIZE;
 	}
 	nla_nest_end(skb, nest);
@@ -132,10 +132,13 @@ void bloomnf_nl_summarise(const struct bloomnf_list *list, struct bloomnf_summar
 	summary->unique = sums[BLOOMNF_LIST_UNIQUE];
 	summary->memory = bloomnf_list_memory(list);
 	summary->loaded_at = list->loaded_at;
+	summary->revert_at = list->undo ? list->undo->due : BLOOMNF_FOREVER;
 }
 
 int bloomnf_nl_put_summary(struct sk_buff *skb, const struct bloomnf_summary *summary)
 {
+	s64 now = ktime_get_boottime_ns();
+
 	if (bloomnf_nl_put_list(skb, summary->name, &summary->policy) ||
 	    nla_put_u32(skb, BLOOMNF_A_LOADED, summary->nr_loaded) ||
 	    nla_put_u32(skb, BLOOMNF_A_ADDED, summary->nr_added) ||
@@ -146,10 +149,13 @@ int bloomnf_nl_put_summary(struct sk_buff *skb, const struct bloomnf_summary *su
 	    put_u64(skb, BLOOMNF_A_MEMORY_BYTES, summary->memory))
 		return -EMSGSIZE;
 
+	if (summary->revert_at != BLOOMNF_FOREVER &&
+	    put_u64(skb, BLOOMNF_A_REVERT_MS,
+		    max_t(s64, div_s64(summary->revert_at - now, NSEC_PER_MSEC), 1)))
+		return -EMSGSIZE;
 	if (summary->loaded_at == BLOOMNF_NEVER_LOADED)
 		return 0;
-	return put_u64(skb, BLOOMNF_A_AGE_MS,
-		       div_u64(ktime_get_boottime_ns() - summary->loaded_at, NSEC_PER_MSEC));
+	return put_u64(skb, BLOOMNF_A_AGE_MS, div_u64(now - summary->loaded_at, NSEC_PER_MSEC));
 }
 
 int bloomnf_nl_list_get(struct sk_buff *skb, struct genl_info *info)
@@ -162,6 +168,10 @@ int bloomnf_nl_list_get(struct sk_buff *skb, struct genl_info *info)
 
 	if (bloomnf_nl_lacks(info, BLOOMNF_A_LIST))
 		return -EINVAL;
+	if (info->attrs[BLOOMNF_A_CONFIRMED]) {
+		NL_SET_ERR_MSG(info->extack, "only a dump can leave out what is unconfirmed");
+		return -EINVAL;
+	}
 	reply = bloomnf_nl_new_reply(info, GENLMSG_DEFAULT_SIZE);
 	if (!reply)
 		return bloomnf_nl_finish(info, NULL, -ENOMEM);

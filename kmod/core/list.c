@@ -39,6 +39,15 @@ int bloomnf_list_init(struct bloomnf_list *list, const char *name, struct netlin
 	return 0;
 }
 
+static void undo_free(struct bloomnf_undo *undo)
+{
+	enum bloomnf_family family;
+
+	bloomnf_for_each_family(family)
+		bloomnf_ranges_put(undo->loaded[family]);
+	kfree(undo);
+}
+
 /* Frees the parts that @keep, another copy of the list or NULL, does not share. */
 void bloomnf_list_release(struct bloomnf_list *list, const struct bloomnf_list *keep)
 {
@@ -53,6 +62,8 @@ void bloomnf_list_release(struct bloomnf_list *list, const struct bloomnf_list *
 		free_percpu(list->counters);
 	if (!keep || keep->top != list->top)
 		kvfree(list->top);
+	if (list->undo && (!keep || keep->undo != list->undo))
+		undo_free(list->undo);
 }
 
 /* On failure the list must not be published. */
@@ -87,6 +98,21 @@ int bloomnf_list_reserve(const struct bloomnf_list *list, struct bloomnf_batch *
 
 	NL_SET_ERR_MSG(extack, "a list is limited to 100000000 added entries");
 	return -ENOSPC;
+}
+
+/* Whether a revert would destroy the list. One that an unconfirmed change has made stays for the
+ * sake of what it has been given since, unless it has no confirmed policy to go back to.
+ */
+bool bloomnf_list_is_unconfirmed(const struct bloomnf_list *list)
+{
+	const struct bloomnf_undo *undo = list->undo;
+
+	if (!undo || !undo->created)
+		return false;
+	if (undo->has_policy)
+		return true;
+	return (undo->has_loaded ? undo->loaded_at : list->loaded_at) == BLOOMNF_NEVER_LOADED &&
+	       READ_ONCE(list->added->count) == READ_ONCE(list->added->formers.nr_new);
 }
 
 /* Under the RCU read lock. What lists share is left out. */

@@ -16,6 +16,26 @@
 enum { BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES, BLOOMNF_LIST_UNIQUE };
 
 /**
+ * struct bloomnf_undo - what unconfirmed changes have replaced; never changes once published
+ * @due: the boot time at which it comes back
+ * @created: there was no list
+ * @has_policy: they have replaced @policy
+ * @has_loaded: they have replaced @loaded and @loaded_at
+ * @policy: as in the list
+ * @loaded: likewise, with references of its own
+ * @loaded_at: likewise
+ */
+struct bloomnf_undo {
+	s64 due;
+	bool created;
+	bool has_policy;
+	bool has_loaded;
+	struct bloomnf_policy policy;
+	struct bloomnf_ranges *loaded[BLOOMNF_FAMILIES];
+	s64 loaded_at;
+};
+
+/**
  * struct bloomnf_list - a list; each snapshot has its own copy, and shares the parts
  * @counters: what it has matched
  * @policy: what happens then
@@ -24,6 +44,7 @@ enum { BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES, BLOOMNF_LIST_UNIQUE };
  * @index: the merged index that has that very part, or NULL
  * @added: the added part
  * @top: the addresses that it has matched most
+ * @undo: NULL unless a change awaits confirmation; see revert.h
  * @loaded_at: in boot time, so negative if restored from an earlier boot
  * @generation: of the snapshot in which the loaded part was last replaced
  * @name: plain enough to need no quoting anywhere
@@ -36,6 +57,7 @@ struct bloomnf_list {
 	struct bloomnf_index *index[BLOOMNF_FAMILIES];
 	struct bloomnf_entries *added;
 	struct bloomnf_top *top;
+	struct bloomnf_undo *undo;
 	s64 loaded_at;
 	u64 generation;
 	char name[BLOOMNF_MAX_NAME_LEN + 1];
@@ -64,6 +86,7 @@ int bloomnf_list_set_policy(struct bloomnf_list *list, const struct bloomnf_poli
 			    struct netlink_ext_ack *extack);
 int bloomnf_list_reserve(const struct bloomnf_list *list, struct bloomnf_batch *batch, s64 room,
 			 struct netlink_ext_ack *extack);
+bool bloomnf_list_is_unconfirmed(const struct bloomnf_list *list);
 size_t bloomnf_list_memory(const struct bloomnf_list *list);
 
 #endif /* _BLOOMNF_LIST_H */

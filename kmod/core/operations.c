@@ -8,6 +8,7 @@
 #include "core/operations.h"
 #include "core/optimize.h"
 #include "core/refilter.h"
+#include "core/revert.h"
 #include "core/transaction.h"
 
 /* Going through this many entries costs less than the transaction around it. */
@@ -43,7 +44,9 @@ static struct bloomnf_list *edit_list(struct bloomnf_pernet *pernet, struct bloo
 	if (IS_ERR(list))
 		return list;
 
-	err = bloomnf_list_set_policy(list, &change->policy, change->extack);
+	err = change->revert_after ? bloomnf_prepare_undo(pernet, list, change) : 0;
+	if (!err)
+		err = bloomnf_list_set_policy(list, &change->policy, change->extack);
 	if (!err)
 		err = bloomnf_meet_needs(pernet, &list->policy, change->extack);
 	change->policy.to = list->policy;
@@ -55,7 +58,16 @@ static int reserve(struct bloomnf_pernet *pernet, const struct bloomnf_snapshot 
 {
 	s64 room = bloomnf_quota_room(&pernet->quota, snapshot, bloomnf_list_allows(list));
 
+	change->batch.unconfirmed = change->revert_after;
 	return bloomnf_list_reserve(list, &change->batch, room, change->extack);
+}
+
+static bool awaits_confirmation(struct bloomnf_pernet *pernet, const char *name)
+{
+	const struct bloomnf_list *list = bloomnf_snapshot_find(bloomnf_locked_snapshot(pernet),
+								name);
+
+	return list && list->undo;
 }
 
 /* Holds the edit mutex from reserving to activating, so that nobody meets a reserved entry. */
@@ -81,6 +93,8 @@ static int add_in_transaction(struct bloomnf_pernet *pernet, struct bloomnf_chan
 	mutex_lock(&pernet->edit_mutex);
 	err = reserve(pernet, next, list, change);
 	if (err) {
+		if (!awaits_confirmation(pernet, change->name))
+			bloomnf_formers_clear(&list->added->formers);
 		mutex_unlock(&pernet->edit_mutex);
 		return bloomnf_transaction_end(pernet, next, err);
 	}
@@ -101,7 +115,8 @@ int bloomnf_add(struct bloomnf_pernet *pernet, struct bloomnf_change *change)
 	if (mutex_lock_killable(&pernet->edit_mutex))
 		return -EINTR;
 	list = bloomnf_snapshot_find(bloomnf_locked_snapshot(pernet), change->name);
-	if (!list || bloomnf_policy_would_change(&list->policy, &change->policy)) {
+	if (!list || change->revert_after ||
+	    bloomnf_policy_would_change(&list->policy, &change->policy)) {
 		mutex_unlock(&pernet->edit_mutex);
 		return add_in_transaction(pernet, change);
 	}
@@ -141,6 +156,8 @@ static int replace_loaded(struct bloomnf_pernet *pernet, struct bloomnf_snapshot
 	if (IS_ERR(list))
 		return PTR_ERR(list);
 
+	if (change->revert_after)
+		bloomnf_undo_keep_loaded(list);
 	grows = bloomnf_list_loaded_memory(staged) > bloomnf_list_loaded_memory(list);
 	size = max(bloomnf_list_nr_loaded(list), bloomnf_list_nr_loaded(staged));
 	bloomnf_for_each_family(family) {
@@ -180,7 +197,7 @@ bool bloomnf_would_allow(struct bloomnf_pernet *pernet, const char *name,
 	return allows;
 }
 
-/* Fills in the request half of @change itself. The caller ends the load. */
+/* Fills in the name and policy of @change itself. The caller ends the load. */
 int bloomnf_commit(struct bloomnf_pernet *pernet, struct bloomnf_load *load,
 		   struct bloomnf_change *change)
 {

@@ -10,6 +10,7 @@
  * @name: of the list
  * @policy: what to change of its policy. Afterwards, its "to" is the whole policy.
  * @batch: the entries to add or delete
+ * @revert_after: the nanoseconds within which it must be confirmed, or 0 if it need not be
  * @extack: takes the reason for a refusal
  * @was_cut: if set, is told of each list whose loaded part a deletion cuts
  * @arg: for @was_cut
@@ -20,6 +21,7 @@ struct bloomnf_change {
 	const char *name;
 	struct bloomnf_policy_change policy;
 	struct bloomnf_batch batch;
+	s64 revert_after;
 	struct netlink_ext_ack *extack;
 	void (*was_cut)(void *arg, const char *name);
 	void *arg;
@@ -36,6 +38,8 @@ int bloomnf_commit(struct bloomnf_pernet *pernet, struct bloomnf_load *load,
 int bloomnf_restore(struct bloomnf_pernet *pernet, struct list_head *loads, u32 target_ppm,
 		    struct netlink_ext_ack *extack);
 int bloomnf_discard(struct bloomnf_pernet *pernet, const char *name, bool keep_list,
+		    struct netlink_ext_ack *extack);
+int bloomnf_confirm(struct bloomnf_pernet *pernet, const char *name,
 		    struct netlink_ext_ack *extack);
 int bloomnf_rebuild(struct bloomnf_pernet *pernet, u32 target_ppm);
 int bloomnf_zero(struct bloomnf_pernet *pernet, const char *name, struct netlink_ext_ack *extack);

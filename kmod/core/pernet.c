@@ -3,6 +3,7 @@
 #include "core/gc.h"
 #include "core/optimize.h"
 #include "core/pernet.h"
+#include "core/revert.h"
 
 static const struct bloomnf_hook_ops *hook;
 unsigned int bloomnf_net_id __read_mostly;
@@ -31,11 +32,18 @@ static void release(struct bloomnf_pernet *pernet, enum bloomnf_need need)
 }
 
 /* Hooks stay for the namespace's life: removing one flushes every NFQUEUE there. Tracking
- * costs too much to stay.
+ * costs too much to stay, unless a revert will need it.
  */
 void bloomnf_release_unneeded(struct bloomnf_pernet *pernet)
 {
-	if (!(bloomnf_locked_snapshot(pernet)->needs & BIT(BLOOMNF_NEEDS_CONNTRACK)))
+	const struct bloomnf_snapshot *snapshot = bloomnf_locked_snapshot(pernet);
+	unsigned long needs = snapshot->needs;
+	const struct bloomnf_list *list;
+
+	bloomnf_for_each_list(list, snapshot)
+		if (list->undo && list->undo->has_policy)
+			needs |= bloomnf_policy_needs(&list->undo->policy);
+	if (!(needs & BIT(BLOOMNF_NEEDS_CONNTRACK)))
 		release(pernet, BLOOMNF_NEEDS_CONNTRACK);
 }
 
@@ -52,6 +60,7 @@ static int __net_init pernet_init(struct net *net)
 	INIT_LIST_HEAD(&pernet->attachments);
 	mutex_init(&pernet->transaction_mutex);
 	mutex_init(&pernet->edit_mutex);
+	INIT_DELAYED_WORK(&pernet->revert_work, bloomnf_revert_work);
 	INIT_DELAYED_WORK(&pernet->gc_work, bloomnf_gc_work);
 	INIT_DELAYED_WORK(&pernet->optimize_work, bloomnf_optimize_work);
 	bloomnf_staging_init(&pernet->staging, &pernet->quota);
@@ -75,7 +84,8 @@ static void __net_exit pernet_exit(struct net *net)
 {
 	struct bloomnf_pernet *pernet = bloomnf_pernet_of(net);
 
-	/* GC may queue the other, but not the reverse. */
+	/* Each may queue those after it, but not the reverse. */
+	cancel_delayed_work_sync(&pernet->revert_work);
 	cancel_delayed_work_sync(&pernet->gc_work);
 	cancel_delayed_work_sync(&pernet->optimize_work);
 	bloomnf_snapshot_free(rcu_dereference_protected(pernet->snapshot, true),

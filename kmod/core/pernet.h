@@ -43,6 +43,7 @@ enum {
  * @edit_mutex: held to change added entries, the live prefilter, or @snapshot
  * @edit_steps: of long work under @edit_mutex
  * @next_prefilter: a prefilter that is being built, and must not miss an edit
+ * @revert_work: undoes the changes that were not confirmed in time
  * @gc_work: frees expired entries
  * @optimize_work: merges lists and rebuilds the prefilter
  * @optimize_not_before: the boot time before which it does not run again
@@ -65,6 +66,7 @@ struct bloomnf_pernet {
 	struct mutex edit_mutex; /* also guards the rest, down to @unmergeable */
 	u32 edit_steps;
 	struct bloomnf_prefilter *next_prefilter;
+	struct delayed_work revert_work;
 	struct delayed_work gc_work;
 	struct delayed_work optimize_work;
 	s64 optimize_not_before;

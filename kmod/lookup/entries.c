@@ -38,6 +38,7 @@ void bloomnf_entries_free(struct bloomnf_entries *entries)
 	if (!entries)
 		return;
 
+	bloomnf_formers_clear(&entries->formers);
 	rbtree_postorder_for_each_entry_safe(entry, next, &entries->tree, node) {
 		bloomnf_entry_free(entry);
 		cond_resched();
@@ -190,12 +191,31 @@ void bloomnf_entries_remove(struct bloomnf_entries *entries, struct bloomnf_entr
 {
 	if (entries->table)
 		bloomnf_table_remove(entries->table, entry);
+	bloomnf_former_forget(&entries->formers, entry);
 	rb_erase_augmented(&entry->node, &entries->tree, &urgency_ops);
 	WRITE_ONCE(entries->count, entries->count - 1);
 	WRITE_ONCE(entries->bytes, entries->bytes - bloomnf_entry_size(entry));
 	WRITE_ONCE(entries->price, entries->price - bloomnf_table_price(entry));
 	account_comment(entries, comment_of(entry), NULL);
 	bloomnf_entry_free_rcu(entry);
+}
+
+static void set_expiry(struct bloomnf_entries *entries, struct bloomnf_entry *entry, s64 expiry)
+{
+	atomic64_set(&entry->expiry, expiry);
+	urgency_ops.propagate(&entry->node, NULL);
+	if (entries->table)
+		bloomnf_table_refresh(entries->table, entry);
+}
+
+/* For an entry that was there before. Frees @former. */
+void bloomnf_entries_roll_back(struct bloomnf_entries *entries, struct bloomnf_former *former)
+{
+	set_expiry(entries, former->entry, former->expiry);
+	if (former->note)
+		set_note(entries, former->entry, former->note);
+	former->note = NULL;
+	bloomnf_former_forget(&entries->formers, former->entry);
 }
 
 /* The half of an addition that can fail. It changes no verdict, and on success
@@ -210,6 +230,10 @@ int bloomnf_entries_reserve(struct bloomnf_entries *entries, const struct bloomn
 
 	for (i = 0; i < batch->count && !err; i++) {
 		err = insert_entry(entries, &batch->prefixes[i], batch->urgent);
+		if (!err && batch->unconfirmed)
+			err = bloomnf_former_remember(&entries->formers,
+						      bloomnf_entries_find(entries,
+									   &batch->prefixes[i]));
 		if (!err)
 			comments += comment_growth(entries, batch, i);
 		if (!err && entries->price - price + comments > batch->room)
@@ -232,6 +256,7 @@ u32 bloomnf_entries_activate(struct bloomnf_entries *entries, const struct bloom
 			     s64 now)
 {
 	struct bloomnf_details plain = { .added_at = ktime_get_real_seconds() };
+	struct bloomnf_details *details;
 	struct bloomnf_entry *entry;
 	u32 fresh = 0, i;
 	s64 old, new;
@@ -240,13 +265,12 @@ u32 bloomnf_entries_activate(struct bloomnf_entries *entries, const struct bloom
 		entry = bloomnf_entries_find(entries, &batch->prefixes[i]);
 		old = atomic64_read(&entry->expiry);
 		new = now + min(batch->timeouts[i], BLOOMNF_FOREVER - now);
-		take_details(entries, entry, batch->details ? &batch->details[i] : &plain,
-			     old <= now);
+		details = batch->details ? &batch->details[i] : &plain;
+		if (!batch->unconfirmed)
+			bloomnf_former_renew(&entries->formers, entry, new, now, details->comment);
+		take_details(entries, entry, details, old <= now);
 		if (new > old) {
-			atomic64_set(&entry->expiry, new);
-			urgency_ops.propagate(&entry->node, NULL);
-			if (entries->table)
-				bloomnf_table_refresh(entries->table, entry);
+			set_expiry(entries, entry, new);
 			entries->generation++;
 			fresh += old <= now;
 		}

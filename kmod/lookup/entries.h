@@ -3,6 +3,7 @@
 #ifndef _BLOOMNF_ENTRIES_H
 #define _BLOOMNF_ENTRIES_H
 
+#include "lookup/former.h"
 #include "lookup/table.h"
 
 /**
@@ -16,6 +17,7 @@
  * @table: where packets find them; NULL while the list is staged
  * @id: the list's, in @table
  * @generation: changes with the live entries, but not as they expire
+ * @formers: of the entries with an unconfirmed change
  *
  * Readers may use the first four. All else is the writer's.
  */
@@ -28,6 +30,7 @@ struct bloomnf_entries {
 	struct bloomnf_table *table;
 	u32 id;
 	u32 generation;
+	struct bloomnf_formers formers;
 };
 
 /* An entry that is in force already takes only the comment. Whoever does sets it to NULL here. */
@@ -44,6 +47,7 @@ struct bloomnf_details {
  * @count: the length of both
  * @room: the most that an addition may cost
  * @urgent: it may take the last slots of a table that cannot grow
+ * @unconfirmed: it may be reverted
  * @details: of an addition. If NULL, it is made now and has no comments.
  */
 struct bloomnf_batch {
@@ -52,6 +56,7 @@ struct bloomnf_batch {
 	u32 count;
 	u64 room;
 	bool urgent;
+	bool unconfirmed;
 	struct bloomnf_details *details;
 };
 
@@ -63,6 +68,7 @@ int bloomnf_entries_reserve(struct bloomnf_entries *entries, const struct bloomn
 u32 bloomnf_entries_activate(struct bloomnf_entries *entries, const struct bloomnf_batch *batch,
 			     s64 now);
 void bloomnf_entries_remove(struct bloomnf_entries *entries, struct bloomnf_entry *entry);
+void bloomnf_entries_roll_back(struct bloomnf_entries *entries, struct bloomnf_former *former);
 
 struct bloomnf_entry *bloomnf_entries_find(const struct bloomnf_entries *entries,
 					   const struct bloomnf_prefix *prefix);

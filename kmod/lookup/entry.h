@@ -32,7 +32,7 @@ struct bloomnf_comment {
 
 /**
  * struct bloomnf_entry - allocated only as far as its prefix needs
- * @expiry: only ever rises
+ * @expiry: falls only in a revert
  * @node: in its list's tree
  * @rcu: once it has left that and the table
  * @packets: the weights of the samples that it has matched

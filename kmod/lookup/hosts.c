@@ -206,7 +206,7 @@ int bloomnf_hosts_insert(struct bloomnf_hosts __rcu **place, struct bloomnf_entr
 	return 0;
 }
 
-/* After the entry's expiry has risen. */
+/* After the entry's expiry has changed. */
 void bloomnf_hosts_refresh(struct bloomnf_hosts __rcu **place, const struct bloomnf_entry *entry)
 {
 	struct bloomnf_hosts *hosts = bloomnf_writer_deref(*place);

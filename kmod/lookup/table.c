@@ -281,7 +281,7 @@ int bloomnf_table_insert(struct bloomnf_table *table, struct bloomnf_entry *entr
 	return err;
 }
 
-/* After the entry's expiry has risen. */
+/* After the entry's expiry has changed. */
 void bloomnf_table_refresh(struct bloomnf_table *table, const struct bloomnf_entry *entry)
 {
 	if (bloomnf_is_ipv4_host(entry->family, entry->len))

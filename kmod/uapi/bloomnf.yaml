@@ -169,6 +169,16 @@ attribute-sets:
         doc: 1 sends matches to netfilter's logger, at a limited rate. A reply leaves 0 out.
       - {name: comment, type: string, doc: For the entries that have none of their own.}
       - {name: comments, type: u32, doc: Added entries that have a comment.}
+      - name: revert-ms
+        type: u64
+        doc: |
+          The time left to confirm a change before the module undoes it; 0 is
+          refused. A list has one such time, which the latest request sets.
+      - name: confirmed
+        type: flag
+        doc: |
+          Dump what there would be if all unconfirmed changes were reverted.
+          The counters, memory and numbers of added entries stay as they are.
   - name: entry
     attributes:
       - {name: pad, type: pad}
@@ -293,7 +303,7 @@ operations:
       flags: [admin-perm]
       do:
         request:
-          attributes: [list, action, mark, interface, any-interface, entry, comment,
+          attributes: [list, action, mark, interface, any-interface, entry, comment, revert-ms,
                        direction, replies, ports, any-port, interface-pattern, log]
         reply: &change-reply
           attributes: [list, action, mark, interface, created, changed,
@@ -330,9 +340,11 @@ operations:
           attributes: [list]
         reply: &list-reply
           attributes: [list, action, mark, interface, age-ms, loaded, added,
-                       packets, bytes, memory-bytes, unique-packets, comments,
+                       packets, bytes, memory-bytes, unique-packets, comments, revert-ms,
                        direction, replies, ports, interface-pattern, log]
       dump:
+        request:
+          attributes: [confirmed]
         reply: *list-reply
     - name: list-set
       doc: Change what is named of a list's policy, making the list if need be.
@@ -340,7 +352,7 @@ operations:
       flags: [admin-perm]
       do:
         request:
-          attributes: [list, action, mark, interface, any-interface,
+          attributes: [list, action, mark, interface, any-interface, revert-ms,
                        direction, replies, ports, any-port, interface-pattern, log]
         reply: *change-reply
     - name: list-show
@@ -356,10 +368,10 @@ operations:
       flags: [admin-perm]
       dump:
         request:
-          attributes: [list, within]
+          attributes: [list, within, confirmed]
         reply:
           attributes: [list, action, mark, interface, age-ms, loaded, added,
-                       packets, bytes, memory-bytes, unique-packets, comments,
+                       packets, bytes, memory-bytes, unique-packets, comments, revert-ms,
                        direction, replies, ports, interface-pattern, log,
                        ranges4, ranges6, entry]
     - name: list-flush
@@ -403,15 +415,16 @@ operations:
       attribute-set: bloomnf
       flags: [admin-perm]
       do:
-        request: &load-request
-          attributes: [load-id]
+        request:
+          attributes: [load-id, revert-ms]
         reply: *change-reply
     - name: load-abort
       doc: Discard a staged list.
       attribute-set: bloomnf
       flags: [admin-perm]
       do:
-        request: *load-request
+        request:
+          attributes: [load-id]
     - name: restore
       doc: |
         Replace all lists with the staged ones, in one step; with none, remove
@@ -492,6 +505,12 @@ operations:
           attributes: [hitter]
     - name: zero
       doc: Reset a list's counters and its top; without a list, all of them and the statistics.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      do:
+        request: *list-request
+    - name: confirm
+      doc: Keep a list's unconfirmed changes. ESRCH if it has none, or has gone.
       attribute-set: bloomnf
       flags: [admin-perm]
       do:

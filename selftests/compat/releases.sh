@@ -98,7 +98,7 @@ new_options_are_refused_by_name_by_the_module_of()
 
 	use_builds current "$1"
 	for option in --port=tcp/22 --replies=allow --direction=out '--interface=ppp*' --log=yes \
-		--comment=why; do
+		--comment=why --revert-after=1m; do
 		refuses "too old for .*${option%=*}" bloomnfctl add "$option" 10.0.0.1
 	done
 	refuses 'too old for --port' bloomnfctl add --dry-run --port tcp/22 10.0.0.1

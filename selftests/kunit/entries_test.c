@@ -2,6 +2,7 @@
 /* Added entries: each list's tree, and the table and tries that the lists share. */
 #include "lookup/entries.c"
 #include "lookup/entry.c"
+#include "lookup/former.c"
 #include "lookup/hosts.c"
 #include "lookup/table.c"
 #include "lookup/trie.c"

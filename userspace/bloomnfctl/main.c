@@ -13,6 +13,7 @@
 	(OPTION(ACTION) | OPTION(MARK) | OPTION(REPLIES) | OPTION(LOG) | PACKET_OPTIONS)
 #define CHANGE_OPTIONS (OPTION(DRY_RUN) | OPTION(JSON))
 #define GUARDED_OPTIONS (CHANGE_OPTIONS | OPTION(FORCE))
+#define REVERTIBLE_OPTIONS (GUARDED_OPTIONS | OPTION(REVERT_AFTER))
 #define READ_OPTIONS                                                                      \
 	(OPTION(FORMAT) | OPTION(COLUMN) | OPTION(SET) | OPTION(WHERE) | OPTION(STRICT) | \
 	 OPTION(SKIP_PRIVATE) | OPTION(INVERT))
@@ -51,7 +52,7 @@ static const struct command {
 		.run = cmd_add,
 		.arguments = ADDRESSES,
 		.options = OPTION(LIST) | OPTION(TIMEOUT) | OPTION(COMMENT) | POLICY_OPTIONS |
-			   GUARDED_OPTIONS,
+			   REVERTIBLE_OPTIONS,
 		.summary = "Block addresses, prefixes or ranges",
 		.details = "The default list is 'manual'. An entry that is there keeps the later\n"
 			   "expiry. '-' reads standard input.",
@@ -69,7 +70,7 @@ static const struct command {
 		.name = "allow",
 		.run = cmd_allow,
 		.arguments = ADDRESSES,
-		.options = OPTION(TIMEOUT) | OPTION(COMMENT) | PACKET_OPTIONS | GUARDED_OPTIONS,
+		.options = OPTION(TIMEOUT) | OPTION(COMMENT) | PACKET_OPTIONS | REVERTIBLE_OPTIONS,
 		.summary = "Let addresses through, whatever list they are on",
 		.details =
 			"The same as 'add --list allow', so a policy option changes that whole list.\n"
@@ -90,7 +91,7 @@ static const struct command {
 		.name = "load",
 		.run = cmd_load,
 		.arguments = FILES,
-		.options = OPTION(LIST) | POLICY_OPTIONS | READ_OPTIONS | GUARDED_OPTIONS,
+		.options = OPTION(LIST) | POLICY_OPTIONS | READ_OPTIONS | REVERTIBLE_OPTIONS,
 		.summary = "Replace what a list has loaded, in one step",
 		.details = "The default list is the first file's name without extensions. '-' is\n"
 			   "standard input. Entries that 'add' made stay.",
@@ -121,9 +122,19 @@ static const struct command {
 		.name = "set",
 		.run = cmd_set,
 		.arguments = ONE_LIST,
-		.options = POLICY_OPTIONS | GUARDED_OPTIONS,
+		.options = POLICY_OPTIONS | REVERTIBLE_OPTIONS,
 		.summary = "Change a list's policy",
 		.details = "What is not named stays. Makes the list if need be.",
+	},
+	{
+		.name = "confirm",
+		.run = cmd_confirm,
+		.arguments = OPTIONAL_LIST,
+		.options = CHANGE_OPTIONS,
+		.summary = "Keep what was changed with --revert-after, in one list or in all",
+		.details =
+			"Fails if no change awaits that. Run it from a new session, to see that\n"
+			"you can still log in.",
 	},
 	{
 		.name = "flush",

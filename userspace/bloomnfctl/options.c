@@ -35,6 +35,8 @@ static const struct {
 	[OPT_INVERT] = { "invert", NULL, "take every public address that is not in the files" },
 	[OPT_DRY_RUN] = { "dry-run", NULL, "only show what would change, and any objection" },
 	[OPT_FORCE] = { "force", NULL, "go ahead even if a guard objects" },
+	[OPT_REVERT_AFTER] = { "revert-after", "T",
+			       "undo this after T, unless 'confirm' runs first" },
 	[OPT_MODE] = { "mode", "M", "xdp, ingress, or auto for the best there is" },
 	[OPT_RENEW] = { "renew", NULL, "give an attached interface that has returned its XDP" },
 	[OPT_ALL] = { "all", NULL, "every interface" },
@@ -139,6 +141,19 @@ static const char *take_condition(const char *text, struct read_options *read)
 	return "there can be at most 8 conditions";
 }
 
+static const char *take_delay(const char *text, uint64_t *ms)
+{
+	int64_t value;
+	const char *why = duration_parse(text, &value);
+
+	if (why)
+		return why;
+	if (value <= 0)
+		return "write a time above 0, as 60 or 5m";
+	*ms = value;
+	return NULL;
+}
+
 /* Returns NULL, or what is wrong with @value. */
 static const char *take_value(struct options *options, enum option_id id, const char *value)
 {
@@ -183,6 +198,8 @@ static const char *take_value(struct options *options, enum option_id id, const 
 		return NULL;
 	case OPT_WHERE:
 		return take_condition(value, &options->read);
+	case OPT_REVERT_AFTER:
+		return take_delay(value, &options->revert_ms);
 	case OPT_MODE:
 		return mode_parse(value, &options->mode);
 	case OPT_FP_RATE:

@@ -28,6 +28,7 @@ enum option_id {
 	OPT_INVERT,
 	OPT_DRY_RUN,
 	OPT_FORCE,
+	OPT_REVERT_AFTER,
 	OPT_MODE,
 	OPT_RENEW,
 	OPT_ALL,
@@ -49,6 +50,7 @@ struct options {
 	const char *list;
 	uint64_t timeout_ms;
 	const char *comment;
+	uint64_t revert_ms; /* or 0 */
 	struct bloomnf_policy_change policy;
 	struct read_options read;
 	enum bloomnf_mode mode;

@@ -28,7 +28,7 @@ _bloomnfctl_command()
 		word=${COMP_WORDS[i]}
 		case $word in
 		--list | --timeout | --action | --mark | --interface | --format | --column | --set | \
-			--log | --comment | \
+			--log | --comment | --revert-after | \
 			--where | --direction | --replies | --mode | --port | --fp-rate | --count | --duration)
 			[ "${COMP_WORDS[++i]-}" != = ] || i=$((i + 1))
 			;;
@@ -63,14 +63,14 @@ _bloomnfctl()
 	--port:*) words='any tcp/ udp/ sctp/' ;;
 	--interface:*) words="any $(_bloomnfctl_interfaces)" ;;
 	--format:*) words=$("$program" load --help 2>/dev/null | sed -n 's/^Formats://p') ;;
-	--comment:*) ;;
+	--comment:* | --revert-after:*) ;;
 	--timeout:* | --mark:* | --column:* | --set:* | --where:* | --fp-rate:* | --count:* | --duration:*) ;;
 	*:-)
 		words=$("$program" ${command:+"$command"} --help 2>/dev/null |
 			awk '/^  --/ { print $1 }')
 		;;
 	*:help:*) words=$("$program" --help 2>/dev/null | awk '/^  [a-z]/ { print $1 }') ;;
-	*:show:* | *:set:* | *:flush:* | *:destroy:* | *:zero:*)
+	*:show:* | *:set:* | *:flush:* | *:destroy:* | *:zero:* | *:confirm:*)
 		words=$(_bloomnfctl_lists "$program")
 		;;
 	*:attach:* | *:detach:*) words=$(_bloomnfctl_interfaces) ;;

@@ -56,7 +56,7 @@ static int add_bans(struct batch *batch, struct entries *bans)
 
 	for (size_t i = 0; !keeps && i < bans->count; i++)
 		bans->at[i].comment = NULL;
-	err = keeps < 0 ? keeps : client_add(batch->client, batch->list, NULL, bans, &result);
+	err = keeps < 0 ? keeps : client_add(batch->client, batch->list, NULL, bans, 0, &result);
 	if (!err)
 		history_of_add(batch->list, result.policy.action, bans);
 	return err;

@@ -14,7 +14,7 @@ static int add_entries(struct client *client, const struct options *options, con
 	if (given(options, OPT_DRY_RUN))
 		return dry_run(client, options, NULL, &change);
 	if (prepare_change(client, options, &change, &progress) ||
-	    client_add(client, list, change.policy, entries, &progress.result))
+	    client_add(client, list, change.policy, entries, options->revert_ms, &progress.result))
 		return -1;
 	if (report_change(client, options, NULL, &change, &progress))
 		advise_on_feed(list);

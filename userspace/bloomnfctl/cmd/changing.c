@@ -41,6 +41,21 @@ static void log_change(const struct change *change, const struct progress *progr
 	}
 }
 
+static void report_revert(struct client *client, const struct options *options, const char *list)
+{
+	char time[DURATION_TEXT_SIZE];
+	struct list_info info;
+
+	if (options->revert_ms) {
+		history("the change to list %s awaits confirmation for %s", list,
+			duration_format(seconds_left(options->revert_ms), time));
+		warn_of_revert(list, options->revert_ms);
+	} else if (!client_get_list(client, list, &info) && info.revert_ms) {
+		notice("an earlier change to list %s will be reverted in %s, and may take this one with it; 'bloomnfctl confirm' keeps both",
+		       list, duration_format(seconds_left(info.revert_ms), time));
+	}
+}
+
 bool report_change(struct client *client, const struct options *options, const struct load *load,
 		   const struct change *change, const struct progress *progress)
 {
@@ -48,6 +63,7 @@ bool report_change(struct client *client, const struct options *options, const s
 	bool new_policy = policy_has_changed(change->policy, &progress->before, result);
 
 	log_change(change, progress, new_policy);
+	report_revert(client, options, change->list);
 	if (new_policy && (change->add || change->loaded))
 		warn_of_new_policy(change->list, &progress->before, &result->policy);
 	report_policy(client, change->list, change->policy, result);

@@ -93,6 +93,10 @@ static void print_table(const struct lists *lists)
 	}
 	print_rows(rows, lists->count + 1, all_basic, any_logs);
 	free(rows);
+	fflush(stdout);
+	for (size_t i = 0; i < lists->count; i++)
+		if (lists->at[i].revert_ms)
+			warn_of_revert(lists->at[i].name, lists->at[i].revert_ms);
 }
 
 static void json_list(const struct list_info *list)
@@ -109,6 +113,7 @@ static void json_list(const struct list_info *list)
 	json_number("bytes", list->bytes);
 	json_number("memory_bytes", list->memory_bytes);
 	json_number_or_null("age_seconds", list->age_ms != NEVER_LOADED, list->age_ms / 1000);
+	json_number_or_null("revert_seconds", list->revert_ms, seconds_left(list->revert_ms));
 	json_object_end();
 }
 
@@ -163,7 +168,7 @@ static int show_as_json(struct client *client, const char *name)
 	json_policy(&list.policy);
 	json_array("entries");
 	err = client_show(client, name, NULL,
-			  &(struct list_visitor){ json_cover, json_added, NULL, NULL });
+			  &(struct list_visitor){ .loaded = json_cover, .added = json_added });
 	json_array_end();
 	json_bool("complete", !err);
 	json_end();
@@ -172,7 +177,7 @@ static int show_as_json(struct client *client, const char *name)
 
 int cmd_show(struct client *client, const struct options *options)
 {
-	const struct list_visitor printer = { print_cover, print_added, NULL, NULL };
+	const struct list_visitor printer = { .loaded = print_cover, .added = print_added };
 	const char *name = options->words[0];
 	int err = given(options, OPT_JSON) ? show_as_json(client, name) :
 					     client_show(client, name, NULL, &printer);

@@ -54,7 +54,7 @@ static int replace(struct client *client, const struct options *options, const s
 		return -1;
 	advise_on_load(client, change->list, &load->set);
 	if (client_stage(client, change->list, change->policy, &load->set, 0, &id) ||
-	    client_commit(client, id, &progress.result))
+	    client_commit(client, id, options->revert_ms, &progress.result))
 		return -1;
 	report_change(client, options, load, change, &progress);
 	if (!given(options, OPT_JSON)) {

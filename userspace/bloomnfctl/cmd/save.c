@@ -61,7 +61,11 @@ static bool make_room_for(struct saver *saver, const struct list_info *list)
 static int save_list(struct client *client, struct saver *saver, const struct list_info *list,
 		     uint64_t generation)
 {
-	const struct list_visitor visitor = { save_loaded, save_added, saver, take_summary };
+	const struct list_visitor visitor = { .loaded = save_loaded,
+					      .added = save_added,
+					      .arg = saver,
+					      .summary = take_summary,
+					      .confirmed = true };
 	struct stats stats;
 	int err;
 
@@ -92,7 +96,7 @@ static int save_lists(struct client *client, struct saver *saver)
 	struct attachments attachments;
 	struct lists lists = { 0 };
 	struct stats stats;
-	int err = client_get_stats(client, &stats) ?: client_get_lists(client, &lists);
+	int err = client_get_stats(client, &stats) ?: client_get_confirmed_lists(client, &lists);
 
 	err = err ?: client_get_attachments(client, &attachments);
 	for (size_t i = 0; i < lists.count; i++) {

@@ -14,7 +14,7 @@ int cmd_set(struct client *client, const struct options *options)
 	if (given(options, OPT_DRY_RUN))
 		return dry_run(client, options, NULL, &change);
 	if (prepare_change(client, options, &change, &progress) ||
-	    client_set(client, change.list, change.policy, &progress.result))
+	    client_set(client, change.list, change.policy, options->revert_ms, &progress.result))
 		return -1;
 	if (report_change(client, options, NULL, &change, &progress))
 		advise_on_feed(change.list);

@@ -27,6 +27,7 @@ static int dry_run_list(struct client *client, const struct options *options,
 	bool refused;
 
 	if (client_would_accept(client, change->policy, change->add) ||
+	    client_would_revert(client, options->revert_ms) ||
 	    explain_missing(difference_of_change(client, change, difference), change->list))
 		return -1;
 	if (change->policy)

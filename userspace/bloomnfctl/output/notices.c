@@ -55,3 +55,11 @@ int explain_missing(int err, const char *list)
 		notice("there is no list named %s; 'bloomnfctl lists' shows those there are", list);
 	return err;
 }
+
+void warn_of_revert(const char *list, uint64_t revert_ms)
+{
+	char time[DURATION_TEXT_SIZE];
+
+	notice("the change to list %s will be reverted in %s, unless you run 'bloomnfctl confirm'",
+	       list, duration_format(seconds_left(revert_ms), time));
+}

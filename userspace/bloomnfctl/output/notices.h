@@ -18,5 +18,6 @@ void warn_of_new_policy(const char *list, const struct bloomnf_policy *before,
 			const struct bloomnf_policy *after);
 /* Gives -ENOENT from the client its message, and returns @err. */
 int explain_missing(int err, const char *list);
+void warn_of_revert(const char *list, uint64_t revert_ms);
 
 #endif

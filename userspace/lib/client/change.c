@@ -20,11 +20,19 @@ static int take_change_result(const struct nlmsghdr *reply, void *arg)
 	return 0;
 }
 
+static int request_change(struct client *client, struct nlmsghdr *request, uint64_t revert_ms,
+			  struct change_result *result)
+{
+	if (revert_ms)
+		mnl_attr_put_u64(request, BLOOMNF_A_REVERT_MS, revert_ms);
+	return request_do(client, take_change_result, result);
+}
+
 int client_add(struct client *client, const char *list, const struct bloomnf_policy_change *policy,
-	       const struct entries *entries, struct change_result *result)
+	       const struct entries *entries, uint64_t revert_ms, struct change_result *result)
 {
 	struct bloomnf_policy_change fitted;
-	int err = fit_policy(client, policy, &fitted);
+	int err = fit_policy(client, policy, &fitted) ?: client_would_revert(client, revert_ms);
 	int detailed = err ?: fit_entries(client, entries);
 	struct nlmsghdr *request;
 	size_t next = 0;
@@ -37,7 +45,7 @@ int client_add(struct client *client, const char *list, const struct bloomnf_pol
 			return -ENOMEM;
 		put_list(request, list);
 		put_policy(request, &fitted);
-		err = request_do(client, take_change_result, result);
+		err = request_change(client, request, revert_ms, result);
 		/* The first batch makes the list and settles its policy. */
 		fitted = (struct bloomnf_policy_change){ 0 };
 		result = NULL;
@@ -94,23 +102,36 @@ int client_del(struct client *client, const char *list, const struct entries *en
 }
 
 int client_set(struct client *client, const char *list, const struct bloomnf_policy_change *policy,
-	       struct change_result *result)
+	       uint64_t revert_ms, struct change_result *result)
 {
 	struct bloomnf_policy_change fitted;
-	int err = fit_policy(client, policy, &fitted);
+	int err = fit_policy(client, policy, &fitted) ?: client_would_revert(client, revert_ms);
+	struct nlmsghdr *request;
 
 	if (err)
 		return err;
-	put_policy(request_start_list(client, BLOOMNF_CMD_LIST_SET, list), &fitted);
-	return request_do(client, take_change_result, result);
+	request = request_start_list(client, BLOOMNF_CMD_LIST_SET, list);
+	put_policy(request, &fitted);
+	return request_change(client, request, revert_ms, result);
 }
 
-int client_commit(struct client *client, uint32_t load_id, struct change_result *result)
+int client_commit(struct client *client, uint32_t load_id, uint64_t revert_ms,
+		  struct change_result *result)
 {
-	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_LOAD_COMMIT);
+	int err = client_would_revert(client, revert_ms);
+	struct nlmsghdr *request;
 
+	if (err)
+		return err;
+	request = request_start(client, BLOOMNF_CMD_LOAD_COMMIT);
 	mnl_attr_put_u32(request, BLOOMNF_A_LOAD_ID, load_id);
-	return request_do(client, take_change_result, result);
+	return request_change(client, request, revert_ms, result);
+}
+
+int client_confirm(struct client *client, const char *list)
+{
+	request_start_list(client, BLOOMNF_CMD_CONFIRM, list);
+	return request_do(client, NULL, NULL);
 }
 
 int client_flush(struct client *client, const char *list)

@@ -22,7 +22,9 @@ struct client;
 struct client *client_open(struct error *error);
 void client_close(struct client *client);
 
-/* Changes. Up to BLOOMNF_MAX_BATCH entries take effect in one step. */
+/* Changes. Up to BLOOMNF_MAX_BATCH entries take effect in one step. Unless @revert_ms is 0,
+ * the module undoes a change after that time, if it has not been confirmed.
+ */
 
 struct change_result {
 	bool created;
@@ -36,17 +38,19 @@ struct del_result {
 };
 
 int client_add(struct client *client, const char *list, const struct bloomnf_policy_change *policy,
-	       const struct entries *entries, struct change_result *result);
+	       const struct entries *entries, uint64_t revert_ms, struct change_result *result);
 /* Fails if the module is too old for these. Either may be NULL. */
 int client_would_accept(struct client *client, const struct bloomnf_policy_change *policy,
 			const struct entries *entries);
+int client_would_revert(struct client *client, uint64_t revert_ms);
+int client_confirm(struct client *client, const char *list);
 /* Returns 1 or 0, or an error. An older module refuses entries that have one. */
 int client_keeps_comments(struct client *client);
 /* Without a @list: on every list but allow lists. */
 int client_del(struct client *client, const char *list, const struct entries *entries,
 	       struct del_result *result);
 int client_set(struct client *client, const char *list, const struct bloomnf_policy_change *policy,
-	       struct change_result *result);
+	       uint64_t revert_ms, struct change_result *result);
 int client_flush(struct client *client, const char *list);
 int client_destroy(struct client *client, const char *list);
 /* Without a @list: all counters. */
@@ -60,7 +64,8 @@ int client_stage(struct client *client, const char *list,
 		 const struct bloomnf_policy_change *policy, const struct addrset *set,
 		 uint64_t age_ms, uint32_t *load_id);
 int client_stage_entries(struct client *client, uint32_t load_id, const struct entries *entries);
-int client_commit(struct client *client, uint32_t load_id, struct change_result *result);
+int client_commit(struct client *client, uint32_t load_id, uint64_t revert_ms,
+		  struct change_result *result);
 int client_restore(struct client *client, const uint32_t *load_ids, size_t count,
 		   uint32_t fp_target_ppm);
 
@@ -80,6 +85,7 @@ struct list_info {
 	uint64_t age_ms; /* or NEVER_LOADED */
 	uint64_t loaded, added, comments, packets, bytes, memory_bytes;
 	uint64_t unique_packets; /* or NOT_COUNTED, by an older module */
+	uint64_t revert_ms; /* the time left to confirm a change, or 0 */
 };
 
 struct lists {
@@ -90,6 +96,8 @@ struct lists {
 int client_get_list(struct client *client, const char *list, struct list_info *info);
 /* Allow lists come first. The caller frees @lists->at, after a failure too. */
 int client_get_lists(struct client *client, struct lists *lists);
+/* Likewise, as they would be without their unconfirmed changes. */
+int client_get_confirmed_lists(struct client *client, struct lists *lists);
 
 /* Each function may be NULL. They return 0 or -ENOMEM. @summary comes first, and is of the same
  * moment as the loaded part. A module that gives it also completes every dump. An entry's
@@ -100,6 +108,7 @@ struct list_visitor {
 	int (*added)(const struct entry *entry, void *arg);
 	void *arg;
 	void (*summary)(const struct list_info *info, void *arg);
+	bool confirmed; /* leave out unconfirmed changes */
 };
 
 /* Visits a list; only what overlaps the prefix @within, unless that is NULL. An entry that comes

@@ -20,6 +20,7 @@ static int take_list_info(const struct nlmsghdr *reply, void *arg)
 		[BLOOMNF_A_MEMORY_BYTES] = &info->memory_bytes,
 		[BLOOMNF_A_UNIQUE_PACKETS] = &info->unique_packets,
 		[BLOOMNF_A_COMMENTS] = &info->comments,
+		[BLOOMNF_A_REVERT_MS] = &info->revert_ms,
 	};
 	const struct nlattr *attr;
 
@@ -54,20 +55,43 @@ static int take_next_list(const struct nlmsghdr *reply, void *arg)
 	return take_list_info(reply, &at[lists->count++]);
 }
 
-int client_get_lists(struct client *client, struct lists *lists)
+/* An older module has no unconfirmed changes to leave out. */
+static int start_dump(struct client *client, uint8_t command, bool confirmed,
+		      struct nlmsghdr **request)
+{
+	int accepts = confirmed ? module_accepts(client, BLOOMNF_A_CONFIRMED) : 0;
+
+	*request = request_start(client, command);
+	if (accepts > 0)
+		mnl_attr_put(*request, BLOOMNF_A_CONFIRMED, 0, "");
+	return accepts < 0 ? accepts : 0;
+}
+
+static int get_lists(struct client *client, bool confirmed, struct lists *lists)
 {
 	lists->at = NULL;
 	for (int attempt = 0; attempt < LISTS_ATTEMPTS; attempt++) {
+		struct nlmsghdr *request;
 		int err;
 
 		lists->count = 0;
-		request_start(client, BLOOMNF_CMD_LIST_GET);
-		err = request_dump(client, take_next_list, lists);
+		err = start_dump(client, BLOOMNF_CMD_LIST_GET, confirmed, &request) ?:
+			      request_dump(client, take_next_list, lists);
 		if (err != -EAGAIN)
 			return err;
 	}
 	return error_set(client_error(client), -EBUSY,
 			 "the lists keep changing while they are read; try again");
+}
+
+int client_get_lists(struct client *client, struct lists *lists)
+{
+	return get_lists(client, false, lists);
+}
+
+int client_get_confirmed_lists(struct client *client, struct lists *lists)
+{
+	return get_lists(client, true, lists);
 }
 
 struct showing {
@@ -97,10 +121,14 @@ static int take_contents(const struct nlmsghdr *reply, void *arg)
 int client_show(struct client *client, const char *list, const struct range *within,
 		const struct list_visitor *visitor)
 {
-	struct nlmsghdr *request = request_start_list(client, BLOOMNF_CMD_LIST_SHOW, list);
 	struct showing showing = { .visitor = visitor };
+	struct nlmsghdr *request;
 	int err;
 
+	err = start_dump(client, BLOOMNF_CMD_LIST_SHOW, visitor->confirmed, &request);
+	if (err)
+		return err;
+	put_list(request, list);
 	if (within)
 		put_entry(request, BLOOMNF_A_WITHIN,
 			  &(struct entry){ .prefix = *within, .timeout_ms = FOREVER });
@@ -122,7 +150,8 @@ int client_get_contents(struct client *client, const char *list, const struct ra
 			struct contents *contents)
 {
 	return client_show(client, list, within,
-			   &(struct list_visitor){ keep_loaded, keep_added, contents, NULL });
+			   &(struct list_visitor){
+				   .loaded = keep_loaded, .added = keep_added, .arg = contents });
 }
 
 static int match_loaded(const struct range *range, void *arg)
@@ -143,6 +172,7 @@ static int add_match(struct verdict *verdict, const struct nlattr *nest)
 {
 	struct match *match = reallocarray(verdict->matches, verdict->nr_matches + 1,
 					   sizeof(*match));
+	struct list_visitor visitor = { .loaded = match_loaded, .added = match_added };
 	const struct nlattr *attr;
 	int err = 0;
 
@@ -151,13 +181,12 @@ static int add_match(struct verdict *verdict, const struct nlattr *nest)
 	verdict->matches = match;
 	match += verdict->nr_matches++;
 	*match = (struct match){ 0 };
+	visitor.arg = match;
 	mnl_attr_for_each_nested(attr, nest) {
 		if (mnl_attr_get_type(attr) == BLOOMNF_A_LIST)
 			get_string(attr, match->list, sizeof(match->list));
 		get_policy(attr, &match->policy);
-		err = err   ?:
-			      get_contents(attr, &(struct list_visitor){ match_loaded, match_added,
-									 match, NULL });
+		err = err ?: get_contents(attr, &visitor);
 	}
 	return err;
 }

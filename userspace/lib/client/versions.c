@@ -70,6 +70,11 @@ int fit_entries(struct client *client, const struct entries *entries)
 	return has_history ? client_keeps_comments(client) : 0;
 }
 
+int client_would_revert(struct client *client, uint64_t revert_ms)
+{
+	return revert_ms ? require_attribute(client, BLOOMNF_A_REVERT_MS, "--revert-after") : 0;
+}
+
 int client_would_accept(struct client *client, const struct bloomnf_policy_change *policy,
 			const struct entries *entries)
 {
