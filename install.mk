@@ -25,6 +25,7 @@ TOOL_FILES = \
 		$(addprefix userspace/integrations/bloomnf-,crowdsec sshguard)) \
 	$(call into,644,$(DATADIR),$(wildcard userspace/feeds/*.sh)) \
 	$(call into,644,$(DATADIR)/feeds,$(wildcard userspace/feeds/examples/*.feed)) \
+	$(call into,644,$(DATADIR)/monitoring,$(wildcard userspace/monitoring/*)) \
 	$(call into,644,$(UNITDIR),$(wildcard userspace/systemd/*.service.in userspace/systemd/*.timer)) \
 	$(call into,644,$(MANDIR)/man8,$(wildcard userspace/man/*.8 userspace/man/*.8.in)) \
 	644:userspace/completion/bloomnfctl.bash:$(COMPLETIONDIR)/bloomnfctl \
@@ -142,8 +143,8 @@ endif
 		if $(IS_EDITED); then echo "Keeping your $$target." >&2; else rm -f "$$target"; fi; \
 	done
 	@rm -rf "$(DESTDIR)$(DKMS_SOURCE)"
-	@for dir in $(DATADIR)/feeds $(DATADIR) $(LIBEXECDIR) /etc/bloomnf/feeds /etc/bloomnf \
-		/etc/fail2ban/action.d /etc/fail2ban; do rmdir "$(DESTDIR)$$dir" 2>/dev/null; done; true
+	@for dir in $(DATADIR)/feeds $(DATADIR)/monitoring $(DATADIR) $(LIBEXECDIR) /etc/bloomnf/feeds \
+		/etc/bloomnf /etc/fail2ban/action.d /etc/fail2ban; do rmdir "$(DESTDIR)$$dir" 2>/dev/null; done; true
 ifndef DESTDIR
 	@! $(HAS_SYSTEMD) || systemctl daemon-reload
 endif

@@ -106,7 +106,7 @@ assert re.fullmatch("x\ufffd\xe9\"\ufffd+", name), ascii(name)'
 
 metrics_pass_promtool()
 {
-	local start=$EPOCHSECONDS
+	local start=$EPOCHSECONDS metric metrics
 
 	bloomnfctl load --list Feed_1.a-b - <<<10.0.0.0/24
 	bloomnfctl add --list trial --action count 10.0.0.1
@@ -118,6 +118,10 @@ metrics_pass_promtool()
 	[[ $out =~ list_loaded_timestamp_seconds\{list=\"Feed_1[^\ ]*\ ([0-9]+) ]]
 	holds "$start <= ${BASH_REMATCH[1]} + 1 && ${BASH_REMATCH[1]} <= $EPOCHSECONDS"
 	says_not 'timestamp_seconds\{list="trial"'
+	metrics=$(grep -ohE 'bloomnf_[a-z_]+' "$TOP"/userspace/monitoring/*)
+	for metric in $metrics; do
+		says $'\n'"${metric}[ {]"
+	done
 	succeeds "$PROMTOOL" check metrics <<<"$out"
 }
 

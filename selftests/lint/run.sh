@@ -10,6 +10,7 @@
 #   shell        shellcheck
 #   python       flake8, and mypy on the benchmarks
 #   spec         the netlink spec against the kernel's schema and the uAPI header
+#   monitoring   promtool, on the alert rules and the dashboard's queries
 #   layers       what each folder may include or call, and its row in docs/architecture.md
 #   checkpatch   checkpatch.pl --strict, on the module
 #   sparse       sparse and W=1, on the module for Linux 6.1, or for $KERNEL
@@ -92,6 +93,19 @@ check_spec()
 		kmod/uapi/bloomnf.{yaml,h} | gcc -fsyntax-only -x c -
 }
 
+check_monitoring()
+{
+	local promtool
+
+	need jq:jq
+	promtool=$(find_promtool)
+	"$promtool" check rules --lint-fatal userspace/monitoring/alerts.yaml
+	"$promtool" test rules selftests/lint/alerts_test.yaml
+	jq '{groups: [{name: "dashboard", rules: [.panels[] | "panel\(.id)" as $panel | .targets[] |
+		{record: ($panel + .refId), expr}]}]}' userspace/monitoring/dashboard.json >"$WORK/queries"
+	"$promtool" check rules "$WORK/queries"
+}
+
 # forbid REGEX PATH...
 forbid()
 {
@@ -161,7 +175,8 @@ before_case()
 	cd "$TOP"
 }
 
-[ $# -gt 0 ] || set -- license format shell python spec layers checkpatch sparse warnings tidy
+[ $# -gt 0 ] || set -- license format shell python spec monitoring layers checkpatch sparse \
+	warnings tidy
 for name; do
 	declare -F "check_$name" >/dev/null || usage
 done

@@ -26,28 +26,6 @@ test_data()
 	echo "$dir"
 }
 
-unpack_promtool()
-{
-	unpack "$1/package" prometheus
-	mv "$1/package/usr/bin/promtool" "$1/"
-	rm -r "$1/package"
-}
-
-# Installing Debian's package would start a server.
-find_promtool()
-{
-	if is_debian_12; then
-		local dir
-
-		dir=$CACHE/promtool-$(require_version prometheus)
-		cached "$dir" unpack_promtool "$dir"
-		echo "$dir/promtool"
-	else
-		need prometheus:promtool
-		command -v promtool
-	fi
-}
-
 find_programs()
 {
 	local path
