@@ -22,10 +22,11 @@ static int put_host(struct sk_buff *skb, int type, u8 family, struct bloomnf_add
 
 static int put_counts(struct sk_buff *skb, const struct bloomnf_hitter *hitter)
 {
-	return put_host(skb, BLOOMNF_A_HITTER_ADDRESS, hitter->key.family, hitter->key.addr) ?:
-		       nla_put_u64_64bit(skb, BLOOMNF_A_HITTER_PACKETS, hitter->packets, BLOOMNF_A_HITTER_PAD) ?:
-		       nla_put_u64_64bit(skb, BLOOMNF_A_HITTER_ERROR, bloomnf_hitter_error(hitter),
-					 BLOOMNF_A_HITTER_PAD);
+	if (put_host(skb, BLOOMNF_A_HITTER_ADDRESS, hitter->key.family, hitter->key.addr) ||
+	    nla_put_u64_64bit(skb, BLOOMNF_A_HITTER_PACKETS, hitter->packets, BLOOMNF_A_HITTER_PAD))
+		return -EMSGSIZE;
+	return nla_put_u64_64bit(skb, BLOOMNF_A_HITTER_ERROR, bloomnf_hitter_error(hitter),
+				 BLOOMNF_A_HITTER_PAD);
 }
 
 static int put_hitter(struct sk_buff *skb, const struct bloomnf_snapshot *snapshot,

@@ -37,12 +37,12 @@ static void read_ipv6(const struct ipv6hdr *ip, const void *end, struct bloomnf_
 		u8 type = flow->protocol;
 
 		flow->protocol = option->nexthdr;
-		if (type != NEXTHDR_FRAGMENT)
-			at += type == NEXTHDR_AUTH ? ipv6_authlen(option) : ipv6_optlen(option);
-		else if (fragment->frag_off & htons(IP6_OFFSET))
+		if (type == NEXTHDR_FRAGMENT && fragment->frag_off & htons(IP6_OFFSET))
 			return;
-		else
+		if (type == NEXTHDR_FRAGMENT)
 			at += sizeof(*fragment);
+		else
+			at += type == NEXTHDR_AUTH ? ipv6_authlen(option) : ipv6_optlen(option);
 	}
 	read_ports(at, end, flow);
 }

@@ -36,6 +36,13 @@ a_renewal_keeps_all_but_what_it_gives()
 	equal "$(bloomnfctl save | head -n 1)" 'bloomnf-state 1'
 }
 
+both_entries()
+{
+	bloomnfctl show --json manual
+	exits 1 bloomnfctl query 10.0.0.2
+	echo "$out"
+}
+
 a_comment_stays_text()
 {
 	local before longest text=$'a "b" \\ 100%41 $(c)\nend\n\e[2J\xc2\x9b\xe2\x80\xae é'
@@ -48,13 +55,13 @@ a_comment_stays_text()
 	succeeds bloomnfctl query 10.0.0.1
 	equal "${out#*packet, }" '"a \"b\" \\ 100%41 $''(c)\x0aend\x0a\x1b[2J\xc2\x9b\xe2\x80\xae é"'
 	equal "$(bloomnfctl show manual)" 10.0.0.1
-	before=$(bloomnfctl show --json manual && bloomnfctl query 10.0.0.2 || true)
+	before=$(both_entries)
 	equal "$(bloomnfctl show --json manual | jq -j '.entries[0].comment')" "$text"
 
 	bloomnfctl save state
 	reload_module
 	bloomnfctl restore state
-	equal "$(bloomnfctl show --json manual && bloomnfctl query 10.0.0.2 || true)" "$before"
+	equal "$(both_entries)" "$before"
 	refuses 'two hexadecimal digits' bloomnfctl restore <(sed 's/^comment a.*/comment a%4/' state)
 	refuses 'zero byte' bloomnfctl restore <(sed 's/^comment a.*/comment a%00/' state)
 	refuses "after an 'added' line" bloomnfctl restore <(sed '/^added /d' state)
