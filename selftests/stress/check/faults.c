@@ -98,6 +98,15 @@ static int add_with_a_new_action(struct link *link)
 	return add_some(link, "manual", BLOOMNF_ACTION_COUNT);
 }
 
+static int add_unconfirmed_with_a_comment(struct link *link)
+{
+	put_u64(request_for(link, BLOOMNF_CMD_ADD, "manual"), BLOOMNF_A_REVERT_MS, 3600000);
+	mnl_attr_put_strz(link->request, BLOOMNF_A_COMMENT, "why");
+	put_entries(link->request, ADDED, 0, FOREVER);
+	put_entries(link->request, NEW, 0, FOREVER);
+	return exchange(link, NULL, NULL);
+}
+
 static int add_by_sysfs(struct link *link)
 {
 	int fd = open(SYSFS "add", O_WRONLY), result;
@@ -281,6 +290,7 @@ CASE(every_allocation_may_fail)
 	STEP_THROUGH(link, add_to_a_list);
 	STEP_THROUGH(link, add_to_a_new_list);
 	STEP_THROUGH(link, add_with_a_new_action);
+	STEP_THROUGH(link, add_unconfirmed_with_a_comment);
 	STEP_THROUGH(link, add_by_sysfs);
 	STEP_THROUGH(link, delete_from_both_parts);
 	STEP_THROUGH(link, restore_others);

@@ -56,7 +56,7 @@ static void hash_payload(uint64_t *hash, const struct nlattr *attr)
 	hash_bytes(hash, mnl_attr_get_payload(attr), mnl_attr_get_payload_len(attr));
 }
 
-/* Of a timeout, only that there is one. */
+/* Of a timeout, only that there is one. Counts and times of adding differ from run to run. */
 static void hash_contents(const struct nlattr *attr, void *hash)
 {
 	const struct nlattr *field;
@@ -67,9 +67,15 @@ static void hash_contents(const struct nlattr *attr, void *hash)
 	if (mnl_attr_get_type(attr) != BLOOMNF_A_ENTRY)
 		return;
 	mnl_attr_for_each_nested(field, attr) {
-		hash_bytes(hash, &field->nla_type, sizeof(field->nla_type));
-		if (mnl_attr_get_type(field) != BLOOMNF_A_ENTRY_TIMEOUT_MS)
+		switch (mnl_attr_get_type(field)) {
+		case BLOOMNF_A_ENTRY_ADDRESS:
+		case BLOOMNF_A_ENTRY_PREFIX_LEN:
+		case BLOOMNF_A_ENTRY_COMMENT:
 			hash_payload(hash, field);
+			/* fall through */
+		case BLOOMNF_A_ENTRY_TIMEOUT_MS:
+			hash_bytes(hash, &field->nla_type, sizeof(field->nla_type));
+		}
 	}
 }
 
