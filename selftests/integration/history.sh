@@ -8,6 +8,7 @@ start_journal()
 {
 	rm -rf /run/{log,systemd}/journal /var/log/journal
 	echo 0123456789abcdef0123456789abcdef >/etc/machine-id
+	mountpoint -q /sys/fs/cgroup || mount -t cgroup2 cgroup /sys/fs/cgroup
 	background /lib/systemd/systemd-journald
 	eventually test -S /run/systemd/journal/dev-log
 	ln -sf /run/systemd/journal/dev-log /dev/log

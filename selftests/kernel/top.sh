@@ -63,7 +63,7 @@ a_packet_that_meets_two_hooks_counts_once()
 {
 	bloomnfctl add --list trial --action count 11.0.0.{1,2}
 	bloomnfctl add --list country --replies allow 11.0.0.{1,3}
-	send -D 11.0.0.{1,2,3}
+	traffic -D 11.0.0.{1,2,3}
 	eventually stat_holds dropped '== 2'
 	succeeds bloomnfctl lists --json
 	json '.lists | map(.packets, .unique_packets) == [2, 1, 2, 1]'
