@@ -64,8 +64,7 @@ the_manuals_search_finds_a_ban_that_has_ended()
 {
 	start_journal
 	"$BACKENDS/bloomnf-crowdsec" <<<'{"action": "add", "value": "203.0.113.7", "scope": "Ip", "type": "ban", "duration": "1s", "scenario": "crowdsecurity/ssh-bf"}'
-	"$BACKENDS/bloomnf-sshguard" <<<$'block 203.0.113.7 4 32\nblock 203.0.113.70 4 32'
-	"$BACKENDS/bloomnf-sshguard" <<<'release 203.0.113.7 4 32'
+	"$BACKENDS/bloomnf-sshguard" <<<$'block 203.0.113.7 4 32\nblock 203.0.113.70 4 32\nrelease 203.0.113.7 4 32'
 	eventually is_free 203.0.113.7
 	eventually journal_ends_with 'deleted 203.0.113.7 from list sshguard'
 	succeeds eval "$(sed -n 's/^# \(journalctl -t .*--grep\)/\1/p' "$TOP/docs/monitoring.md")"

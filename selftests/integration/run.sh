@@ -9,7 +9,8 @@
 set -euo pipefail
 . "$(dirname "$0")/../harness/host.sh"
 
-PACKAGES=(fail2ban sshguard crowdsec crowdsec-custom-bouncer ulogd2 libnetfilter-log1 libnfnetlink0)
+PACKAGES=(fail2ban sshguard crowdsec crowdsec-custom-bouncer ulogd2 libnfnetlink0
+	libnetfilter-{acct1,conntrack3,log1})
 
 unpack_daemons()
 {
