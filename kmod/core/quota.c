@@ -55,7 +55,8 @@ static u64 price_of_lists(const struct bloomnf_snapshot *snapshot, bool allows)
 static u64 price_of(const struct bloomnf_snapshot *snapshot)
 {
 	return price_of_lists(snapshot, false) + price_of_lists(snapshot, true) +
-	       bloomnf_snapshot_index_memory(snapshot) +
+	       bloomnf_snapshot_index_memory(snapshot) + (snapshot->top ? BLOOMNF_LARGE_TOP : 0) +
+	       (u64)snapshot->nr_lists * BLOOMNF_SMALL_TOP +
 	       (snapshot->prefilter ? bloomnf_prefilter_memory(snapshot->prefilter) : 0);
 }
 
