@@ -24,7 +24,7 @@ module:
 	$(MAKE) -C "$(KDIR)" M="$(CURDIR)" $(NO_BTF) modules
 
 tool:
-	$(MAKE) -C userspace
+	$(MAKE) -C userspace LIBEXECDIR="$(LIBEXECDIR)" DATADIR="$(DATADIR)"
 
 demo: ## block a million addresses in a guest, or those of LIST=FILE
 	@$(VM)/demo.sh "$(GUEST)" $(if $(LIST),"$$LIST")

@@ -20,11 +20,12 @@ DKMS_SOURCE := /usr/src/bloomnf-$(RELEASE)
 # MODE:SOURCE:DESTINATION. Paths and the version are filled into a SOURCE that ends in ".in".
 into = $(foreach file,$(3),$(1):$(file):$(2)/$(notdir $(file:.in=)))
 TOOL_FILES = \
-	$(call into,755,$(SBINDIR),userspace/bloomnfctl/bloomnfctl userspace/feeds/bloomnf-feeds.in) \
+	$(call into,755,$(SBINDIR),userspace/bloomnfctl/bloomnfctl userspace/feeds/bloomnf-feeds) \
 	$(call into,755,$(LIBEXECDIR),userspace/systemd/bloomnf-service.in \
-		$(addprefix userspace/integrations/bloomnf-,crowdsec sshguard)) \
-	$(call into,644,$(DATADIR),$(wildcard userspace/feeds/*.sh)) \
-	$(call into,644,$(DATADIR)/feeds,$(wildcard userspace/feeds/examples/*.feed)) \
+		$(addprefix userspace/integrations/bloomnf-,crowdsec sshguard) \
+		$(addprefix userspace/feeds/helpers/bloomnf-,download parse resolve)) \
+	$(call into,644,$(DATADIR)/feeds,$(wildcard userspace/feeds/catalogue/*.feed)) \
+	$(call into,644,$(DATADIR)/templates,$(wildcard userspace/feeds/templates/*.feed)) \
 	$(call into,644,$(DATADIR)/monitoring,$(wildcard userspace/monitoring/*)) \
 	$(call into,644,$(UNITDIR),$(wildcard userspace/systemd/*.service.in userspace/systemd/*.timer)) \
 	$(call into,644,$(MANDIR)/man8,$(wildcard userspace/man/*.8 userspace/man/*.8.in)) \
@@ -143,15 +144,16 @@ endif
 		if $(IS_EDITED); then echo "Keeping your $$target." >&2; else rm -f "$$target"; fi; \
 	done
 	@rm -rf "$(DESTDIR)$(DKMS_SOURCE)"
-	@for dir in $(DATADIR)/feeds $(DATADIR)/monitoring $(DATADIR) $(LIBEXECDIR) /etc/bloomnf/feeds \
+	@for dir in $(addprefix $(DATADIR)/,feeds templates monitoring) $(DATADIR) $(LIBEXECDIR) /etc/bloomnf/feeds \
 		/etc/bloomnf /etc/fail2ban/action.d /etc/fail2ban; do rmdir "$(DESTDIR)$$dir" 2>/dev/null; done; true
 ifndef DESTDIR
 	@! $(HAS_SYSTEMD) || systemctl daemon-reload
 endif
 
 test-integrations: ## test feeds, fail2ban, sshguard and CrowdSec in a guest; TESTS= picks files
-	@$(RUN) $(if $(TESTS),'integration $(GUEST) $(TESTS)','integration $(GUEST) links feeds examples history' \
-		'integration $(GUEST) offload log crowdsec fail2ban sshguard')
+	@$(RUN) $(if $(TESTS),'integration $(GUEST) $(TESTS)',\
+		'integration $(GUEST) links feeds feed_sources feed_commands feed_catalogue examples' \
+		'integration $(GUEST) offload log history crowdsec fail2ban sshguard')
 
 test-system: ## test the packages under systemd, "make install" and a fresh clone; needs root
 	@$(RUN) 'packaging $(TESTS)'

@@ -12,7 +12,7 @@ Summary: Fast blocklists of IP addresses
 License: GPL-2.0-only
 Source0: bloomnf-%{version}.tar.gz
 BuildRequires: gcc, make
-BuildRequires: pkgconfig(expat), pkgconfig(json-c), pkgconfig(libbpf)
+BuildRequires: pkgconfig(expat), pkgconfig(json-c), pkgconfig(libbpf), pkgconfig(libcurl)
 BuildRequires: pkgconfig(libarchive), pkgconfig(libmnl), pkgconfig(libmaxminddb), pkgconfig(zlib)
 
 %description
@@ -33,7 +33,6 @@ headers are installed.
 %package tools
 Summary: Fast blocklists of IP addresses - tools and service
 Requires: bloomnf-dkms >= %{version}, ca-certificates, kmod, util-linux
-Requires: /usr/bin/curl
 
 %description tools
 bloomnfctl, the service that keeps lists across reboots, feeds that refresh
@@ -44,7 +43,7 @@ themselves, and backends for fail2ban, sshguard and CrowdSec.
 
 %build
 %{?set_build_flags}
-%make_build tool
+%make_build tool PREFIX=%{_prefix} LIBEXECDIR=%{_libexecdir}/bloomnf
 
 %install
 make install DESTDIR=%{buildroot} PREFIX=%{_prefix} SBINDIR=%{_sbindir} \

@@ -22,7 +22,7 @@ CTL_OBJS := $(call objects,bloomnfctl bloomnfctl/* import import/*)
 
 PROGRAMS := bloomnfctl/bloomnfctl
 
-.PHONY: all clean libraries
+.PHONY: all clean libraries FORCE
 .DELETE_ON_ERROR:
 
 all: $(PROGRAMS)
@@ -41,14 +41,44 @@ $(BACKENDS): integrations/bloomnf-%: integrations/%.o integrations/batch.o integ
 
 integrations/input.o: ../VERSION
 
+HELPERS := $(addprefix feeds/helpers/bloomnf-,download parse resolve)
+PROGRAMS += feeds/bloomnf-feeds $(HELPERS)
+
+all: feeds/bloomnf-feeds $(HELPERS)
+
+# The linker takes from this what the refresher shares: the guards, the reader and the output.
+bloomnfctl/parts.a: $(filter-out bloomnfctl/main.o,$(CTL_OBJS)) $(CLIENT_OBJS)
+	$(RM) $@
+	$(AR) qcs $@ $^
+
+feeds/bloomnf-feeds: $(call objects,feeds feeds/cmd) feeds/installed.o bloomnfctl/parts.a
+	$(LINK)
+
+$(HELPERS): feeds/helpers/bloomnf-%: feeds/helpers/%.o feeds/text.o bloomnfctl/parts.a
+	$(LINK) -lcurl
+
+# install.mk gives these. The file changes only when they do.
+LIBEXECDIR ?= /usr/local/libexec/bloomnf
+DATADIR ?= /usr/local/share/bloomnf
+feeds/installed.i: FORCE
+	@printf 'const char %s_dir[] = "%s";\n' helper '$(LIBEXECDIR)' catalogue '$(DATADIR)/feeds' \
+		template '$(DATADIR)/templates' >$@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+feeds/installed.o: feeds/installed.i
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c -o $@ -x c $<
+
+feeds/main.o: ../VERSION
+
 %.o: %.c | libraries
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
 bloomnfctl/main.o: ../VERSION
 
 # HEADER:DEBIAN-PACKAGE.
-HEADERS := libmnl/libmnl.h:libmnl-dev archive.h:libarchive-dev zlib.h:zlib1g-dev \
-	json-c/json.h:libjson-c-dev maxminddb.h:libmaxminddb-dev expat.h:libexpat1-dev
+HEADERS := libmnl/libmnl.h:libmnl-dev maxminddb.h:libmaxminddb-dev archive.h:libarchive-dev \
+	zlib.h:zlib1g-dev json-c/json.h:libjson-c-dev curl/curl.h:libcurl4-openssl-dev \
+	expat.h:libexpat1-dev
 
 libraries:
 	@command -v $(firstword $(CC)) >/dev/null || \
@@ -61,6 +91,6 @@ libraries:
 		echo "Libraries are missing. Install these (Debian's names):$$missing" >&2; exit 1; }
 
 clean:
-	$(RM) $(PROGRAMS) */*.[od] */*/*.[od]
+	$(RM) $(PROGRAMS) */*.[aiod] */*/*.[od]
 
 -include $(wildcard */*.d */*/*.d)

@@ -163,7 +163,7 @@ add_sink()
 				ether saddr 02:00:00:00:00:02 counter name offered
 			}
 			chain after {
-				type filter hook prerouting priority -424
+				type filter hook prerouting priority ${SINK_PRIORITY:--424}
 				ether saddr 02:00:00:00:00:02 counter name passed drop
 			}
 		}

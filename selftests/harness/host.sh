@@ -122,8 +122,8 @@ emulator()
 need_tool_libraries()
 {
 	need gcc:gcc make:make libc6-dev:stdio.h pkgconf:pkg-config libmnl-dev:libmnl/libmnl.h \
-		libarchive-dev:archive.h zlib1g-dev:zlib.h libjson-c-dev:json-c/json.h \
-		libmaxminddb-dev:maxminddb.h libexpat1-dev:expat.h "$@"
+		libarchive-dev:archive.h zlib1g-dev:zlib.h libmaxminddb-dev:maxminddb.h \
+		libexpat1-dev:expat.h libjson-c-dev:json-c/json.h libcurl4-openssl-dev:curl/curl.h "$@"
 	! is_debian_12 || need libbpf-dev:bpf/libbpf.h
 }
 

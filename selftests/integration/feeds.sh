@@ -2,83 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # bloomnf-feeds against a server on the guest's loopback.
-. "$TOP/selftests/integration/setup.sh"
-
-FEEDS=/etc/bloomnf/feeds
-STATE=/var/lib/bloomnf/feeds
-HTTP=http://127.0.0.1:8000
-HTTPS=https://127.0.0.1:8443
-OLD=11.0.0.1
-NEW=11.0.0.2
-
-setup()
-{
-	add_wan
-	add_sink
-	SERVED=$WORK/served CERTIFICATE=/tmp/feed-server.pem
-	mkdir "$SERVED"
-	openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test \
-		-addext subjectAltName=IP:127.0.0.1,DNS:feeds.invalid -keyout "$WORK/key" \
-		-out $CERTIFICATE 2>/dev/null
-	timeout 1200 /usr/bin/python3 "${0%/*}/feed_server.py" "$SERVED" $CERTIFICATE "$WORK/key" \
-		&>"$WORK/server.log" 3>&- &
-	server=$!
-	trap 'kill $server; teardown; rm -r "$WORK"' EXIT
-	eventually test -e "$SERVED/requests"
-}
-
-# answer NAME STATUS BODY [HEADER...]
-# Without a Content-Length among the headers, the body ends with the connection.
-answer()
-{
-	{
-		printf '%s\r\n' "HTTP/1.1 $2 Test" "Connection: close" "${@:4}" ''
-		lines "$3"
-	} >"$SERVED/$1"
-}
-
-# feed NAME URL [LINE...]
-feed()
-{
-	lines "url = $2" "${@:3}" >"$FEEDS/$1.feed"
-}
-
-no_feeds()
-{
-	rm -rf "${FEEDS:?}"/* $STATE
-	: >"$SERVED/requests"
-}
-
-# Leaves the feed "a" loaded with $OLD.
-one_feed()
-{
-	no_feeds
-	answer a 200 $OLD 'ETag: "old"'
-	feed a $HTTP/a "$@"
-	succeeds bloomnf-feeds refresh --due
-}
-
-# Moves the last attempt of feed "a" back by so many seconds.
-time_passes()
-{
-	sed -i "s/^attempted .*/attempted $((EPOCHSECONDS - $1))/" $STATE/a.state
-}
-
-# Also leaves the last of them in $out.
-requests_are()
-{
-	local requests
-
-	mapfile -t requests <"$SERVED/requests"
-	equal ${#requests[@]} "$1"
-	out=${requests[*]: -1} err=
-}
-
-list_is()
-{
-	succeeds bloomnfctl show "$1"
-	equal "$(grep -v '^#' <<<"$out")" "$2"
-}
+. "$TOP/selftests/integration/feed_setup.sh"
 
 a_feed_blocks_and_skips_private_ranges()
 {
@@ -325,16 +249,17 @@ spy()
 # shellcheck disable=SC2016 # the spies expand these
 only_addresses_cross_from_the_unprivileged_side()
 {
-	local report='echo "${0##*/} $1 $(id -u) $(grep CapEff /proc/self/status)" >>/tmp/spied'
+	local report='echo "${0##*/} $(id -u) $(grep CapEff /proc/self/status)" >>/tmp/spied'
 
-	trap 'umount /usr/bin/curl /usr/sbin/bloomnfctl' EXIT
+	trap 'umount $BACKENDS/bloomnf-{download,parse}' EXIT
 	install -m 666 /dev/null /tmp/spied
-	spy /usr/bin/curl "$report"
-	spy /usr/sbin/bloomnfctl "$report"'; [ $1 != parse ] || cat /tmp/extra'
+	spy $BACKENDS/bloomnf-download "$report"
+	spy $BACKENDS/bloomnf-parse "$report; cat /tmp/extra"
 	install -m 644 /dev/null /tmp/extra
 	one_feed
 	succeeds cat /tmp/spied
-	says 'curl [^ ]+ [1-9][0-9]* CapEff:.0{16}' 'parse [1-9][0-9]* CapEff:.0{16}' 'load 0 '
+	says 'download [1-9][0-9]* CapEff:.0{16}' 'parse [1-9][0-9]* CapEff:.0{16}'
+	drops $OLD
 
 	echo '{"cidr": "11.0.0.2"}' >/tmp/extra
 	answer a 200 $NEW
@@ -351,7 +276,7 @@ bad_feed_files_are_refused_and_never_run()
 	feed d $HTTP/a "interval = a[\$(touch $WORK/ran)]"
 	feed e $HTTP/a "touch $WORK/ran"
 	feed f file:///dev/null
-	feed g $HTTP/a "url = $HTTP/b"
+	feed g $HTTP/a "url = $HTTP/a"
 	feed h $HTTP/a 'action = mark'
 	feed i $HTTP/a 'list = ../x'
 	feed j "$HTTP/a\"b"
@@ -401,14 +326,15 @@ examples_can_be_enabled_and_disabled()
 	succeeds bloomnf-feeds enable local
 	drops $NEW
 	refuses 'no such feed' bloomnf-feeds enable absent
+	rm "${example%/*}/local.feed"
 }
 
 a_feed_sets_its_whole_policy()
 {
-	one_feed 'direction = both' 'replies = allow' 'port = tcp/22, 80 udp/domain' \
+	one_feed 'direction = both' 'replies = allow' 'log = yes' 'port = tcp/22, 80 udp/domain' \
 		'interface = wan* !wan1'
 	succeeds bloomnfctl show --json a
-	json '.direction == "both" and .replies == "allow" and .interfaces == ["wan*", "!wan1"]' \
+	json '.direction == "both" and .replies == "allow" and .log and .interfaces == ["wan*", "!wan1"]' \
 		'.ports == ["tcp/22", "tcp/80", "udp/53"]'
 
 	succeeds bloomnfctl set a --action count

@@ -4,8 +4,8 @@
 # Usage: run.sh KERNEL TEST...
 #
 # Tests the feeds, the backends and the manual's examples in a guest. A TEST is feeds,
-# examples, links, offload, log, history, fail2ban, sshguard or crowdsec. The daemons are only
-# unpacked here: installing them would start them.
+# feed_sources, feed_commands, feed_catalogue, examples, links, offload, log, history, fail2ban,
+# sshguard or crowdsec. The daemons are only unpacked here: installing them would start them.
 set -euo pipefail
 . "$(dirname "$0")/../harness/host.sh"
 
@@ -30,7 +30,7 @@ find_daemons()
 
 [ $# -ge 2 ] || usage
 is_debian_12 || die "these tests use Debian 12's packages of ${PACKAGES[*]}"
-need curl:curl openssl:openssl python3:python3 libsqlite3-0:sqlite3.h wireguard-tools:wg
+need curl:curl openssl:openssl python3:python3 libsqlite3-0:sqlite3.h wireguard-tools:wg zip:zip
 [[ " $* " != *' history '* ]] || need systemd:journalctl
 daemons=$(find_daemons)
 installed=$(mktemp -d -t bloomnf.XXXXXX)

@@ -119,7 +119,7 @@ check_layers()
 	forbid '#include "core/' kmod/{lookup,util}
 	forbid '#include "lookup/' kmod/util
 	forbid 'sk_buff|nf_hook_state' kmod/{core,lookup,util}
-	forbid '#include "(bloomnfctl|integrations)/' userspace/{import,common,lib}
+	forbid '#include "(bloomnfctl|feeds|integrations)/' userspace/{import,common,lib}
 	forbid '#include "(import|common)/|\<(stdout|stderr)[,)]|\<(printf|puts|exit|errx?|abort)\(' \
 		userspace/lib
 	# shellcheck disable=SC2016 # Markdown's backquotes

@@ -24,7 +24,7 @@ install_module_and_upgrade_kernel()
 add_user_with_a_clone()
 {
 	in_root "$root" apt-get -qq -y install sudo mokutil build-essential pkgconf debhelper dh-dkms \
-		{lib{mnl,json-c,maxminddb,expat1,archive},zlib1g}-dev ca-certificates curl >/dev/null
+		{lib{mnl,json-c,maxminddb,expat1,archive,curl4-openssl},zlib1g}-dev ca-certificates curl >/dev/null
 	git clone -q "file://$TOP" "$root/test/admin/bloomnf"
 	in_root "$root" useradd -M -d /test/admin -s /bin/bash admin
 	in_root "$root" chown -R admin: /test/admin

@@ -82,7 +82,8 @@ test_dkms()
 
 	copy_root "$root"
 	tar -C "$TOP" -c --exclude=./{.git,build} --exclude='*.[od]' . | tar -C "$root/test" -x
-	in_root "$root" apt-get -qq -y install gcc {lib{c6,mnl,json-c,maxminddb,expat1,archive},zlib1g}-dev >/dev/null
+	in_root "$root" apt-get -qq -y install gcc \
+		{lib{c6,mnl,json-c,maxminddb,expat1,archive,curl4-openssl},zlib1g}-dev >/dev/null
 	in_root "$root" make -s -C /test install
 	echo '#error broken' >>"$root/test/kmod/main.c"
 	! in_root "$root" make -s -C /test install || die "a module that does not build was installed"

@@ -3,24 +3,38 @@
 
 _bloomnf_feeds()
 {
-	local words=() file
+	local words=(--json) files=(/etc/bloomnf/feeds/*.feed) word
 
-	case $COMP_CWORD:${COMP_WORDS[1]} in
-	1:*) words=(status enable disable refresh --help --version) ;;
-	2:refresh) words=(--due) ;;&
-	*:enable | *:disable | *:refresh)
-		for file in /etc/bloomnf/feeds/*.feed{,.disabled} /usr/{,local/}share/bloomnf/feeds/*; do
-			[ -e "$file" ] || continue
-			file=${file##*/}
-			words+=("${file%.feed*}")
-		done
+	case $COMP_CWORD:${COMP_WORDS[1]}:${COMP_WORDS[COMP_CWORD - 1]} in
+	1:*) words=(status list enable disable refresh sync why --help --version) files=() ;;
+	*:--action) words=(drop allow mark count) files=() ;;
+	*:--direction) words=(in out both) files=() ;;
+	*:--replies) words=(allow drop) files=() ;;
+	*:--log) words=(yes no) files=() ;;
+	*:--interface) words=() files=(/sys/class/net/*) ;;
+	*:--mark | *:--port | *:--interval | *:--list | *::) words=() files=() ;;
+	*:enable:*)
+		words+=(country: only-country: asn:
+			--{action,mark,direction,replies,log,port,interface,interval,list})
+		files+=(/etc/bloomnf/feeds/*.feed.disabled /usr/{,local/}share/bloomnf/feeds/*)
 		;;
+	*:list:*) words+=(--probe) files+=(/usr/{,local/}share/bloomnf/feeds/*) ;;
+	*:refresh:*) words+=(--due) ;;
+	*:status:*) words+=(--prometheus) files=() ;;
+	*:sync:*) words+=(--check) files=() ;;
+	*:why:*) files=() ;;
 	esac
+	for word in "${files[@]}"; do
+		[ -e "$word" ] || continue
+		word=${word##*/}
+		words+=("${word%.feed*}")
+	done
 
 	COMPREPLY=()
-	for file in "${words[@]}"; do
-		[[ $file != "${COMP_WORDS[COMP_CWORD]}"* ]] || COMPREPLY+=("$file")
+	for word in "${words[@]}"; do
+		[[ $word != "${COMP_WORDS[COMP_CWORD]}"* ]] || COMPREPLY+=("$word")
 	done
+	[[ ${COMPREPLY[*]} != *: ]] || compopt -o nospace
 }
 
 complete -F _bloomnf_feeds bloomnf-feeds

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reads lists as arguments such as "read /dev/fd/4" and "column 3" say, and prints their ranges, a
+ * line each. With "why ADDRESS" it prints instead "entry RANGE LINE TEXT" for each entry that holds
+ * the address, and then "note TEXT" for the lines that date the first list or claim a copyright.
+ */
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <zlib.h>
+
+#include "common/program.h"
+#include "feeds/text.h"
+#include "import/import.h"
+
+#define MAX_TEXT 400
+#define MAX_NOTES 4
+#define MAX_ENTRIES 100
+
+struct search {
+	struct range address;
+	unsigned int nr_found;
+};
+
+static void print_text(const char *text, size_t len)
+{
+	while (len && strchr(BLANKS, text[len - 1]))
+		len--;
+	for (size_t i = 0; i < len && i < MAX_TEXT; i++)
+		putchar(text[i] && !strchr(BLANKS, text[i]) ? text[i] : ' ');
+	puts(len > MAX_TEXT ? "..." : "");
+}
+
+static void print_entry(void *context, const struct range *range,
+			const char *document __always_unused, uint64_t line, const char *text,
+			size_t len)
+{
+	struct search *search = context;
+	char range_text[RANGE_TEXT_SIZE];
+
+	if (search->nr_found == MAX_ENTRIES)
+		return;
+	search->nr_found++;
+	range_format(range, range_text);
+	printf("entry %s %" PRIu64 " ", range_text, line);
+	print_text(text, len);
+}
+
+static bool is_note(const char *line, bool is_in_header)
+{
+	static const char *const signs[] = { "copyright", "(c)",       "updated", " date",
+					     "modified",  "generated", "terms of" };
+
+	for (size_t i = 0; is_in_header && i < ARRAY_SIZE(signs); i++)
+		if (strcasestr(line, signs[i]))
+			return true;
+	return strstr(line, "\"copyright\"");
+}
+
+/* They are comments above the list, or in JSON a record anywhere. */
+static void print_notes(const char *path)
+{
+	gzFile in = gzopen(path, "r");
+	bool is_in_header = true;
+	char line[4096];
+
+	for (int count = 0; in && count < MAX_NOTES && gzgets(in, line, sizeof(line));) {
+		is_in_header &= !!strchr("#;\r\n", *line);
+		if (!is_note(line, is_in_header))
+			continue;
+		count++;
+		printf("note ");
+		print_text(line, strlen(line));
+	}
+	gzclose(in);
+}
+
+static int print_range(const struct range *range, void *arg __always_unused)
+{
+	char text[RANGE_TEXT_SIZE];
+
+	range_format(range, text);
+	return puts(text) < 0;
+}
+
+static void take_arguments(char **argv, struct strings *paths, struct read_options *options,
+			   struct search *search)
+{
+	for (size_t nr_conditions = 0; *argv; argv++) {
+		const char *value = split_pair(*argv), *key = *argv;
+
+		if (!strcmp(key, "read"))
+			strings_add(paths, "%s", value);
+		else if (!strcmp(key, "format"))
+			options->format = value;
+		else if (!strcmp(key, "column"))
+			options->column = value;
+		else if (!strcmp(key, "set"))
+			options->set = value;
+		else if (!strcmp(key, "where") && nr_conditions < MAX_CONDITIONS)
+			options->where[nr_conditions++] = value;
+		else if (!strcmp(key, "strict"))
+			options->strict = true;
+		else if (!strcmp(key, "allow-empty"))
+			options->allow_empty = true;
+		else if (!strcmp(key, "why") &&
+			 !range_parse(value, strlen(value), &search->address))
+			options->found = print_entry;
+	}
+}
+
+int main(int argc __always_unused, char **argv)
+{
+	struct search search = { 0 };
+	struct read_options options = { .sought = &search.address, .context = &search };
+	struct read_totals totals = { 0 };
+	struct strings paths = { 0 };
+	struct addrset set = { 0 };
+	int err;
+
+	prctl(PR_SET_DUMPABLE, 0);
+	take_arguments(argv + 1, &paths, &options, &search);
+	if (!paths.count) {
+		notice("only bloomnf-feeds runs this program");
+		return STATUS_ERROR;
+	}
+	/* Of a feed's several lists, this one need have no row that is picked. */
+	options.allow_empty |= !!options.found;
+	err = read_lists((const char *const *)paths.at, paths.count, &options, &set, &totals);
+	/* They stay unmerged, so that a stray 0.0.0.0/0 can be told from a list of nothing else. */
+	if (!err && !options.found)
+		addrset_walk(&set, print_range, NULL);
+	if (!err && search.nr_found)
+		print_notes(paths.at[0]);
+	if (fflush(stdout) || ferror(stdout))
+		err = fail("cannot store the list: %s", strerror(errno));
+	addrset_free(&set);
+	strings_free(&paths);
+	return err ? STATUS_ERROR : STATUS_DONE;
+}

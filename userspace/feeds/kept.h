@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The documents that a feed's list was last made of, as they came, each dated by its mtime. */
+#ifndef BLOOMNF_FEEDS_KEPT_H
+#define BLOOMNF_FEEDS_KEPT_H
+
+#include "feeds/job.h"
+
+#define KEPT_DIR STATE_DIR "/%s.kept"
+
+/* Returns whether there is one. If so, it replaces @document. */
+bool kept_open(const struct feed *feed, const struct source *source, struct document *document);
+/* These return 0 or a negative errno. The first keeps the job's documents, and no others. */
+int kept_replace(const struct job *job);
+/* Keeps a finished list, which holds only for the feed's present settings. */
+int kept_add_parsed(const struct feed *feed, int fd, time_t date);
+void kept_remove(const char *name);
+
+#endif

@@ -1,0 +1,268 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/program.h"
+#include "feeds/keys.h"
+#include "import/import.h"
+
+static bool has_control(const char *text)
+{
+	for (; *text; text++)
+		if (iscntrl((unsigned char)*text))
+			return true;
+	return false;
+}
+
+static const char *add_source(struct feed *feed, enum source_kind kind, const char *text)
+{
+	for (size_t i = 0; i < feed->nr_sources; i++)
+		if (!strcmp(feed->sources[i].text, text))
+			return "is given twice";
+	feed->sources = xreallocarray(feed->sources, feed->nr_sources + 1, sizeof(*feed->sources));
+	feed->sources[feed->nr_sources++] = (struct source){ .kind = kind, .text = text };
+	feed->nr_urls += kind == SOURCE_URL;
+	return NULL;
+}
+
+static const char *set_url(struct feed *feed, void *field __always_unused, char *value)
+{
+	if ((strstr(value, "http://") != value && strstr(value, "https://") != value) ||
+	    !strstr(value, "://")[3] || strpbrk(value, " \"\\") || has_control(value))
+		return "must be http:// or https://, without spaces or quotes";
+	return add_source(feed, SOURCE_URL, value);
+}
+
+static const char *set_file(struct feed *feed, void *field __always_unused, char *value)
+{
+	if (*value != '/')
+		return "must be a path that begins with /, without quotes";
+	return add_source(feed, SOURCE_FILE, value);
+}
+
+static const char *set_names(struct feed *feed, void *field __always_unused, char *value)
+{
+	const char *name, *why = NULL;
+
+	if (value[strspn(value, LETTERS DIGITS BLANKS "_.-,")])
+		return "must be host names with spaces between, and no quotes or comment";
+	while (!why && (name = strsep(&value, BLANKS ",")))
+		if (*name)
+			why = add_source(feed, SOURCE_NAME, name);
+	return why;
+}
+
+static const char *set_header(struct feed *feed __always_unused, void *headers, char *value)
+{
+	size_t len = strspn(value, LETTERS DIGITS "_.-");
+
+	if (!len || value[len] != ':' || !value[len + 1] || has_control(value))
+		return "must be like 'Key: value', without quotes";
+	strings_add(headers, "%s", value);
+	return NULL;
+}
+
+static const char *set_where(struct feed *feed, void *conditions, char *value)
+{
+	if (!strchr(value + 1, '=') || strchr("'\"", *value))
+		return "must be like country=de,at without quotes";
+	if (feed->where.count == MAX_CONDITIONS)
+		return "is given too often";
+	strings_add(conditions, "%s", value);
+	return NULL;
+}
+
+static const char *set_text(struct feed *feed __always_unused, void *field, char *value)
+{
+	*(const char **)field = value;
+	return NULL;
+}
+
+static const char *set_flag(struct feed *feed __always_unused, void *field, char *value)
+{
+	*(bool *)field = !strcmp(value, "yes");
+	return *(bool *)field || !strcmp(value, "no") ? NULL : "must be yes or no";
+}
+
+static const char *set_list(struct feed *feed __always_unused, void *field, char *value)
+{
+	snprintf(field, LIST_NAME_SIZE, "%s", value);
+	return list_name_check(value) ? "value is no name; " NAME_RULE : NULL;
+}
+
+static const char *set_seconds(uint64_t *seconds, const char *value)
+{
+	int64_t ms;
+
+	if (duration_parse(value, &ms) || ms < 1000)
+		return "must be like 30m, 6h, 1d or 1w";
+	*seconds = ms / 1000;
+	return NULL;
+}
+
+static const char *set_interval(struct feed *feed, void *field, char *value)
+{
+	const char *why = set_seconds(field, value);
+
+	return !why && feed->interval < SHORTEST_INTERVAL ? "must be at least 5m" : why;
+}
+
+static const char *set_min_interval(struct feed *feed, void *field, char *value)
+{
+	const char *why = set_seconds(field, value);
+
+	return !why && feed->min_interval > MAX_MIN_INTERVAL ? "must be at most 1w" : why;
+}
+
+static const char *set_size(struct feed *feed __always_unused, void *field, char *value)
+{
+	static const char units[] = "KMG";
+	size_t len = strspn(value, DIGITS);
+	uint64_t number = strtoull(value, NULL, 10);
+	const char *unit = value[len] ? strchr(units, value[len]) : NULL;
+
+	if (!len || len > 6 || !number || !unit || value[len + 1])
+		return "must be like 500K, 64M or 1G";
+	*(uint64_t *)field = number << 10 * (unit - units + 1);
+	return NULL;
+}
+
+static const char *set_family(struct feed *feed __always_unused, void *field, char *value)
+{
+	bool *omits = field;
+
+	omits[IPV4] = !strcmp(value, "ipv6");
+	omits[IPV6] = !strcmp(value, "ipv4");
+	if (omits[IPV4] || omits[IPV6] || !strcmp(value, "both"))
+		return NULL;
+	return "must be ipv4, ipv6 or both";
+}
+
+static const char *set_action(struct feed *feed __always_unused, void *field, char *value)
+{
+	return action_parse(value, field) ? "must be drop, allow, mark or count" : NULL;
+}
+
+static const char *set_direction(struct feed *feed __always_unused, void *field, char *value)
+{
+	return direction_parse(value, field) ? "must be in, out or both" : NULL;
+}
+
+static const char *set_replies(struct feed *feed __always_unused, void *field, char *value)
+{
+	return replies_parse(value, field) ? "must be allow or drop" : NULL;
+}
+
+static const char *set_log(struct feed *feed __always_unused, void *field, char *value)
+{
+	return log_parse(value, field) ? "must be yes or no" : NULL;
+}
+
+static const char *set_mark(struct feed *feed, void *field, char *value)
+{
+	char *end;
+	unsigned long long mark = strtoull(value, &end, strncasecmp(value, "0x", 2) ? 10 : 16);
+
+	if (!isdigit((unsigned char)*value) || *end || mark > UINT32_MAX)
+		return "must be a number of 32 bits";
+	*(uint32_t *)field = mark;
+	feed->policy.set_mark = true;
+	return NULL;
+}
+
+static const char *set_ports(struct feed *feed __always_unused, void *policy, char *value)
+{
+	char *spec;
+
+	if (!strcmp(value, "any"))
+		return NULL;
+	while ((spec = strstr(value, ", ")))
+		memmove(spec + 1, spec + 2, strlen(spec + 1));
+	while ((spec = strsep(&value, BLANKS)))
+		if (*spec && policy_add_ports(policy, spec))
+			return "must be like 'tcp/22,80 udp/53', with no quotes or comment";
+	return NULL;
+}
+
+static const char *add_interface(struct bloomnf_policy *policy, const char *name)
+{
+	/* The kernel allows these in a name, and an interface that has one goes by it. */
+	if (!strpbrk(name, "!*+") || if_nametoindex(name))
+		return policy_add_interface(policy, name);
+	if (strchr(name, '+') || strcspn(name, "*") + 1 < strlen(name))
+		return "that is no pattern";
+	return policy_add_pattern(policy, name);
+}
+
+static const char *set_interfaces(struct feed *feed __always_unused, void *policy, char *value)
+{
+	bool is_bad = strpbrk(value, "#,\"'");
+	const char *name;
+
+	if (!strcmp(value, "any"))
+		return NULL;
+	while (!is_bad && (name = strsep(&value, BLANKS)))
+		is_bad = *name && (!strcmp(name, "any") || add_interface(policy, name));
+	return is_bad ?
+		       "must be up to 16 names like wan0, ppp* or !lan0 with spaces between, and no quotes or comment" :
+		       NULL;
+}
+
+#define FIELD(name) offsetof(struct feed, name)
+
+static const struct key keys[] = {
+	{ "url", set_url, 0, REPEATS | PICKS },
+	{ "file", set_file, 0, REPEATS | PICKS },
+	{ "names", set_names, 0, REPEATS | PICKS },
+	{ "header", set_header, FIELD(headers), REPEATS | AFFECTS },
+	{ "max-size", set_size, FIELD(max_size), AFFECTS },
+	{ "interval", set_interval, FIELD(interval), 0 },
+	{ "min-interval", set_min_interval, FIELD(min_interval), 0 },
+	{ "format", set_text, FIELD(format), AFFECTS },
+	{ "column", set_text, FIELD(column), AFFECTS },
+	{ "set", set_text, FIELD(set), AFFECTS },
+	{ "where", set_where, FIELD(where), REPEATS | PICKS },
+	{ "strict", set_flag, FIELD(strict), AFFECTS },
+	{ "allow-empty", set_flag, FIELD(allow_empty), AFFECTS },
+	{ "skip-private", set_flag, FIELD(skip_private), AFFECTS },
+	{ "family", set_family, FIELD(omits), PICKS },
+	{ "invert", set_flag, FIELD(invert), AFFECTS },
+	{ "list", set_list, FIELD(list), AFFECTS },
+	{ "action", set_action, FIELD(policy.to.action), AFFECTS },
+	{ "mark", set_mark, FIELD(policy.to.mark), AFFECTS },
+	{ "direction", set_direction, FIELD(policy.to.direction), AFFECTS },
+	{ "replies", set_replies, FIELD(policy.to.replies), AFFECTS },
+	{ "log", set_log, FIELD(policy.to.log), AFFECTS },
+	{ "port", set_ports, FIELD(policy.to), AFFECTS },
+	{ "interface", set_interfaces, FIELD(policy.to), AFFECTS },
+	{ "description", set_text, FIELD(description), 0 },
+	{ "terms", set_text, FIELD(terms), 0 },
+	{ "credit", set_text, FIELD(credit), 0 },
+	{ "non-commercial", set_flag, FIELD(non_commercial), 0 },
+	{ "version", set_text, FIELD(version), 0 },
+};
+
+const struct key *find_key(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		if (!strcmp(keys[i].name, name))
+			return &keys[i];
+	return NULL;
+}
+
+const char *key_set(const struct key *key, struct feed *feed, char *value)
+{
+	return key->set(feed, (char *)feed + key->field, value);
+}
+
+const char *check_setting(const char *name, const char *value)
+{
+	struct feed feed = { .text = xasprintf("%s", value) };
+	const char *why = key_set(find_key(name), &feed, feed.text);
+
+	feed_free(&feed);
+	return !why && (has_control(value) || !value[strspn(value, BLANKS)]) ? "needs a value" :
+									       why;
+}

@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef BLOOMNF_FEEDS_UPGRADE_H
+#define BLOOMNF_FEEDS_UPGRADE_H
+
+/* Takes over what release 0.1.0 left in STATE_DIR, so that an upgrade costs no download. */
+void upgrade_state(void);
+
+#endif
