@@ -66,16 +66,28 @@ void bloomnf_top_add(struct bloomnf_top *top, const struct bloomnf_top_key *key,
 	spin_unlock_bh(&top->lock);
 }
 
+/* A freed slot must still bound what the keys that have left its bucket had. */
+static void forget_in_bucket(struct bloomnf_hitter *bucket, unsigned int list_id)
+{
+	struct bloomnf_hitter *slot;
+	u64 missed = 0;
+
+	for (slot = bucket; slot < bucket + BLOOMNF_TOP_WAYS; slot++)
+		missed = max(missed, slot->missed);
+	for (slot = bucket; slot < bucket + BLOOMNF_TOP_WAYS; slot++)
+		if (__test_and_clear_bit(list_id, slot->lists.bits) &&
+		    bitmap_empty(slot->lists.bits, BLOOMNF_MAX_LISTS))
+			*slot = (struct bloomnf_hitter){ .missed = missed };
+}
+
 /* Takes the list from all keys, and frees those that had no other. */
 void bloomnf_top_forget(struct bloomnf_top *top, unsigned int list_id)
 {
-	struct bloomnf_hitter *slot;
+	u32 pos;
 
 	spin_lock_bh(&top->lock);
-	for (slot = top->slots; slot < top->slots + top->nr_slots; slot++)
-		if (__test_and_clear_bit(list_id, slot->lists.bits) &&
-		    bitmap_empty(slot->lists.bits, BLOOMNF_MAX_LISTS))
-			*slot = (struct bloomnf_hitter){ .missed = slot->missed };
+	for (pos = 0; pos < top->nr_slots; pos += BLOOMNF_TOP_WAYS)
+		forget_in_bucket(&top->slots[pos], list_id);
 	spin_unlock_bh(&top->lock);
 }
 

@@ -34,6 +34,8 @@ light_traffic_is_counted_exactly_at()
 
 zero_resets_one_list_or_all()
 {
+	bloomnfctl zero
+	stat_is lists 0
 	bloomnfctl add --list one 11.0.0.1
 	bloomnfctl add --list two 11.0.0.2
 	bloomnfctl allow 11.0.0.3

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The ranking of top, and the sampling in front of it. */
+#include "core/top.c"
+#include "util/sampling.c"
+
+#include "model.h"
+
+#define SOURCES 1000000
+#define HEAVY_SOURCE 0x0c000001
+#define FIRST_SOURCE 0x0b000000
+/* One in fifty of all packets. */
+#define HEAVY_PACKETS (SOURCES / 49)
+
+static void count(struct bloomnf_top *top, u32 source, u32 weight, unsigned int list_id)
+{
+	const struct bloomnf_top_key key = { .addr.hi = (u64)source << 32, .family = BLOOMNF_IPV4 };
+	struct bloomnf_ids lists = {};
+
+	bloomnf_ids_add(&lists, list_id);
+	bloomnf_top_add(top, &key, weight, &lists);
+}
+
+static u32 source_of(const struct bloomnf_hitter *hitter)
+{
+	return hitter->key.addr.hi >> 32;
+}
+
+static struct bloomnf_top *make_top(struct kunit *test, size_t size)
+{
+	struct bloomnf_top *top = bloomnf_top_alloc(size);
+
+	KUNIT_ASSERT_NOT_NULL(test, top);
+	top->seed = random_bits(32);
+	return top;
+}
+
+/* Each source sends once. The heavy one begins only when the ranking is long full. */
+static void flood(struct bloomnf_top *top, u32 (*weigh)(void))
+{
+	u32 sent = 0, heavy = 0, source, weight;
+
+	while (sent < SOURCES || heavy < HEAVY_PACKETS) {
+		if (sent > SOURCES / 100 &&
+		    random_below(SOURCES - sent + HEAVY_PACKETS - heavy) < HEAVY_PACKETS - heavy) {
+			source = HEAVY_SOURCE;
+			heavy++;
+		} else {
+			source = FIRST_SOURCE + sent++;
+		}
+		weight = weigh();
+		if (weight) {
+			count(top, source, weight, 0);
+			cond_resched();
+		}
+	}
+}
+
+static void expect_heavy_first(struct kunit *test, size_t size, u32 (*weigh)(void))
+{
+	struct bloomnf_top *top = make_top(test, size);
+	struct bloomnf_hitter hitter, heavy = {};
+	u64 second = 0;
+	u32 pos;
+
+	bloomnf_restart_sampling();
+	flood(top, weigh);
+	for (pos = 0; pos < top->nr_slots; pos++) {
+		if (!bloomnf_top_read(top, pos, &hitter))
+			continue;
+		if (source_of(&hitter) == HEAVY_SOURCE)
+			heavy = hitter;
+		else
+			second = max(second, hitter.packets);
+	}
+	kvfree(top);
+
+	kunit_info(test, "%zu bytes: %u packets counted as %llu +- %llu; the next has %llu\n", size,
+		   HEAVY_PACKETS, heavy.packets, bloomnf_hitter_error(&heavy), second);
+	KUNIT_EXPECT_GT(test, heavy.packets, second);
+	/* Samples are not seeded, so their part of the error is doubled: six standard deviations. */
+	KUNIT_EXPECT_LE(test, (u64)abs((s64)heavy.packets - HEAVY_PACKETS),
+			2 * bloomnf_hitter_error(&heavy) - heavy.missed);
+}
+
+static u32 take_all(void)
+{
+	return 1;
+}
+
+/* However slow the guest, a second lasts for a quarter of the flood. */
+static u32 take_samples(void)
+{
+	static u32 packets;
+	u32 weight;
+
+	preempt_disable();
+	this_cpu_write(bloomnf_streams[0].start,
+		       ++packets % (SOURCES / 4) ? jiffies : jiffies - HZ);
+	weight = bloomnf_sample_weight(0);
+	preempt_enable();
+	return weight;
+}
+
+static void two_percent_lead_a_million_sources(struct kunit *test)
+{
+	expect_heavy_first(test, BLOOMNF_SMALL_TOP, take_all);
+}
+
+static void two_percent_lead_a_million_sampled_sources(struct kunit *test)
+{
+	expect_heavy_first(test, BLOOMNF_SMALL_TOP, take_samples);
+	expect_heavy_first(test, BLOOMNF_LARGE_TOP, take_samples);
+}
+
+static void errors_hold_after_a_list_is_forgotten(struct kunit *test)
+{
+	struct bloomnf_top *top = make_top(test, BLOOMNF_SMALL_TOP);
+	const u32 nr_sources = 4 * top->nr_slots;
+	struct bloomnf_hitter hitter;
+	u32 i, pos, wrong = 0;
+
+	/* The first list's addresses come early, miss nothing, and keep their places. */
+	for (i = 0; i < top->nr_slots / 4; i++)
+		count(top, HEAVY_SOURCE + i, 1000, 0);
+	for (i = 0; i < nr_sources; i++)
+		count(top, FIRST_SOURCE + i, 1, 1);
+	bloomnf_top_forget(top, 0);
+	for (i = 0; i < top->nr_slots / 8; i++)
+		count(top, FIRST_SOURCE + i, 1, 1);
+
+	for (pos = 0; pos < top->nr_slots; pos++)
+		if (bloomnf_top_read(top, pos, &hitter) &&
+		    source_of(&hitter) < FIRST_SOURCE + top->nr_slots / 8)
+			wrong += hitter.packets + bloomnf_hitter_error(&hitter) < 2;
+	kvfree(top);
+	KUNIT_EXPECT_EQ(test, wrong, 0);
+}
+
+static struct kunit_case top_cases[] = {
+	KUNIT_CASE(two_percent_lead_a_million_sources),
+	KUNIT_CASE(two_percent_lead_a_million_sampled_sources),
+	KUNIT_CASE(errors_hold_after_a_list_is_forgotten),
+	{},
+};
+
+MODEL_SUITE(top);
