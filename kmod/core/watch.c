@@ -33,7 +33,7 @@ void bloomnf_watchers_destroy(struct bloomnf_watchers *watchers)
 static void set_budget(struct bloomnf_watchers *watchers, struct bloomnf_watcher *watcher,
 		       u32 budget)
 {
-	atomic_add(!!budget - !!watcher->budget, &watchers->eager);
+	atomic_add(!!budget - !!watcher->budget, &watchers->with_budget);
 	WRITE_ONCE(watcher->budget, budget);
 }
 
@@ -58,7 +58,7 @@ void bloomnf_watchers_release(struct bloomnf_watchers *watchers, u32 portid)
 		spin_lock_bh(&watcher->lock);
 		set_budget(watchers, watcher, 0);
 		spin_unlock_bh(&watcher->lock);
-		atomic_sub(bloomnf_watcher_has_filter(watcher), &watchers->eager);
+		atomic_sub(bloomnf_watcher_has_filter(watcher), &watchers->with_filter);
 		list_del_rcu(&watcher->node);
 		call_rcu(&watcher->rcu, free_watcher);
 	}
@@ -101,7 +101,7 @@ struct bloomnf_watcher *bloomnf_watcher_get(struct bloomnf_watchers *watchers, u
 	watcher->portid = portid;
 	watcher->filter = *filter;
 	spin_lock_init(&watcher->lock);
-	atomic_add(bloomnf_watcher_has_filter(watcher), &watchers->eager);
+	atomic_add(bloomnf_watcher_has_filter(watcher), &watchers->with_filter);
 	list_add_rcu(&watcher->node, &watchers->all);
 	return watcher;
 }

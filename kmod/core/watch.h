@@ -61,12 +61,14 @@ struct bloomnf_watcher {
 
 /**
  * struct bloomnf_watchers - those of a namespace
- * @eager: how many need to see every listed packet, having a filter or a budget
+ * @with_filter: how many need to see every listed packet
+ * @with_budget: how many need to see every dropped one
  * @all: for RCU readers
  * @mutex: held to change @all, and to poll
  */
 struct bloomnf_watchers {
-	atomic_t eager;
+	atomic_t with_filter;
+	atomic_t with_budget;
 	struct list_head all;
 	struct mutex mutex; /* see above */
 };
@@ -74,6 +76,13 @@ struct bloomnf_watchers {
 static inline bool bloomnf_watcher_has_filter(const struct bloomnf_watcher *watcher)
 {
 	return watcher->filter.list[0] || watcher->filter.has_prefix;
+}
+
+/* A budget outlasts its last poll until drops use it up, so it must not slow what passes. */
+static __always_inline bool bloomnf_watchers_want(const struct bloomnf_watchers *watchers,
+						  bool drop)
+{
+	return atomic_read(&watchers->with_filter) || (drop && atomic_read(&watchers->with_budget));
 }
 
 void bloomnf_watchers_init(struct bloomnf_watchers *watchers);

@@ -62,7 +62,7 @@ bool bloomnf_drop_early(struct bloomnf_pernet *pernet, const struct bloomnf_hold
 	if (bloomnf_tally_is_unique(&counting.tally, holders, meta))
 		bloomnf_tally_count_unique(&counting.tally);
 	weight = bloomnf_weigh(BLOOMNF_DIRECTION_IN, true);
-	if (bloomnf_wants_report(pernet, &counting.tally, weight))
+	if (bloomnf_wants_report(pernet, &counting.tally, weight, true))
 		bloomnf_report(pernet, holders, packet->key, &packet->origin, weight);
 	return true;
 }

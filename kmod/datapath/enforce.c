@@ -78,7 +78,7 @@ static __always_inline bool enforce(struct bloomnf_pernet *pernet, struct sk_buf
 		bloomnf_tally_count_unique(&matching.tally);
 
 	weight = bloomnf_weigh(meta.direction, verdict.drop);
-	if (bloomnf_wants_report(pernet, &matching.tally, weight)) {
+	if (bloomnf_wants_report(pernet, &matching.tally, weight, verdict.drop)) {
 		const struct bloomnf_origin origin = { .skb = skb,
 						       .offset = skb_network_offset(skb),
 						       .state = state,

@@ -75,9 +75,10 @@ static __always_inline u32 bloomnf_weigh(u8 direction, bool drop)
 }
 
 static __always_inline bool bloomnf_wants_report(const struct bloomnf_pernet *pernet,
-						 const struct bloomnf_tally *tally, u32 weight)
+						 const struct bloomnf_tally *tally, u32 weight,
+						 bool drop)
 {
-	return unlikely(weight || tally->logs || atomic_read(&pernet->watchers.eager));
+	return unlikely(weight || tally->logs || bloomnf_watchers_want(&pernet->watchers, drop));
 }
 
 void bloomnf_report(struct bloomnf_pernet *pernet, const struct bloomnf_holders *holders,

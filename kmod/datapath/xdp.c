@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/bpf.h>
 #include <linux/btf.h>
 #include <linux/btf_ids.h>
 #include <linux/module.h>
@@ -109,7 +110,7 @@ static __always_inline void count_sure_drop(struct bloomnf_pernet *pernet,
 	if (unique)
 		bloomnf_tally_count_unique(&tally);
 	weight = bloomnf_weigh(BLOOMNF_DIRECTION_IN, true);
-	if (bloomnf_wants_report(pernet, &tally, weight))
+	if (bloomnf_wants_report(pernet, &tally, weight, true))
 		report_sure_drop(pernet, holders, xdp, ip, family, weight);
 }
 
