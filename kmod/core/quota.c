@@ -40,6 +40,18 @@ static void add_to(struct bloomnf_quota *quota, u64 *member, s64 bytes)
 	total += charge_of(quota);
 }
 
+/* A revert cannot be refused, so the part that it would bring back keeps its room. */
+static u64 price_of_loaded(const struct bloomnf_list *list)
+{
+	enum bloomnf_family family;
+	u64 former = 0;
+
+	if (list->undo)
+		bloomnf_for_each_family(family)
+			former += bloomnf_ranges_memory(list->undo->loaded[family]);
+	return max_t(u64, former, bloomnf_list_loaded_memory(list));
+}
+
 /* Of the allow lists, or of the others. */
 static u64 price_of_lists(const struct bloomnf_snapshot *snapshot, bool allows)
 {
@@ -48,7 +60,7 @@ static u64 price_of_lists(const struct bloomnf_snapshot *snapshot, bool allows)
 
 	bloomnf_for_each_list(list, snapshot)
 		if (bloomnf_list_allows(list) == allows)
-			price += bloomnf_list_loaded_memory(list) + READ_ONCE(list->added->price);
+			price += price_of_loaded(list) + READ_ONCE(list->added->price);
 	return price;
 }
 

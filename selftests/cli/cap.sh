@@ -74,4 +74,14 @@ nothing_grows_beyond_a_restore()
 	bloomnfctl restore state
 }
 
-run_cases what_ran_is_restored nothing_grows_beyond_a_restore whatever_unblocks_or_frees_works
+a_revert_keeps_its_room()
+{
+	lines 23.0.0.1 | bloomnfctl load --force --list feed --revert-after 1h -
+	hosts 24 $((LOADED / 2)) >half
+	refuses 'memory cap' bloomnfctl load --force half
+	bloomnfctl confirm
+	bloomnfctl load --force half
+}
+
+run_cases what_ran_is_restored nothing_grows_beyond_a_restore whatever_unblocks_or_frees_works \
+	a_revert_keeps_its_room
