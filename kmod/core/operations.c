@@ -115,7 +115,8 @@ int bloomnf_add(struct bloomnf_pernet *pernet, struct bloomnf_change *change)
 	if (mutex_lock_killable(&pernet->edit_mutex))
 		return -EINTR;
 	list = bloomnf_snapshot_find(bloomnf_locked_snapshot(pernet), change->name);
-	if (!list || change->revert_after ||
+	/* A revert may be destroying the list, and would take the new entries with it. */
+	if (!list || change->revert_after || bloomnf_list_is_unconfirmed(list) ||
 	    bloomnf_policy_would_change(&list->policy, &change->policy)) {
 		mutex_unlock(&pernet->edit_mutex);
 		return add_in_transaction(pernet, change);

@@ -3,6 +3,7 @@
 #
 # --revert-after and confirm. A case takes its time under an hour's delay, and then cuts that short.
 . "$(dirname "$0")/../harness/guest.sh"
+. "$TOP/selftests/harness/shortage.sh"
 
 is_settled()
 {
@@ -93,6 +94,24 @@ other_changes_outlast_a_revert()
 	passes 10.0.0.{1,4,5} 10.1.0.1 10.2.0.1
 }
 
+# The module says so before it takes the list out of the filter, which is long work.
+a_ban_in_the_midst_of_a_revert_stays()
+{
+	local line messages
+
+	hosts 20 100000 | bloomnfctl load --force --list manual --revert-after 1h -
+	mkfifo messages
+	background sh -c 'exec dmesg --follow-new >messages'
+	exec {messages}<messages
+	background bloomnfctl set manual --revert-after 1s
+	while read -r -u "$messages" line && [[ $line != *reverted* ]]; do :; done
+	echo 10.0.0.1 >/sys/kernel/bloomnf/add
+	exec {messages}<&-
+	eventually is_settled
+	drops 10.0.0.1
+	passes 20.0.0.0
+}
+
 a_confirmed_change_stays()
 {
 	bloomnfctl add --revert-after 1h 10.0.0.1
@@ -130,4 +149,5 @@ a_revert_does_not_outlive_its_list()
 }
 
 run_cases a_lock_out_ends_with_no_process_left an_unconfirmed_change_is_in_force_but_never_saved \
-	other_changes_outlast_a_revert a_confirmed_change_stays a_revert_does_not_outlive_its_list
+	other_changes_outlast_a_revert a_ban_in_the_midst_of_a_revert_stays \
+	a_confirmed_change_stays a_revert_does_not_outlive_its_list
