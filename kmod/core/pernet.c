@@ -50,11 +50,15 @@ void bloomnf_release_unneeded(struct bloomnf_pernet *pernet)
 static int __net_init pernet_init(struct net *net)
 {
 	struct bloomnf_pernet *pernet = bloomnf_pernet_of(net);
+	unsigned int id;
 
 	pernet->counters = bloomnf_counters_alloc();
 	if (!pernet->counters)
 		return -ENOMEM;
 
+	/* Zero is a time that comes five minutes after boot. */
+	for (id = 0; id < BLOOMNF_MAX_LISTS; id++)
+		atomic_set(&pernet->log_drained_at[id], (u32)jiffies);
 	RCU_INIT_POINTER(pernet->snapshot, &bloomnf_empty_snapshot);
 	pernet->net = net;
 	INIT_LIST_HEAD(&pernet->attachments);
