@@ -99,6 +99,11 @@ only_country_is_one_inverse_and_takes_options()
 	refuses 'port must be' bloomnf-feeds enable country:de --port 22
 	refuses 'needs .mark' bloomnf-feeds enable only-country --action mark
 	cat $FEEDS/* | cmp - before
+
+	bloomnf-feeds disable only-country
+	refuses 'disabled is as it was' bloomnf-feeds enable only-country:uk
+	equal "$(ls $FEEDS)" only-country.feed.disabled
+	cmp $FEEDS/* before
 }
 
 a_lock_out_is_not_left_to_the_timer()

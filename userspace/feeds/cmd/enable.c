@@ -13,7 +13,7 @@
 
 /* How to take back the enabling of a country or an AS that does not exist. */
 struct undo {
-	bool is_possible;
+	bool is_possible, was_disabled;
 	char *text; /* NULL if there was no file */
 };
 
@@ -157,6 +157,7 @@ static int enable_feed(struct report *report, const struct choice *choice,
 		if (rename(disabled.text, file.text))
 			return report_failure(report, "cannot rename %s: %s", from,
 					      strerror(errno));
+		undo->was_disabled = true;
 		report->changed = true;
 	}
 	if (!err)
@@ -177,8 +178,12 @@ static void show_terms(const char *name)
 /* Left enabled, a mistyped code would fail the service at every run. */
 static void take_back(struct report *report, const struct undo *undo)
 {
-	const struct path file = make_path(FEED_FILE, report->feed);
+	const struct path file = undo->was_disabled ? make_path(DISABLED_FILE, report->feed) :
+						      make_path(FEED_FILE, report->feed);
 
+	/* Or else the timer would load the countries of before, and it knows of no SSH session. */
+	if (undo->was_disabled && rename(PATH(FEED_FILE, report->feed), file.text))
+		return;
 	if (undo->text ? write_text(file.text, undo->text, 0644) : unlink(file.text))
 		return;
 	if (!undo->text)
