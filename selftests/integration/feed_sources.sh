@@ -32,12 +32,17 @@ several_urls_load_all_or_nothing()
 
 a_local_file_is_due_when_it_changes()
 {
+	local capabilities
+
 	no_feeds
 	lines $OLD >list
-	chmod 600 list
 	lines "file = $WORK/list" >$FEEDS/a.feed
-	# With the capabilities of the service
-	succeeds setpriv --bounding-set=-all,+net_admin,+setuid,+setgid bloomnf-feeds refresh --due
+	# The service has few capabilities, and "sudo mv" leaves a file its owner.
+	chown 1000 list $FEEDS/a.feed
+	chmod 600 list $FEEDS/a.feed
+	capabilities=$(sed -n 's/ *CAP_/,+/g; s/^CapabilityBoundingSet=//p' \
+		"$TOP/userspace/systemd/bloomnf-feeds.service.in")
+	succeeds setpriv --bounding-set="-all${capabilities,,}" bloomnf-feeds refresh --due
 	drops $OLD
 	lines $NEW >list
 	succeeds bloomnf-feeds refresh --due
