@@ -218,11 +218,12 @@ a_key_shows_in_no_message_and_no_state()
 	feed b $HTTP/b "header = Key: $KEY"
 	feed c $HTTP/b "header = $KEY"
 	feed d $HTTP/b "url = $HTTP/$KEY/absent"
+	feed e "http://localhost:s3cr3t/x@127.0.0.1:8000/b" "url = $HTTP/b"
 	exits 2 bloomnf-feeds refresh
 	says 'a: source 1, at 127.0.0.1:8000: .*rate limit of key \*{19}' 'bad key \*{10}' 'header must' \
-		'd: source 2, at 127.0.0.1:8000: the server answered 404'
+		'd: source 2, at 127.0.0.1:8000: the server answered 404' 'e: source 1: the url is malformed'
 	says_not s3cr3t
-	equal "$(find $FEEDS/[abd].feed -perm /077)" ''
+	equal "$(find $FEEDS/[abde].feed -perm /077)" ''
 	exits 1 grep -r s3cr3t $STATE --include='*.state'
 	succeeds bloomnf-feeds why $OLD
 	says_not s3cr3t

@@ -22,8 +22,11 @@ struct url_parts {
 static struct url_parts split_url(const char *url)
 {
 	const char *user = strstr(url, "://") + strlen("://"), *rest = user + strcspn(user, "/?#");
-	const char *at = memrchr(user, '@', rest - user);
+	const char *at = memrchr(user, '@', rest - user), *later = strrchr(rest, '@');
 
+	/* A password may hold a / ? or # that was not escaped. Then no part is surely the host. */
+	if (later && memchr(user, ':', rest - user))
+		return (struct url_parts){ user, later + 1, later + 1 };
 	return (struct url_parts){ user, at ? at + 1 : user, rest };
 }
 
@@ -78,8 +81,8 @@ const char *source_label(const struct feed *feed, const struct source *source,
 		snprintf(label, LABEL_SIZE, "%s", source->text);
 	} else {
 		url = split_url(source->text);
-		snprintf(label, LABEL_SIZE, "source %td, at %.*s", source - feed->sources + 1,
-			 (int)(url.rest - url.host), url.host);
+		snprintf(label, LABEL_SIZE, "source %td%s%.*s", source - feed->sources + 1,
+			 url.rest == url.host ? "" : ", at ", (int)(url.rest - url.host), url.host);
 	}
 	return make_printable(label);
 }
