@@ -40,7 +40,8 @@ one_command_enables_feeds_countries_and_an_AS()
 	lines 11.4.0.1 2a04::1 | publish https://lists.blocklist.de/lists/all.txt
 	lines 11.5.0.1 | publish https://cinsscore.com/list/ci-badguys.txt
 	lines '{"cidr":"11.6.0.0/24","sblid":"SBL1","rir":"arin"}' \
-		'{"type":"metadata","timestamp":1784798042,"copyright":"(c) Test"}' | publish $SPAMHAUS
+		'{"type":"metadata","timestamp":1784798042,"copyright":"(c) Test","terms":"/drop/"}' |
+		publish $SPAMHAUS
 	succeeds bloomnf-feeds enable country:cn,RU asn:64500 blocklist-de cins-army spamhaus-drop
 	drops 11.{1..6}.0.1
 	drops 2a0{1..4}::1
@@ -67,8 +68,11 @@ one_command_enables_feeds_countries_and_an_AS()
 	succeeds bloomnf-feeds refresh asn:64500
 	passes 11.3.0.1
 
+	# The manual's Ansible task gives this mode to files that hold no key, too.
+	chmod 600 $FEEDS/*
 	succeeds bloomnf-feeds why 11.6.0.9
-	says 'spamhaus-drop lists 11.6.0.9' "$SPAMHAUS, as of 20" 'note: .*\(c\) Test' 'line 1: .*SBL1'
+	says 'spamhaus-drop lists 11.6.0.9' "$SPAMHAUS, as of 20" 'note: .*\(c\) Test.*/drop/' \
+		'line 1: .*SBL1'
 	succeeds bloomnf-feeds why 11.5.0.1
 	says 'cins-army lists' 'line 1: 11.5.0.1'
 }

@@ -64,12 +64,23 @@ static bool seems_to_have_secrets(const struct feed *feed)
 	return feed->headers.count;
 }
 
+static bool has_own_url(const struct feed *feed)
+{
+	uint64_t ignored;
+
+	for (size_t i = 0; i < feed->nr_sources; i++)
+		if (feed->sources[i].kind == SOURCE_URL &&
+		    !catalogue_has_url(feed->sources[i].text, &ignored))
+			return true;
+	return false;
+}
+
 static bool may_have_secrets(const struct feed *feed)
 {
 	for (size_t i = 0; i < feed->nr_sources; i++)
 		if (strchr(feed->sources[i].text, '?'))
 			return true;
-	return feed->is_unreadable_to_others || seems_to_have_secrets(feed);
+	return seems_to_have_secrets(feed) || (feed->is_unreadable_to_others && has_own_url(feed));
 }
 
 const char *source_label(const struct feed *feed, const struct source *source,
