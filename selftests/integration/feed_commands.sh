@@ -38,7 +38,7 @@ one_command_enables_feeds_countries_and_an_AS()
 	publish_country ru 11.2.0.0/16 2a02::/32
 	publish_prefixes as-ip-blocks/master/as/64500 11.3.0.0/16 2a03::/32
 	lines 11.4.0.1 2a04::1 | publish https://lists.blocklist.de/lists/all.txt
-	lines 11.5.0.1 | publish https://cinsscore.com/list/ci-badguys.txt
+	lines '# Last update: Thu, 1 Jan 2026' 11.5.0.1 | publish https://cinsscore.com/list/ci-badguys.txt
 	lines '{"cidr":"11.6.0.0/24","sblid":"SBL1","rir":"arin"}' \
 		'{"type":"metadata","timestamp":1784798042,"copyright":"(c) Test","terms":"/drop/"}' |
 		publish $SPAMHAUS
@@ -74,7 +74,7 @@ one_command_enables_feeds_countries_and_an_AS()
 	says 'spamhaus-drop lists 11.6.0.9' "$SPAMHAUS, as of 20" 'note: .*\(c\) Test.*/drop/' \
 		'line 1: .*SBL1'
 	succeeds bloomnf-feeds why 11.5.0.1
-	says 'cins-army lists' 'line 1: 11.5.0.1'
+	says 'cins-army lists' 'line 2: 11.5.0.1' 'note: # Last update: Thu'
 }
 
 only_country_is_one_inverse_and_takes_options()

@@ -48,7 +48,7 @@ static void print_entry(void *context, const struct range *range,
 
 static bool is_note(const char *line, bool is_in_header)
 {
-	static const char *const signs[] = { "copyright", "(c)",       "updated", " date",
+	static const char *const signs[] = { "copyright", "(c)",       "update",  " date",
 					     "modified",  "generated", "terms of" };
 
 	for (size_t i = 0; is_in_header && i < ARRAY_SIZE(signs); i++)
