@@ -110,6 +110,19 @@ only_country_is_one_inverse_and_takes_options()
 	cmp $FEEDS/* before
 }
 
+an_allowed_country_or_AS_is_allowed_both_ways()
+{
+	no_feeds
+	play_the_publishers
+	publish_country de 11.1.0.0/16 2a01::/32
+	publish_prefixes as-ip-blocks/master/as/64500 11.3.0.0/16 2a03::/32
+	bloomnfctl allow $OLD
+	succeeds bloomnf-feeds enable asn:64500 --list allow
+	succeeds bloomnf-feeds enable country:de --action allow
+	succeeds bloomnfctl lists --json
+	json '[.lists[] | .action, .direction] == ["allow", "both", "allow", "both"]'
+}
+
 a_lock_out_is_not_left_to_the_timer()
 {
 	local session="SSH_CONNECTION=$OLD 40000 198.18.0.1 22"
@@ -237,6 +250,7 @@ the_cache_of_release_0.1.0_is_taken_over()
 run_cases \
 	one_command_enables_feeds_countries_and_an_AS \
 	only_country_is_one_inverse_and_takes_options \
+	an_allowed_country_or_AS_is_allowed_both_ways \
 	a_lock_out_is_not_left_to_the_timer \
 	sync_makes_the_kernel_agree_with_the_files \
 	sync_leaves_what_no_feed_made \
