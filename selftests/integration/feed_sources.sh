@@ -73,6 +73,10 @@ a_name_changes_and_then_stops_resolving()
 		bloomnf-feeds refresh
 	passes 192.168.1.8 $NEW
 	drops 192.168.1.7 $OLD
+
+	lines "names = $OLD 192.168.1" >$FEEDS/a.feed
+	lines 'names = 011.0.0.1' >$FEEDS/b.feed
+	refuses 'a.feed:1: names holds a number.*b.feed:1: names holds' bloomnf-feeds refresh
 }
 
 # registry NAME ROW...

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <arpa/inet.h>
 #include <ctype.h>
 #include <stddef.h>
 #include <stdlib.h>
@@ -42,15 +43,26 @@ static const char *set_file(struct feed *feed, void *field __always_unused, char
 	return add_source(feed, SOURCE_FILE, value);
 }
 
+/* The resolver would take 192.168.1 for 192.168.0.1, and 010.0.0.1 for 8.0.0.1. */
+static bool is_odd_address(const char *name)
+{
+	struct in_addr address;
+
+	return inet_aton(name, &address) && inet_pton(AF_INET, name, &address) != 1;
+}
+
 static const char *set_names(struct feed *feed, void *field __always_unused, char *value)
 {
 	const char *name, *why = NULL;
 
 	if (value[strspn(value, LETTERS DIGITS BLANKS "_.-,")])
 		return "must be host names with spaces between, and no quotes or comment";
-	while (!why && (name = strsep(&value, BLANKS ",")))
+	while (!why && (name = strsep(&value, BLANKS ","))) {
+		if (is_odd_address(name))
+			return "holds a number that is neither a host name nor a plain address";
 		if (*name)
 			why = add_source(feed, SOURCE_NAME, name);
+	}
 	return why;
 }
 
