@@ -48,8 +48,8 @@ static void print_entry(void *context, const struct range *range,
 
 static bool is_note(const char *line, bool is_in_header)
 {
-	static const char *const signs[] = { "copyright", "(c)",       "update",  " date",
-					     "modified",  "generated", "terms of" };
+	static const char *const signs[] = { "copyright", "(c)",      "updated",   "last update",
+					     " date",	  "modified", "generated", "terms of" };
 
 	for (size_t i = 0; is_in_header && i < ARRAY_SIZE(signs); i++)
 		if (strcasestr(line, signs[i]))
