@@ -247,12 +247,15 @@ the_cache_of_release_0.1.0_is_taken_over()
 	stat_is lists 0
 }
 
+slow_cases=(only_country_is_one_inverse_and_takes_options)
+[ "${BRIEF-}" != yes ] || slow_cases=()
+
 run_cases \
 	one_command_enables_feeds_countries_and_an_AS \
-	only_country_is_one_inverse_and_takes_options \
 	an_allowed_country_or_AS_is_allowed_both_ways \
 	a_lock_out_is_not_left_to_the_timer \
 	sync_makes_the_kernel_agree_with_the_files \
 	sync_leaves_what_no_feed_made \
 	a_feed_that_never_loaded_has_metrics \
-	the_cache_of_release_0.1.0_is_taken_over
+	the_cache_of_release_0.1.0_is_taken_over \
+	"${slow_cases[@]}"

@@ -259,11 +259,13 @@ a_slow_download_holds_up_nothing()
 	is_free $OLD
 }
 
+slow_cases=(where_picks_countries_from_several_registries)
+[ "${BRIEF-}" != yes ] || slow_cases=()
+
 run_cases \
 	several_urls_load_all_or_nothing \
 	a_local_file_is_due_when_it_changes \
 	a_name_changes_and_then_stops_resolving \
-	where_picks_countries_from_several_registries \
 	an_allow_feed_keeps_its_private_ranges \
 	a_feed_may_be_allowed_to_become_empty \
 	a_cut_gzip_body_is_refused \
@@ -272,4 +274,5 @@ run_cases \
 	a_request_that_reached_nobody_does_not_count \
 	a_key_goes_only_to_its_own_server \
 	a_key_shows_in_no_message_and_no_state \
-	a_slow_download_holds_up_nothing
+	a_slow_download_holds_up_nothing \
+	"${slow_cases[@]}"
