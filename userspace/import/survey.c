@@ -147,8 +147,8 @@ static void find_header(const struct preview *preview, const struct row *data,
 			struct survey *survey)
 {
 	unsigned int best = 0, seen = 0;
+	struct row row = *data;
 	size_t index = 0;
-	struct row row;
 
 	while (next_row(preview, survey, &index, &row) && row.number < data->number &&
 	       seen++ <= MAX_TITLES && !is_indicator(&row)) {

@@ -96,3 +96,5 @@ reads 'a set by its table' "$same_name" 192.0.2.3 --set b/s
 reads 'lists beside nftables rules' 'define dns = { 203.0.113.1 }\ndefine bad = { 192.0.2.1 }\ntable ip t {
  set a { type ipv4_addr; elements = { 203.0.113.2 } }\n chain c {\n ip saddr @a accept\n ip saddr $bad drop
  ip saddr 192.0.2.3 log flags all drop\n }\n}\n' '192.0.2.1 192.0.2.3'
+rejects 'rules behind an ipset listing' 'Name: a\nType: hash:ip\nMembers:\n203.0.113.1
+-A INPUT -m set --match-set a src -j ACCEPT\n' 'line 5 .*--set a'

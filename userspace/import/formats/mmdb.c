@@ -130,8 +130,10 @@ static void walk(struct database *database, uint32_t number, struct u128 address
 	status = len >= database->mmdb.depth || !database->visits_left-- ?
 			 MMDB_CORRUPT_SEARCH_TREE_ERROR :
 			 MMDB_read_node(&database->mmdb, number, &node);
-	if (status != MMDB_SUCCESS)
+	if (status != MMDB_SUCCESS) {
 		refuse_damaged(database->parser, status);
+		return;
+	}
 
 	for (int right = 0; right < 2 && !parser_check_limits(database->parser); right++) {
 		uint8_t type = right ? node.right_record_type : node.left_record_type;

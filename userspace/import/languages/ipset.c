@@ -88,8 +88,9 @@ static bool read_listing(struct parser *parser, struct listing *listing, struct 
 		parser->in_block = false;
 		return parser->language == &ipset_format;
 	}
-	if (listing->set && span_is(key, "Type:") &&
-	    span_contains_any(rest, "hash: bitmap: list:")) {
+	if (!listing->set)
+		return false;
+	if (span_is(key, "Type:") && span_contains_any(rest, "hash: bitmap: list:")) {
 		listing->is_typed = true;
 		listing->holds_addresses = ipset_holds_addresses(rest);
 		parser->in_block = true;
@@ -97,8 +98,12 @@ static bool read_listing(struct parser *parser, struct listing *listing, struct 
 		return false;
 	} else if (listing->holds_addresses && span_is(key, "Header:")) {
 		read_header(listing->set, rest);
-	} else if (listing->holds_addresses) {
+	} else if (listing->holds_addresses && begins_with_entry(key)) {
 		read_member(parser, listing->set, line);
+	} else if (has_entry(line) || *line.p == '-') {
+		parser->in_block = false;
+		listing->set = NULL;
+		return false;
 	}
 	return true;
 }
@@ -111,13 +116,13 @@ static bool read_command(struct parser *parser, struct span rest)
 	struct span operand = cut_operand(&options);
 	struct word word;
 
+	/* In "add 192.0.2.1 192.0.2.3", no set is named. */
+	if (!is_command && (begins_with_entry(name) || !span_has_alnum(name)))
+		return false;
 	if (span_in(verb, "create -N --create n") &&
 	    span_contains_any(operand, "hash bitmap: list:set")) {
 		if (ipset_holds_addresses(operand))
 			read_header(named_set(parser, "", name), options);
-	} else if (!is_letter(span_at(name, 0)) && !is_command &&
-		   (begins_with_entry(name) || !span_has_alnum(name))) {
-		return false;
 	} else if (span_in(verb, "add -A --add") &&
 		   (begins_with_entry(operand) ||
 		    (known && span_at(operand, 0) != '-' && !span_has(rest, '{') &&
