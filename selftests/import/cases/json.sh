@@ -102,3 +102,5 @@ observable='{"type":"ipv4-addr","value":"192.0.2.3"}'
 reads 'STIX observables' "[$observable]" 192.0.2.3
 reads 'STIX observables beside indicators' "[$observable,$indicator\"[ipv4-addr:value = '192.0.2.1']\"}]" \
 	192.0.2.1
+rejects 'a JSON key that is not there' '{"nets":["203.0.113.0/24"]}' 'no key "ips"' --column ips
+reads 'a description' '{"about":{"description":"203.0.113.0/24"},"nets":["192.0.2.0/24"]}' 192.0.2.0/24

@@ -248,6 +248,10 @@ static bool find_document(struct json_source *source)
 
 static void check_keys(struct parser *parser, const struct json_walk *walk)
 {
+	if (walk->has_unchosen && !walk->has_column)
+		refuse(parser->origin,
+		       "it has no key \"%s\", but addresses under others; check --column",
+		       parser->options->column);
 	if (*walk->other_party && *walk->ordinary)
 		refuse(parser->origin,
 		       "it has addresses under several keys (\"%s\", \"%s\"), and one names a destination or a bystander; pick one with --column KEY",

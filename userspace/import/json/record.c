@@ -99,7 +99,8 @@ bool json_take_text(const struct json_record *record, struct span text)
 
 static bool is_note(struct span key)
 {
-	return span_in(key, "comment comments") || span_contains(key, "version");
+	return span_in(key, "comment comments description remark remarks") ||
+	       span_contains(key, "version");
 }
 
 bool json_key_stands_apart(const struct json_record *record, const char *key)
@@ -131,6 +132,7 @@ void json_enter(struct json_record *record, const struct json_record *up, const 
 		return;
 	if (column && span_is(span_of(key), column)) {
 		record->is_chosen = true;
+		record->walk->has_column = true;
 		return;
 	}
 	record->is_ignored |= is_note(span_of(key));
@@ -258,8 +260,12 @@ void json_read_value(const struct json_record *up, const char *key, struct json_
 	} else if (json_object_is_type(value, json_type_array)) {
 		for (size_t i = 0; i < json_object_array_length(value); i++)
 			json_read_value(&record, NULL, json_object_array_get_idx(value, i));
-	} else if (record.is_chosen && !record.is_ignored &&
-		   !json_take_text(&record, json_text(value)) && key_is_entry) {
+	} else if (!record.is_chosen) {
+		char text[JSON_STRING_MAX];
+
+		record.walk->has_unchosen |= json_scan(json_text(value), text, &(struct word){ 0 });
+	} else if (!record.is_ignored && !json_take_text(&record, json_text(value)) &&
+		   key_is_entry) {
 		record.verdict = json_object_is_type(value, json_type_boolean) &&
 						 !json_object_get_boolean(value) ?
 					 VERDICT_OTHER :

@@ -12,6 +12,7 @@
 /* Of the whole file. */
 struct json_walk {
 	struct json_source source;
+	bool has_column, has_unchosen; /* the key of --column, and addresses outside it */
 	/* The first key that gave an address, the first such that names a destination or
 	 * the like, and the first two that gave different ones in one object.
 	 */
