@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: parse.sh [ipv4] [ipv6] [csv] [json]
+# Usage: parse.sh [ipv4] [ipv6] [csv] [json] [document]
 #
 # Measures "bloomnfctl parse" on one and ten million random addresses in these
 # forms, or in all: the least processor time of three runs, and the peak memory.
@@ -14,15 +14,18 @@ declare -A LINE=(
 	[ipv6]='2001:db8:%x:%x::%x:%x'
 	[csv]='2025-01-01,%d.%d.%d.%d,ssh'
 	[json]='{"ip":"%d.%d.%d.%d"}'
+	[document]='{"ip":"%d.%d.%d.%d"},'
 )
 
 generate()
 {
+	[ "$1" != document ] || echo '{"data":['
 	awk -v format="${LINE[$1]}\n" -v count="$2" 'BEGIN {
 		srand(1)
 		while (count--)
 			printf format, rand() * 224, rand() * 256, rand() * 256, rand() * 256
 	}'
+	[ "$1" != document ] || echo '{}]}'
 }
 
 # Prints seconds and KiB.
@@ -38,7 +41,7 @@ measure()
 	done | sort -n | sed -n 1p
 }
 
-[ $# -gt 0 ] || set -- ipv4 ipv6 csv json
+[ $# -gt 0 ] || set -- ipv4 ipv6 csv json document
 for form; do
 	[ -n "${LINE[$form]:-}" ] || usage
 done
