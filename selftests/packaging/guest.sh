@@ -96,7 +96,7 @@ the_timer_loads_a_feed()
 	mkdir -p www /run/systemd/system/bloomnf-feeds.timer.d
 	lines $LISTED 10.0.0.0/8 | gzip >www/list.gz
 	background busybox httpd -f -p 127.0.0.1:8000 -h www
-	eventually curl -sfo /dev/null http://127.0.0.1:8000/list.gz
+	eventually busybox wget -qO /dev/null http://127.0.0.1:8000/list.gz
 	echo 'url = http://127.0.0.1:8000/list.gz' >/etc/bloomnf/feeds/local.feed
 	printf '[Timer]\nOnActiveSec=1\nRandomizedDelaySec=0\nAccuracySec=1\n' \
 		>/run/systemd/system/bloomnf-feeds.timer.d/soon.conf
