@@ -130,7 +130,7 @@ bash_completes_commands_options_and_lists()
 	completes 'load --s' '--set --strict --skip-private'
 	completes 'set feed --action c' count
 	completes 'set feed --interface w' wan0
-	completes 'parse --format ip' ipset
+	completes 'parse --format ipt' 'iptables iptables-list'
 	completes 'add --timeout ' ''
 	rmmod bloomnf
 	completes 'show ' ''
