@@ -72,6 +72,7 @@ bad_lines_are_reported_and_stop_nothing()
 
 thrown_away_messages_reach_syslog()
 {
+	rm -f /dev/log # an earlier test may have left its own
 	background /run/stage/busybox syslogd -n -O "$WORK/syslog"
 	eventually test -S /dev/log
 	$BACKEND <<<nonsense 2>/dev/null || true
