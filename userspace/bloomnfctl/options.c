@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <ctype.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -71,19 +70,6 @@ void options_print_help(unsigned int which)
 			printf(" %s", read_format_name(i));
 		printf("\n");
 	}
-}
-
-static const char *take_mark(const char *text, uint32_t *mark)
-{
-	bool hex = !strncasecmp(text, "0x", 2);
-	unsigned long long value;
-	char *end;
-
-	value = strtoull(text, &end, hex ? 16 : 10);
-	if (!isdigit((unsigned char)*text) || *end || value > UINT32_MAX)
-		return "write a number of 32 bits, as 16 or 0x10";
-	*mark = value;
-	return NULL;
 }
 
 static const char *take_interface(const char *name, struct bloomnf_policy_change *policy)
@@ -173,7 +159,7 @@ static const char *take_value(struct options *options, enum option_id id, const 
 		return action_parse(value, &options->policy.to.action);
 	case OPT_MARK:
 		options->policy.set_mark = true;
-		return take_mark(value, &options->policy.to.mark);
+		return mark_parse(value, &options->policy.to.mark);
 	case OPT_DIRECTION:
 		options->policy.set_direction = true;
 		return direction_parse(value, &options->policy.to.direction);

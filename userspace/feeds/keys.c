@@ -174,12 +174,8 @@ static const char *set_log(struct feed *feed __always_unused, void *field, char 
 
 static const char *set_mark(struct feed *feed, void *field, char *value)
 {
-	char *end;
-	unsigned long long mark = strtoull(value, &end, strncasecmp(value, "0x", 2) ? 10 : 16);
-
-	if (!isdigit((unsigned char)*value) || *end || mark > UINT32_MAX)
+	if (mark_parse(value, field))
 		return "must be a number of 32 bits";
-	*(uint32_t *)field = mark;
 	feed->policy.set_mark = true;
 	return NULL;
 }

@@ -54,6 +54,8 @@ void read_records(struct parser *parser, const struct preview *preview);
 /* Gives the next line of records below @titles, trimmed. */
 bool next_record(struct parser *parser, uint64_t titles, struct span *line);
 
+/* The text ends inside the braces of @what. */
+void refuse_unclosed(struct parser *parser, const char *what);
 /* Refuses the document if the trimmed @line belongs to a web page. */
 int refuse_markup(struct parser *parser, struct span line);
 /* Refuses a saved state, a web page, an error message, and JSON behind other text. */

@@ -48,6 +48,12 @@ bool statements_read(struct statements *statements, struct span line)
 	return false;
 }
 
+void refuse_unclosed(struct parser *parser, const char *what)
+{
+	refuse(parser->origin, "the %s is truncated: a brace is never closed; download it again",
+	       what);
+}
+
 void statements_end(struct statements *statements)
 {
 	for (size_t i = 0; formats[i]; i++) {

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "lib/policy.h"
 #include "lib/util.h"
@@ -53,6 +55,19 @@ const char *replies_parse(const char *text, uint32_t *replies)
 	if (find_name(replies_names, ARRAY_SIZE(replies_names), text, replies))
 		return NULL;
 	return "write allow or drop";
+}
+
+const char *mark_parse(const char *text, uint32_t *mark)
+{
+	bool hex = !strncasecmp(text, "0x", 2);
+	unsigned long long value;
+	char *end;
+
+	value = strtoull(text, &end, hex ? 16 : 10);
+	if (!isdigit((unsigned char)*text) || *end || value > UINT32_MAX)
+		return "write a number of 32 bits, as 16 or 0x10";
+	*mark = value;
+	return NULL;
 }
 
 const char *log_parse(const char *text, uint32_t *log)

@@ -13,6 +13,7 @@
 const char *action_parse(const char *text, uint32_t *action);
 const char *direction_parse(const char *text, uint32_t *direction);
 const char *replies_parse(const char *text, uint32_t *replies);
+const char *mark_parse(const char *text, uint32_t *mark);
 const char *log_parse(const char *text, uint32_t *log);
 const char *action_name(enum bloomnf_action action);
 const char *direction_name(enum bloomnf_direction direction);

@@ -13,11 +13,6 @@ struct outcome {
 	char message[80];
 };
 
-static bool is_space(char c)
-{
-	return is_blank(c) || c == '\n' || c == '\r';
-}
-
 static bool is_not_space(char c)
 {
 	return !is_space(c);

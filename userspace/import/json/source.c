@@ -51,7 +51,7 @@ int json_peek(struct json_source *source)
 	struct span text;
 
 	while (span_len(text = look_ahead(source))) {
-		if (is_blank(*text.p) || *text.p == '\n' || *text.p == '\r')
+		if (is_space(*text.p))
 			json_advance(source, 1);
 		else if (*text.p == '/' && (text.p[1] == '*' || text.p[1] == '/'))
 			pass_comment(source, text.p[1] == '*' ? "*/" : "\n");

@@ -314,8 +314,7 @@ static bool read_statement(struct parser *parser, struct span line, void *state)
 static void finish(struct parser *parser, void *state)
 {
 	if (((struct nft *)state)->depth)
-		refuse(parser->origin,
-		       "the nftables file is truncated: a brace is never closed; download it again");
+		refuse_unclosed(parser, "nftables file");
 }
 
 const struct format nft_format = {

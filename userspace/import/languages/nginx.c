@@ -164,8 +164,7 @@ static bool read_statement(struct parser *parser, struct span line, void *state)
 static void finish(struct parser *parser, void *state)
 {
 	if (((struct nginx *)state)->in_map)
-		refuse(parser->origin,
-		       "the nginx block is truncated: a brace is never closed; download it again");
+		refuse_unclosed(parser, "nginx block");
 }
 
 const struct format nginx_format = {

@@ -103,8 +103,7 @@ static bool read_statement(struct parser *parser, struct span line, void *state)
 static void finish(struct parser *parser, void *state)
 {
 	if (((struct pf *)state)->table)
-		refuse(parser->origin,
-		       "the pf table is truncated: a brace is never closed; download it again");
+		refuse_unclosed(parser, "pf table");
 }
 
 const struct format pf_format = {

@@ -33,6 +33,11 @@ static inline bool is_blank(char c)
 	return c == ' ' || c == '\t';
 }
 
+static inline bool is_space(char c)
+{
+	return is_blank(c) || c == '\n' || c == '\r';
+}
+
 static inline size_t span_len(struct span span)
 {
 	return span.end - span.p;

@@ -19,11 +19,6 @@ struct xml {
 	char text[1024];
 };
 
-static bool is_space(char c)
-{
-	return is_blank(c) || c == '\n' || c == '\r';
-}
-
 static bool is_name_char(char c)
 {
 	return is_letter(c) || is_digit(c) || c == ':' || c == '-' || c == '_';
