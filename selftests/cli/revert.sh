@@ -67,6 +67,19 @@ an_unconfirmed_change_is_in_force_but_never_saved()
 	says 'except replies'
 }
 
+del_and_flush_warn_that_a_revert_brings_addresses_back()
+{
+	bloomnfctl load --list feed - <<<10.1.0.1
+	bloomnfctl load --list feed --revert-after 1h - <<<10.1.0.0/24
+	succeeds bloomnfctl del 10.1.0.1
+	says 'an earlier change to list feed will be reverted'
+	succeeds bloomnfctl flush feed
+	says 'an earlier change to list feed will be reverted'
+	revert_now feed
+	drops 10.1.0.1
+	passes 10.1.0.2
+}
+
 other_changes_outlast_a_revert()
 {
 	local expected
@@ -150,4 +163,5 @@ a_revert_does_not_outlive_its_list()
 
 run_cases a_lock_out_ends_with_no_process_left an_unconfirmed_change_is_in_force_but_never_saved \
 	other_changes_outlast_a_revert a_ban_in_the_midst_of_a_revert_stays \
-	a_confirmed_change_stays a_revert_does_not_outlive_its_list
+	a_confirmed_change_stays a_revert_does_not_outlive_its_list \
+	del_and_flush_warn_that_a_revert_brings_addresses_back

@@ -41,18 +41,26 @@ static void log_change(const struct change *change, const struct progress *progr
 	}
 }
 
-static void report_revert(struct client *client, const struct options *options, const char *list)
+void warn_of_earlier_revert(struct client *client, const char *list)
 {
 	char time[DURATION_TEXT_SIZE];
 	struct list_info info;
+
+	if (!client_get_list(client, list, &info) && info.revert_ms)
+		notice("an earlier change to list %s will be reverted in %s, and may take this one with it; 'bloomnfctl confirm' keeps both",
+		       list, duration_format(seconds_left(info.revert_ms), time));
+}
+
+static void report_revert(struct client *client, const struct options *options, const char *list)
+{
+	char time[DURATION_TEXT_SIZE];
 
 	if (options->revert_ms) {
 		history("the change to list %s awaits confirmation for %s", list,
 			duration_format(seconds_left(options->revert_ms), time));
 		warn_of_revert(list, options->revert_ms);
-	} else if (!client_get_list(client, list, &info) && info.revert_ms) {
-		notice("an earlier change to list %s will be reverted in %s, and may take this one with it; 'bloomnfctl confirm' keeps both",
-		       list, duration_format(seconds_left(info.revert_ms), time));
+	} else {
+		warn_of_earlier_revert(client, list);
 	}
 }
 

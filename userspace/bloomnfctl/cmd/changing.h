@@ -20,4 +20,7 @@ int prepare_change(struct client *client, const struct options *options,
 bool report_change(struct client *client, const struct options *options, const struct load *load,
 		   const struct change *change, const struct progress *progress);
 
+/* After a change without --revert-after. */
+void warn_of_earlier_revert(struct client *client, const char *list);
+
 #endif

@@ -4,9 +4,8 @@
 #include <stdlib.h>
 
 #include "bloomnfctl/arguments.h"
-#include "bloomnfctl/cmd/commands.h"
+#include "bloomnfctl/cmd/changing.h"
 #include "bloomnfctl/fetch.h"
-#include "bloomnfctl/forecast/dry_run.h"
 #include "bloomnfctl/output/outcome.h"
 #include "bloomnfctl/output/print.h"
 #include "common/history.h"
@@ -179,9 +178,11 @@ static int delete_entries(struct client *client, const struct options *options,
 	else if (err)
 		return err;
 	history_of_del(list, entries, &result);
-	for (unsigned int i = 0; i < result.nr_cut; i++)
+	for (unsigned int i = 0; i < result.nr_cut; i++) {
 		notice("cut out of the loaded part of list %s; its next load will undo this",
 		       result.cut[i]);
+		warn_of_earlier_revert(client, result.cut[i]);
+	}
 	if (!list && !result.removed && !result.nr_cut && entries->count == 1 &&
 	    is_address(&entries->at->prefix))
 		point_to_allow_lists(client, &entries->at->prefix);

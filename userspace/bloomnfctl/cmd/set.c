@@ -34,6 +34,8 @@ static int empty_list(struct client *client, const struct options *options, bool
 			    list))
 		return -1;
 	history("%s list %s", destroy ? "destroyed" : "flushed", list);
+	if (!destroy)
+		warn_of_earlier_revert(client, list);
 	json_changed(options, progress.differs);
 	return 0;
 }
