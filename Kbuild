@@ -10,7 +10,7 @@ bloomnf-y += $(addprefix kmod/core/,attachments.o delete.o edit.o event.o gc.o l
 	operations.o optimize.o pernet.o policy_check.o query.o quota.o refilter.o revert.o \
 	snapshot.o staging.o stats.o top.o transaction.o watch.o zero.o)
 bloomnf-y += $(addprefix kmod/lookup/,bloom.o entries.o entry.o former.o hosts.o index.o \
-	prefilter.o ranges.o sweep.o table.o trie.o)
+	prefilter.o ranges.o singles.o sweep.o table.o trie.o)
 bloomnf-y += $(addprefix kmod/util/,addr.o counters.o memory.o sampling.o)
 
 # NAME:HEADER, for kmod/util/compat.h

@@ -3,6 +3,8 @@
 #ifndef _BLOOMNF_EVALUATE_H
 #define _BLOOMNF_EVALUATE_H
 
+#include <linux/prefetch.h>
+
 #include "core/snapshot.h"
 #include "core/verdict.h"
 
@@ -40,6 +42,28 @@ static __always_inline void bloomnf_search_all(const struct bloomnf_snapshot *sn
 			bloomnf_ids_add(ids, search->id);
 		}
 	}
+}
+
+/* The cache misses of an IPv4 look-up lie too many instructions apart for the processor to
+ * overlap them, so this starts the worst ones at once. Right after the filter, speculation
+ * overlaps them with its miss too. A snapshot that has a filter has a table.
+ */
+static __always_inline void bloomnf_prefetch_lookup(const struct bloomnf_snapshot *snapshot,
+						    struct bloomnf_addr addr)
+{
+	const struct bloomnf_hosts *hosts = rcu_dereference(snapshot->table->hosts);
+	u32 count = snapshot->nr_searches[BLOOMNF_IPV4];
+	const struct bloomnf_search *largest;
+
+	if (count) {
+		largest = &snapshot->searches[BLOOMNF_IPV4][count - 1];
+		if (largest->index)
+			bloomnf_index_prefetch(largest->index, addr);
+		else
+			bloomnf_ranges_prefetch(largest->ranges, addr);
+	}
+	if (hosts)
+		prefetch(&hosts->slots[bloomnf_hosts_home(hosts, addr.hi >> 32)]);
 }
 
 /* The exact look-up. Entries may have been edited under a newer snapshot, whose lists and

@@ -210,7 +210,7 @@ void bloomnf_watchers_notify(struct bloomnf_watchers *watchers, const struct blo
 		if (!passes(&watcher->filter, event))
 			continue;
 		if (bloomnf_watcher_has_filter(watcher))
-			bloomnf_count(watcher->matched, 0, 0, 0);
+			bloomnf_count_event(watcher->matched, 0);
 		if (!take_sample(watchers, watcher, event) && event->weight && watcher->portid)
 			count_victim(watcher->victims, event);
 	}

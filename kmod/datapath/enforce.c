@@ -5,11 +5,6 @@
 #include "datapath/key.h"
 #include "datapath/report.h"
 
-static __always_inline void count(struct bloomnf_pernet *pernet, unsigned int event)
-{
-	bloomnf_count(pernet->counters, event, event, 0);
-}
-
 struct matching {
 	const struct bloomnf_pernet *pernet;
 	const struct sk_buff *skb;
@@ -39,56 +34,93 @@ static __always_inline void count_answer(struct bloomnf_pernet *pernet,
 
 	bloomnf_count_packet(pernet, suspicion.stage, listed ? 0 : suspicion.probes);
 	if (suspicion.answer == BLOOMNF_ANSWER_WIDE)
-		count(pernet, BLOOMNF_WIDE_LOOKUPS);
+		bloomnf_count_event(pernet->counters, BLOOMNF_WIDE_LOOKUPS);
 	else if (!listed)
-		count(pernet, BLOOMNF_FALSE_POSITIVES);
+		bloomnf_count_event(pernet->counters, BLOOMNF_FALSE_POSITIVES);
 }
 
-static __always_inline bool enforce(struct bloomnf_pernet *pernet, struct sk_buff *skb,
-				    const struct nf_hook_state *state, enum bloomnf_family family,
-				    struct bloomnf_addr addr, struct bloomnf_suspicion suspicion)
+static noinline void report(struct bloomnf_pernet *pernet, const struct bloomnf_holders *holders,
+			    struct sk_buff *skb, const struct nf_hook_state *state,
+			    const struct bloomnf_key *key, bool tracked, u32 weight)
+{
+	const struct bloomnf_origin origin = {
+		.skb = skb, .offset = skb_network_offset(skb), .state = state, .tracked = tracked
+	};
+
+	bloomnf_report(pernet, holders, *key, &origin, weight);
+}
+
+static noinline bool judge(struct bloomnf_pernet *pernet, const struct bloomnf_holders *holders,
+			   struct sk_buff *skb, const struct nf_hook_state *state,
+			   enum bloomnf_family family, struct bloomnf_addr addr,
+			   struct bloomnf_suspicion suspicion)
 {
 	struct bloomnf_meta meta = bloomnf_meta_of(skb, state);
 	struct matching matching = { pernet, skb, state, suspicion.stage };
-	struct bloomnf_holders holders;
 	struct bloomnf_verdict verdict;
 	u32 weight;
 
-	bloomnf_lookup(&pernet->snapshot, family, addr, &holders);
-	if (unlikely(holders.snapshot->needs & BIT(BLOOMNF_NEEDS_PORTS)))
+	if (unlikely(holders->snapshot->needs & BIT(BLOOMNF_NEEDS_PORTS)))
 		bloomnf_read_port(skb, state, &meta);
 	meta.is_reply = likely(suspicion.stage == BLOOMNF_ARRIVAL) || bloomnf_is_reply(skb) ||
 			bloomnf_resolves_neighbour(skb, state->pf);
 
-	verdict = bloomnf_evaluate(&holders, &meta, count_match, &matching);
+	verdict = bloomnf_evaluate(holders, &meta, count_match, &matching);
 	count_answer(pernet, suspicion, verdict.listed);
 	if (matching.exempt) {
 		if (suspicion.stage != BLOOMNF_TRACKED)
-			count(pernet, BLOOMNF_EXEMPTED);
+			bloomnf_count_event(pernet->counters, BLOOMNF_EXEMPTED);
 		return false;
 	}
 	if (verdict.drop)
-		count(pernet, BLOOMNF_DROPPED);
+		bloomnf_count_event(pernet->counters, BLOOMNF_DROPPED);
 	else
 		skb->mark |= verdict.mark;
 	if (!matching.tally.counted)
 		return verdict.drop;
 
-	if (bloomnf_tally_is_unique(&matching.tally, &holders, &meta))
+	if (bloomnf_tally_is_unique(&matching.tally, holders, &meta))
 		bloomnf_tally_count_unique(&matching.tally);
 
 	weight = bloomnf_weigh(meta.direction, verdict.drop);
-	if (bloomnf_wants_report(pernet, &matching.tally, weight, verdict.drop)) {
-		const struct bloomnf_origin origin = { .skb = skb,
-						       .offset = skb_network_offset(skb),
-						       .state = state,
-						       .tracked = suspicion.stage ==
-								  BLOOMNF_TRACKED };
-
-		bloomnf_report(pernet, &holders, (struct bloomnf_key){ addr, family, meta },
-			       &origin, weight);
-	}
+	if (bloomnf_wants_report(pernet, &matching.tally, weight, verdict.drop))
+		report(pernet, holders, skb, state, &(struct bloomnf_key){ addr, family, meta },
+		       suspicion.stage == BLOOMNF_TRACKED, weight);
 	return verdict.drop;
+}
+
+/* For a packet that arrives. */
+static __always_inline bool may_be_exempt(const struct sk_buff *skb,
+					  const struct nf_hook_state *state,
+					  enum bloomnf_family family, struct bloomnf_addr addr)
+{
+	__be32 top = htonl(addr.hi >> 32);
+
+	return bloomnf_is_looped(skb, state->in, true) || bloomnf_is_exempt_source(family, &top);
+}
+
+/* Most listed packets are sure drops, which need no key and no policy. */
+static __always_inline bool enforce(struct bloomnf_pernet *pernet, struct sk_buff *skb,
+				    const struct nf_hook_state *state, enum bloomnf_family family,
+				    struct bloomnf_addr addr, struct bloomnf_suspicion suspicion)
+{
+	struct bloomnf_holders holders;
+	u32 weight;
+
+	bloomnf_lookup(&pernet->snapshot, family, addr, &holders);
+	if (unlikely(suspicion.stage != BLOOMNF_ARRIVAL || !bloomnf_is_sure_drop(&holders) ||
+		     may_be_exempt(skb, state, family, addr)))
+		return judge(pernet, &holders, skb, state, family, addr, suspicion);
+
+	/* One packet and one drop. A listed source counts no probes. */
+	bloomnf_count(pernet->counters, BLOOMNF_PACKETS, BLOOMNF_DROPPED, 1);
+	if (suspicion.answer == BLOOMNF_ANSWER_WIDE)
+		bloomnf_count_event(pernet->counters, BLOOMNF_WIDE_LOOKUPS);
+	if (bloomnf_count_sure_drop(pernet, &holders, skb->len, &weight))
+		report(pernet, &holders, skb, state,
+		       &(struct bloomnf_key){ addr, family, bloomnf_meta_of(skb, state) }, false,
+		       weight);
+	return true;
 }
 
 /* Each family gets a copy, in which it is a constant. */

@@ -107,11 +107,9 @@ bool bloomnf_resolves_neighbour(const struct sk_buff *skb, u8 pf)
 
 bool bloomnf_is_exempt(const struct sk_buff *skb, const struct nf_hook_state *state)
 {
-	const struct net_device *dev = bloomnf_device_of(skb, state);
 	bool inbound = bloomnf_is_inbound(state);
 
-	/* Under a VRF, local traffic loops through the VRF's own device. */
-	if ((dev && dev->flags & IFF_LOOPBACK) || (inbound && skb->pkt_type == PACKET_LOOPBACK))
+	if (bloomnf_is_looped(skb, bloomnf_device_of(skb, state), inbound))
 		return true;
 	return state->pf == NFPROTO_IPV4 ? is_exempt_ipv4(skb, inbound) :
 					   is_exempt_ipv6(skb, inbound);

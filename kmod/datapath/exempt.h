@@ -20,7 +20,7 @@ static inline bool bloomnf_is_local_ipv4(__be32 addr)
 	       ipv4_is_linklocal_169(addr);
 }
 
-/* For XDP, which has no sk_buff. If either is false, an arriving packet is not exempt. */
+/* Unless it is looped, an arriving packet needs this and bloomnf_is_exempt_kind() to be exempt. */
 static __always_inline bool bloomnf_is_exempt_source(enum bloomnf_family family,
 						     const __be32 *source)
 {
@@ -35,6 +35,13 @@ static inline bool bloomnf_is_exempt_kind(enum bloomnf_family family,
 	return family == BLOOMNF_IPV6 ||
 	       (meta->protocol == IPPROTO_UDP &&
 		(meta->port == DHCP_SERVER_PORT || meta->port == DHCP_CLIENT_PORT));
+}
+
+/* Under a VRF, local traffic loops through the VRF's own device. */
+static __always_inline bool bloomnf_is_looped(const struct sk_buff *skb,
+					      const struct net_device *dev, bool inbound)
+{
+	return (dev && dev->flags & IFF_LOOPBACK) || (inbound && skb->pkt_type == PACKET_LOOPBACK);
 }
 
 bool bloomnf_resolves_neighbour(const struct sk_buff *skb, u8 pf);

@@ -78,7 +78,7 @@ static noinline bool judge(struct bloomnf_pernet *pernet, struct sk_buff *skb, u
 	bloomnf_lookup(&pernet->snapshot, family, addr, &holders);
 	if (!bloomnf_drop_early(pernet, &holders, &packet))
 		return false;
-	bloomnf_count(pernet->counters, BLOOMNF_INGRESS_DROPPED, BLOOMNF_INGRESS_DROPPED, 0);
+	bloomnf_count_event(pernet->counters, BLOOMNF_INGRESS_DROPPED);
 	return true;
 }
 

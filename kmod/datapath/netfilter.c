@@ -16,7 +16,8 @@ static __always_inline bool drops_address(struct bloomnf_pernet *pernet, struct 
 					  enum bloomnf_stage stage, enum bloomnf_family family,
 					  const __be32 *words)
 {
-	const struct bloomnf_prefilter *filter = rcu_dereference(pernet->snapshot)->prefilter;
+	const struct bloomnf_snapshot *snapshot = rcu_dereference(pernet->snapshot);
+	const struct bloomnf_prefilter *filter = snapshot->prefilter;
 	struct bloomnf_addr addr = bloomnf_addr_read(family, words);
 	struct bloomnf_suspicion suspicion;
 	enum bloomnf_answer answer;
@@ -30,6 +31,8 @@ static __always_inline bool drops_address(struct bloomnf_pernet *pernet, struct 
 		bloomnf_count_packet(pernet, stage, probes);
 		return false;
 	}
+	if (family == BLOOMNF_IPV4)
+		bloomnf_prefetch_lookup(snapshot, addr);
 	suspicion = (struct bloomnf_suspicion){ stage, answer, probes };
 	return family == BLOOMNF_IPV4 ? bloomnf_enforce4(pernet, skb, state, addr, suspicion) :
 					bloomnf_enforce6(pernet, skb, state, addr, suspicion);

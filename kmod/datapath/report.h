@@ -53,7 +53,7 @@ static __always_inline void bloomnf_tally_add(struct bloomnf_tally *tally,
 
 static __always_inline void bloomnf_tally_count_unique(const struct bloomnf_tally *tally)
 {
-	bloomnf_count(tally->counted->counters, BLOOMNF_LIST_UNIQUE, BLOOMNF_LIST_UNIQUE, 0);
+	bloomnf_count_event(tally->counted->counters, BLOOMNF_LIST_UNIQUE);
 }
 
 bool bloomnf_others_may_match(const struct bloomnf_holders *holders, struct bloomnf_meta meta);
@@ -79,6 +79,27 @@ static __always_inline bool bloomnf_wants_report(const struct bloomnf_pernet *pe
 						 bool drop)
 {
 	return unlikely(weight || tally->logs || bloomnf_watchers_want(&pernet->watchers, drop));
+}
+
+/* Counts a packet for which bloomnf_is_sure_drop() holds. Returns whether to report it. */
+static __always_inline bool bloomnf_count_sure_drop(const struct bloomnf_pernet *pernet,
+						    const struct bloomnf_holders *holders, u32 len,
+						    u32 *weight)
+{
+	const struct bloomnf_snapshot *snapshot = holders->snapshot;
+	unsigned long bits = holders->ids.bits[0];
+	bool unique = !(bits & (bits - 1));
+	struct bloomnf_tally tally = {};
+
+	do {
+		bloomnf_tally_add(&tally, pernet, &snapshot->lists[snapshot->position[__ffs(bits)]],
+				  len);
+		bits &= bits - 1;
+	} while (bits);
+	if (unique)
+		bloomnf_tally_count_unique(&tally);
+	*weight = bloomnf_weigh(BLOOMNF_DIRECTION_IN, true);
+	return bloomnf_wants_report(pernet, &tally, *weight, true);
 }
 
 void bloomnf_report(struct bloomnf_pernet *pernet, const struct bloomnf_holders *holders,

@@ -91,45 +91,25 @@ static noinline void report_sure_drop(struct bloomnf_pernet *pernet,
 	bloomnf_report(pernet, holders, key, &origin, weight);
 }
 
-static __always_inline void count_sure_drop(struct bloomnf_pernet *pernet,
-					    const struct bloomnf_holders *holders,
-					    struct xdp_buff *xdp, const void *ip,
-					    enum bloomnf_family family)
-{
-	const struct bloomnf_snapshot *snapshot = holders->snapshot;
-	u32 len = length_of(xdp, ip, family), weight;
-	unsigned long bits = holders->ids.bits[0];
-	bool unique = !(bits & (bits - 1));
-	struct bloomnf_tally tally = {};
-
-	do {
-		bloomnf_tally_add(&tally, pernet, &snapshot->lists[snapshot->position[__ffs(bits)]],
-				  len);
-		bits &= bits - 1;
-	} while (bits);
-	if (unique)
-		bloomnf_tally_count_unique(&tally);
-	weight = bloomnf_weigh(BLOOMNF_DIRECTION_IN, true);
-	if (bloomnf_wants_report(pernet, &tally, weight, true))
-		report_sure_drop(pernet, holders, xdp, ip, family, weight);
-}
-
 static __always_inline bool drops(struct bloomnf_pernet *pernet, struct xdp_buff *xdp,
 				  const void *ip, enum bloomnf_family family)
 {
 	const __be32 *source = source_of(ip, family);
 	struct bloomnf_addr addr = bloomnf_addr_read(family, source);
 	struct bloomnf_holders holders;
+	u32 weight;
 
 	if (!raw_cpu_read(last_was_dropped) && !bloomnf_may_be_listed(pernet, family, addr))
 		return false;
 
 	bloomnf_lookup(&pernet->snapshot, family, addr, &holders);
-	if (likely(bloomnf_is_sure_drop(&holders) && !bloomnf_is_exempt_source(family, source)))
-		count_sure_drop(pernet, &holders, xdp, ip, family);
-	else if (!judge(pernet, &holders, xdp, ip, family))
+	if (likely(bloomnf_is_sure_drop(&holders) && !bloomnf_is_exempt_source(family, source))) {
+		if (bloomnf_count_sure_drop(pernet, &holders, length_of(xdp, ip, family), &weight))
+			report_sure_drop(pernet, &holders, xdp, ip, family, weight);
+	} else if (!judge(pernet, &holders, xdp, ip, family)) {
 		return false;
-	bloomnf_count(pernet->counters, BLOOMNF_XDP_DROPPED, BLOOMNF_XDP_DROPPED, 0);
+	}
+	bloomnf_count_event(pernet->counters, BLOOMNF_XDP_DROPPED);
 	return true;
 }
 

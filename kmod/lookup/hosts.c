@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/bitfield.h>
-#include <linux/jhash.h>
 #include <linux/random.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
 
 #include "lookup/hosts.h"
 #include "util/memory.h"
-
-#define LINE_SLOTS 8
 
 /* Slots to a line: entries in a new table, used ones before it grows, entries before it shrinks. */
 #define NEW_LOAD 4
@@ -36,21 +33,16 @@ static u64 slot_for(const struct bloomnf_entry *entry)
 	       FIELD_PREP(SLOT_UNTIL, min_t(u64, until, FIELD_MAX(SLOT_UNTIL)));
 }
 
-/* Positions are those of slots. A line goes by that of its first. */
-static u32 home_line(const struct bloomnf_hosts *hosts, u32 addr)
-{
-	return reciprocal_scale(jhash_1word(addr, hosts->seed), hosts->nr_lines) * LINE_SLOTS;
-}
-
 static u32 next_slot(const struct bloomnf_hosts *hosts, u32 pos)
 {
-	return pos + 1 < hosts->nr_lines * LINE_SLOTS ? pos + 1 : 0;
+	return pos + 1 < hosts->nr_lines * BLOOMNF_HOSTS_PER_LINE ? pos + 1 : 0;
 }
 
-static __always_inline void collect_slot(const struct bloomnf_hosts *hosts, u32 pos, u32 addr,
+static __always_inline void collect_slot(const struct bloomnf_hosts *hosts,
+					 const union bloomnf_slot *place, u32 addr,
 					 struct bloomnf_ids *ids)
 {
-	u64 slot = atomic64_read(&hosts->slots[pos].whole);
+	u64 slot = atomic64_read(&place->whole);
 	const struct bloomnf_entry *entry;
 
 	/* The slot may have passed to another entry meanwhile, so each read is checked. */
@@ -59,30 +51,55 @@ static __always_inline void collect_slot(const struct bloomnf_hosts *hosts, u32 
 		bloomnf_ids_add(ids, FIELD_GET(SLOT_ID, slot));
 		return;
 	}
-	entry = rcu_dereference(hosts->entries[pos]);
+	entry = rcu_dereference(hosts->entries[place - hosts->slots]);
 	if (entry && entry_addr(entry) == addr && bloomnf_entry_is_live(entry))
 		bloomnf_ids_add(ids, entry->id);
+}
+
+/* A bit for each slot that has @addr. A branch on each would be mispredicted. */
+static __always_inline unsigned long scan(const union bloomnf_slot *line, u32 addr)
+{
+	unsigned long found = 0;
+	int i;
+
+#pragma GCC unroll 8
+	for (i = BLOOMNF_HOSTS_PER_LINE - 1; i >= 0; i--)
+		found = 2 * found + (READ_ONCE(line[i].addr) == addr);
+	return found;
+}
+
+static __always_inline bool is_full(const union bloomnf_slot *line)
+{
+	return READ_ONCE(line[BLOOMNF_HOSTS_PER_LINE - 1].rest);
+}
+
+/* Apart, so that a look-up that finds nothing has no registers to save. */
+static noinline void collect_from(const struct bloomnf_hosts *hosts, u32 addr,
+				  struct bloomnf_ids *ids, const union bloomnf_slot *line,
+				  unsigned long found)
+{
+	for (;; found = scan(line, addr)) {
+		for (; found; found &= found - 1)
+			collect_slot(hosts, &line[__ffs(found)], addr, ids);
+		if (!is_full(line))
+			return;
+		line = &hosts->slots[next_slot(hosts,
+					       line - hosts->slots + BLOOMNF_HOSTS_PER_LINE - 1)];
+	}
 }
 
 /* Adds the lists that hold @addr to @ids. */
 void bloomnf_hosts_lookup(const struct bloomnf_hosts *hosts, u32 addr, struct bloomnf_ids *ids)
 {
+	const union bloomnf_slot *line;
 	unsigned long found;
-	u32 line, i;
 
 	if (!hosts)
 		return;
-	for (line = home_line(hosts, addr);; line = next_slot(hosts, line + LINE_SLOTS - 1)) {
-		/* A branch on each slot would be mispredicted. */
-		found = 0;
-#pragma GCC unroll 8
-		for (i = 0; i < LINE_SLOTS; i++)
-			found |= (READ_ONCE(hosts->slots[line + i].addr) == addr) << i;
-		for (; found; found &= found - 1)
-			collect_slot(hosts, line + __ffs(found), addr, ids);
-		if (!READ_ONCE(hosts->slots[line + LINE_SLOTS - 1].rest))
-			return;
-	}
+	line = &hosts->slots[bloomnf_hosts_home(hosts, addr)];
+	found = scan(line, addr);
+	if (found || is_full(line))
+		collect_from(hosts, addr, ids, line, found);
 }
 
 /* The entry may have expired. */
@@ -94,7 +111,7 @@ struct bloomnf_entry *bloomnf_hosts_find(const struct bloomnf_hosts *hosts, u32 
 
 	if (!hosts)
 		return NULL;
-	for (pos = home_line(hosts, addr); atomic64_read(&hosts->slots[pos].whole);
+	for (pos = bloomnf_hosts_home(hosts, addr); atomic64_read(&hosts->slots[pos].whole);
 	     pos = next_slot(hosts, pos)) {
 		entry = rcu_dereference(hosts->entries[pos]);
 		if (entry && entry_addr(entry) == addr && entry->id == id)
@@ -105,7 +122,8 @@ struct bloomnf_entry *bloomnf_hosts_find(const struct bloomnf_hosts *hosts, u32 
 
 static size_t arrays_size(u32 nr_lines)
 {
-	return (size_t)nr_lines * LINE_SLOTS * (sizeof(union bloomnf_slot) + sizeof(void *));
+	return (size_t)nr_lines * BLOOMNF_HOSTS_PER_LINE *
+	       (sizeof(union bloomnf_slot) + sizeof(void *));
 }
 
 /* What an entry takes of a table that has just grown. */
@@ -123,7 +141,7 @@ size_t bloomnf_hosts_memory(const struct bloomnf_hosts *hosts)
 static u32 position_of(const struct bloomnf_hosts *hosts, u32 addr,
 		       const struct bloomnf_entry *entry)
 {
-	u32 pos = home_line(hosts, addr);
+	u32 pos = bloomnf_hosts_home(hosts, addr);
 
 	while (rcu_access_pointer(hosts->entries[pos]) != entry)
 		pos = next_slot(hosts, pos);
@@ -171,11 +189,11 @@ static int resize(struct bloomnf_hosts __rcu **place)
 		return -ENOMEM;
 	}
 	new->slots = slots;
-	new->entries = (void *)(slots + nr_lines * LINE_SLOTS);
+	new->entries = (void *)(slots + nr_lines * BLOOMNF_HOSTS_PER_LINE);
 	new->nr_lines = nr_lines;
 	new->seed = get_random_u32();
 
-	for (pos = 0; old && pos < old->nr_lines * LINE_SLOTS; pos++) {
+	for (pos = 0; old && pos < old->nr_lines * BLOOMNF_HOSTS_PER_LINE; pos++) {
 		entry = bloomnf_writer_deref(old->entries[pos]);
 		if (entry)
 			put(new, atomic64_read(&old->slots[pos].whole), entry);
@@ -191,7 +209,7 @@ static bool can_crowd(const struct bloomnf_hosts *hosts, u32 addr, bool urgent)
 	u32 keep_free = urgent ? 1 : hosts->nr_lines;
 
 	return hosts->slots[position_of(hosts, addr, NULL)].rest ||
-	       hosts->nr_used + keep_free < LINE_SLOTS * hosts->nr_lines;
+	       hosts->nr_used + keep_free < BLOOMNF_HOSTS_PER_LINE * hosts->nr_lines;
 }
 
 int bloomnf_hosts_insert(struct bloomnf_hosts __rcu **place, struct bloomnf_entry *entry,

@@ -5,8 +5,12 @@
 #ifndef _BLOOMNF_HOSTS_H
 #define _BLOOMNF_HOSTS_H
 
+#include <linux/jhash.h>
+
 #include "lookup/entry.h"
 #include "lookup/ids.h"
+
+#define BLOOMNF_HOSTS_PER_LINE 8
 
 /* Its halves are for the scan of a line: on 32-bit machines, reading it whole can take a lock. */
 union bloomnf_slot {
@@ -41,6 +45,13 @@ struct bloomnf_hosts {
 	u32 count;
 	struct rcu_head rcu;
 };
+
+/* Positions are those of slots. A line goes by that of its first. */
+static __always_inline u32 bloomnf_hosts_home(const struct bloomnf_hosts *hosts, u32 addr)
+{
+	return reciprocal_scale(jhash_1word(addr, hosts->seed), hosts->nr_lines) *
+	       BLOOMNF_HOSTS_PER_LINE;
+}
 
 /* For readers. */
 void bloomnf_hosts_lookup(const struct bloomnf_hosts *hosts, u32 addr, struct bloomnf_ids *ids);

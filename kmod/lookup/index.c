@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/err.h>
-#include <linux/log2.h>
 #include <linux/rbtree.h>
 #include <linux/sched.h>
 #include <linux/sizes.h>
@@ -18,7 +17,7 @@ struct class_node {
 	u32 number;
 };
 
-/* A build sweeps twice: to count points and classes, and to fill the index. */
+/* A build sweeps three times: to count, to hash the singles, and to store what is left. */
 struct build {
 	struct bloomnf_cursor *cursors;
 	u32 nr_cursors;
@@ -26,9 +25,12 @@ struct build {
 	struct rb_root classes;
 	u32 nr_classes;
 	u32 nr_points;
+	u32 nr_singles;
 	u32 nr_longs;
 	u64 weight;
 	u64 room;
+	struct bloomnf_singles singles;
+	struct bloomnf_index *index;
 };
 
 static int class_cmp(const void *key, const struct rb_node *node)
@@ -71,89 +73,116 @@ static int add_class(struct build *build, const struct bloomnf_class *class)
 	return 0;
 }
 
-static int count_points(struct build *build)
+typedef int point_fn(struct build *build, struct bloomnf_addr point,
+		     const struct bloomnf_class *class, bool single);
+
+/* A single has the same lists on both sides, so no other address needs it among the points. */
+static int for_all_points(struct build *build, point_fn *fn)
 {
-	struct bloomnf_class class = {};
+	struct bloomnf_ids before = {};
+	struct bloomnf_class class;
 	struct bloomnf_sweep sweep;
 	struct bloomnf_addr point;
-	int err;
+	u32 done = 0;
+	bool single;
+	int err = 0;
 
-	err = add_class(build, &class);
 	bloomnf_sweep_start(&sweep, build->cursors, build->nr_cursors);
 	while (!err && bloomnf_sweep_next(&sweep, &point, &class)) {
-		if (!find_class(build, &class))
-			err = add_class(build, &class);
-		if (++build->nr_points % SZ_1K == 0)
+		single = build->family == BLOOMNF_IPV4 &&
+			 bitmap_equal(before.bits, class.after.bits, BLOOMNF_MAX_LISTS);
+		err = fn(build, point, &class, single);
+		before = class.after;
+		if (++done % SZ_1K == 0)
 			cond_resched();
 	}
 	return err;
 }
 
-/* Returns an empty index, or an ERR_PTR(). */
-static struct bloomnf_index *alloc_index(const struct build *build)
+static int count_point(struct build *build, struct bloomnf_addr point,
+		       const struct bloomnf_class *class, bool single)
 {
-	u32 bits = max3(ilog2(build->nr_points / BLOOMNF_POINTS_PER_BUCKET | 1),
-			order_base_2(build->nr_classes), 1);
-	u64 sets_size = (u64)build->nr_classes * 2 * build->nr_longs * sizeof(long);
-	u64 nr_words = 1 + build->nr_points + BLOOMNF_WINDOW, size;
-	bool ipv4 = build->family == BLOOMNF_IPV4;
-	struct bloomnf_ranges *points = NULL;
-	struct bloomnf_index *index;
-
-	size = sizeof(*index) + sets_size + (nr_words + (ipv4 ? BIT(bits) + 1 : 0)) * sizeof(u32);
-	if (size + (ipv4 ? 0 : nr_words * sizeof(struct bloomnf_addr)) > build->room)
-		return ERR_PTR(-ENOSPC);
-	if (!ipv4)
-		points = bloomnf_ranges_alloc(BLOOMNF_IPV6, build->nr_points, 0);
-	index = IS_ERR(points) ? ERR_CAST(points) : bloomnf_alloc(size);
-	if (IS_ERR(index)) {
-		if (!IS_ERR(points))
-			bloomnf_ranges_put(points);
-		return index;
-	}
-
-	index->sets = (void *)(index + 1);
-	if (ipv4) {
-		index->words = (void *)index->sets + sets_size;
-		index->buckets = index->words + nr_words;
-	} else {
-		index->classes = (void *)index->sets + sets_size;
-		index->points = points;
-	}
-	index->bits = bits;
-	index->nr_longs = build->nr_longs;
-	index->family = build->family;
-	index->weight = build->weight;
-	index->size = size;
-	return index;
+	build->nr_points++;
+	build->nr_singles += single;
+	return find_class(build, class) ? 0 : add_class(build, class);
 }
 
-static void fill_points(struct build *build, struct bloomnf_index *index)
+static int hash_point(struct build *build, struct bloomnf_addr point,
+		      const struct bloomnf_class *class, bool single)
 {
-	u32 pos = 0, bucket = 0, number, addr;
-	struct bloomnf_class class;
-	struct bloomnf_sweep sweep;
-	struct bloomnf_range range;
+	if (single && bloomnf_singles_insert(&build->singles, point.hi >> 32,
+					     find_class(build, class)->number))
+		build->nr_points--;
+	return 0;
+}
 
-	bloomnf_sweep_start(&sweep, build->cursors, build->nr_cursors);
-	while (bloomnf_sweep_next(&sweep, &range.first, &class)) {
-		number = find_class(build, &class)->number;
-		if (build->family == BLOOMNF_IPV4) {
-			for (addr = range.first.hi >> 32; bucket <= addr >> (32 - index->bits);)
-				index->buckets[bucket++] = pos;
-			index->words[++pos] = addr << index->bits | number;
-		} else {
-			range.last = range.first;
-			WARN_ON_ONCE(bloomnf_ranges_append(index->points, &range));
-			index->classes[++pos] = number;
-		}
-		if (pos % SZ_1K == 0)
-			cond_resched();
+static int store_point(struct build *build, struct bloomnf_addr point,
+		       const struct bloomnf_class *class, bool single)
+{
+	struct bloomnf_range range = bloomnf_range_of(build->family, point, point);
+	struct bloomnf_index *index = build->index;
+	u32 number;
+	int err;
+
+	if (single && bloomnf_singles_find(&build->singles, point.hi >> 32, &number))
+		return 0;
+	err = bloomnf_ranges_append(index->points, &range);
+	if (!WARN_ON_ONCE(err))
+		index->classes[index->points->nr_points - 1] = find_class(build, class)->number;
+	return err;
+}
+
+static int hash_singles(struct build *build)
+{
+	int err = bloomnf_singles_init(&build->singles, build->nr_singles, build->room);
+
+	if (err || !build->singles.nr_lines)
+		return err;
+	build->room -= bloomnf_singles_memory(&build->singles);
+	return for_all_points(build, hash_point);
+}
+
+static int alloc_index(struct build *build)
+{
+	u64 sets_size = (u64)build->nr_classes * 2 * build->nr_longs * sizeof(long);
+	u64 size = sizeof(struct bloomnf_index) + sets_size + (u64)build->nr_points * sizeof(u32);
+	struct bloomnf_ranges *points;
+	struct bloomnf_index *index;
+
+	if (size + bloomnf_ranges_size(build->family, build->nr_points, 0) > build->room)
+		return -ENOSPC;
+	points = bloomnf_ranges_alloc(build->family, build->nr_points, 0);
+	if (IS_ERR(points))
+		return PTR_ERR(points);
+	index = bloomnf_alloc(size);
+	if (IS_ERR(index)) {
+		bloomnf_ranges_put(points);
+		return PTR_ERR(index);
 	}
-	if (build->family == BLOOMNF_IPV4)
-		memset32(index->buckets + bucket, pos, BIT(index->bits) + 1 - bucket);
-	else
-		WARN_ON_ONCE(bloomnf_ranges_seal(index->points));
+
+	index->points = points;
+	index->classes = (void *)index->sets + sets_size;
+	index->nr_longs = build->nr_longs;
+	index->weight = build->weight;
+	index->size = size;
+	build->index = index;
+	return 0;
+}
+
+static int run_build(struct build *build)
+{
+	int err;
+
+	if (build->weight >= MAX_POINTS)
+		return -ENOSPC;
+
+	err = add_class(build, &(struct bloomnf_class){}) ?: for_all_points(build, count_point);
+	if (err)
+		return err;
+	err = hash_singles(build) ?: alloc_index(build);
+	if (err)
+		return err;
+	return for_all_points(build, store_point) ?: bloomnf_ranges_seal(build->index->points);
 }
 
 static void fill_sets(struct bloomnf_index *index, const struct class_node *node)
@@ -169,7 +198,6 @@ struct bloomnf_index *bloomnf_index_build(struct bloomnf_cursor *cursors, u32 co
 {
 	struct build build = { cursors, count, cursors->ranges->family, RB_ROOT, .room = room };
 	struct class_node *node, *next;
-	struct bloomnf_index *index;
 	int err;
 	u32 i;
 
@@ -177,29 +205,35 @@ struct bloomnf_index *bloomnf_index_build(struct bloomnf_cursor *cursors, u32 co
 		build.weight += cursors[i].ranges->nr_points;
 		build.nr_longs = max_t(u32, build.nr_longs, BIT_WORD(cursors[i].id) + 1);
 	}
-	err = build.weight < MAX_POINTS ? count_points(&build) : -ENOSPC;
-	index = err ? ERR_PTR(err) : alloc_index(&build);
-	if (!IS_ERR(index))
-		fill_points(&build, index);
+	err = run_build(&build);
 
 	rbtree_postorder_for_each_entry_safe(node, next, &build.classes, node) {
-		if (!IS_ERR(index))
-			fill_sets(index, node);
+		if (!err)
+			fill_sets(build.index, node);
 		kfree(node);
 		cond_resched();
 	}
-	return index;
+	if (err) {
+		bloomnf_singles_destroy(&build.singles);
+		bloomnf_index_free(build.index);
+		return ERR_PTR(err);
+	}
+	build.index->singles = build.singles;
+	return build.index;
 }
 
 void bloomnf_index_free(struct bloomnf_index *index)
 {
-	if (index->family == BLOOMNF_IPV6)
-		bloomnf_ranges_put(index->points);
+	if (!index)
+		return;
+
+	bloomnf_singles_destroy(&index->singles);
+	bloomnf_ranges_put(index->points);
 	kvfree(index);
 }
 
 size_t bloomnf_index_memory(const struct bloomnf_index *index)
 {
-	return bloomnf_footprint(index->size) +
-	       (index->family == BLOOMNF_IPV6 ? bloomnf_ranges_memory(index->points) : 0);
+	return bloomnf_footprint(index->size) + bloomnf_singles_memory(&index->singles) +
+	       bloomnf_ranges_memory(index->points);
 }

@@ -10,23 +10,23 @@
 #include "util/memory.h"
 
 /* Single addresses are never wide, so only the other entries need fine tables. IPv6 can
- * afford larger ones, because traffic meets only a few of its regions. The smallest @wide
- * is fine enough that one added prefix sends no more than a /16 past the filter.
+ * afford larger ones, because traffic meets only a few of its regions. The fewest flags
+ * are fine enough that one added prefix sends no more than a /16 past the filter.
  */
-#define WIDE_PER_SPAN 16
-#define MIN_WIDE SZ_64K
-#define MAX_WIDE(family) ((family) == BLOOMNF_IPV4 ? SZ_1M : SZ_8M)
+#define FLAGS_PER_SPAN 16
+#define MIN_FLAGS SZ_64K
+#define MAX_FLAGS(family) ((family) == BLOOMNF_IPV4 ? SZ_1M : SZ_8M)
 #define LEVELS_PER_SPAN 8
 #define MIN_LEVELS 256
 #define MAX_LEVELS(family) ((family) == BLOOMNF_IPV4 ? SZ_64K : SZ_1M)
 
 /* A key lies in one region only, so no region may be smaller than a /24 or a /32. */
-static_assert(MAX_WIDE(BLOOMNF_IPV4) <= BIT(24) && MAX_WIDE(BLOOMNF_IPV6) <= BIT(32 - 4));
+static_assert(MAX_FLAGS(BLOOMNF_IPV4) <= BIT(24) && MAX_FLAGS(BLOOMNF_IPV6) <= BIT(32 - 4));
 
-static u32 wide_bit(const struct bloomnf_prefilter *filter, enum bloomnf_family family,
+static u32 flag_bit(const struct bloomnf_prefilter *filter, enum bloomnf_family family,
 		    struct bloomnf_addr addr)
 {
-	return bloomnf_region_offset(family, addr) >> filter->regions[family].wide_shift;
+	return bloomnf_region_offset(family, addr) >> filter->regions[family].flags_shift;
 }
 
 /* Like bitmap_set(), but safe beside readers. Returns how many bits were new. */
@@ -51,17 +51,19 @@ static unsigned int set_bits(unsigned long *map, u32 first, u32 last)
 typedef unsigned int range_fn(struct bloomnf_prefilter *filter, enum bloomnf_family family,
 			      struct bloomnf_range range);
 
-/* Flags the regions of a wide range. Returns how many were not flagged before. */
-static __always_inline unsigned int mark_wide(struct bloomnf_prefilter *filter,
-					      enum bloomnf_family family,
-					      struct bloomnf_range range)
+/* Flags the regions of a range. Returns how many have turned wide. */
+static __always_inline unsigned int mark_regions(struct bloomnf_prefilter *filter,
+						 enum bloomnf_family family,
+						 struct bloomnf_range range)
 {
+	u32 first = flag_bit(filter, family, range.first);
+	u32 last = flag_bit(filter, family, range.last);
 	unsigned int level;
 
+	set_bits(filter->regions[family].busy, first, last);
 	if (bloomnf_choose_level(family, range, &level))
 		return 0;
-	return set_bits(filter->regions[family].wide, wide_bit(filter, family, range.first),
-			wide_bit(filter, family, range.last));
+	return set_bits(filter->regions[family].wide, first, last);
 }
 
 /* Goes through the keys of @range outside wide regions. Inserts each with @insert,
@@ -84,7 +86,7 @@ static __always_inline unsigned int walk_keys(struct bloomnf_prefilter *filter,
 		key = bloomnf_level_key(family, level, key);
 	for (; left; left--, key = bloomnf_level_next(family, level, key)) {
 		offset = bloomnf_region_offset(family, key);
-		if (bloomnf_region_is_wide(regions, offset))
+		if (bloomnf_region_is(regions, regions->wide, offset))
 			continue;
 		levels = &regions->levels[offset >> regions->levels_shift];
 		if (insert && !(*levels & BIT(level)))
@@ -142,7 +144,7 @@ static __always_inline u64 walk_loaded(struct bloomnf_prefilter *filter,
 
 static size_t regions_size(const struct bloomnf_regions *regions)
 {
-	return regions->nr_wide / BITS_PER_BYTE + regions->nr_levels;
+	return 2 * regions->nr_flags / BITS_PER_BYTE + regions->nr_levels;
 }
 
 static int alloc_regions(struct bloomnf_regions *regions, enum bloomnf_family family,
@@ -157,9 +159,9 @@ static int alloc_regions(struct bloomnf_regions *regions, enum bloomnf_family fa
 		if (params->loaded[i]->family == family)
 			spans += bloomnf_ranges_spans(params->loaded[i]);
 
-	regions->nr_wide = clamp_t(u64, spans * WIDE_PER_SPAN, MIN_WIDE, MAX_WIDE(family));
-	regions->nr_wide = roundup_pow_of_two(regions->nr_wide);
-	regions->wide_shift = offset_bits - ilog2(regions->nr_wide);
+	regions->nr_flags = clamp_t(u64, spans * FLAGS_PER_SPAN, MIN_FLAGS, MAX_FLAGS(family));
+	regions->nr_flags = roundup_pow_of_two(regions->nr_flags);
+	regions->flags_shift = offset_bits - ilog2(regions->nr_flags);
 	regions->nr_levels = clamp_t(u64, spans * LEVELS_PER_SPAN, MIN_LEVELS, MAX_LEVELS(family));
 	regions->nr_levels = roundup_pow_of_two(regions->nr_levels);
 	regions->levels_shift = offset_bits - ilog2(regions->nr_levels);
@@ -167,8 +169,9 @@ static int alloc_regions(struct bloomnf_regions *regions, enum bloomnf_family fa
 	tables = bloomnf_alloc(regions_size(regions));
 	if (IS_ERR(tables))
 		return PTR_ERR(tables);
-	regions->wide = tables;
-	regions->levels = (u8 *)(tables + BITS_TO_LONGS(regions->nr_wide));
+	regions->busy = tables;
+	regions->wide = regions->busy + BITS_TO_LONGS(regions->nr_flags);
+	regions->levels = (u8 *)(regions->wide + BITS_TO_LONGS(regions->nr_flags));
 	return 0;
 }
 
@@ -220,7 +223,7 @@ struct bloomnf_prefilter *bloomnf_prefilter_build(const struct bloomnf_prefilter
 		if (err)
 			goto err_free;
 	}
-	walk_loaded(filter, params, mark_wide);
+	walk_loaded(filter, params, mark_regions);
 
 	shape = bloomnf_bloom_shape(params->added.keys + walk_loaded(filter, params, count_keys),
 				    params->target_ppm);
@@ -251,7 +254,7 @@ void bloomnf_prefilter_free(struct bloomnf_prefilter *filter)
 		return;
 
 	bloomnf_for_each_family(family)
-		kvfree(filter->regions[family].wide);
+		kvfree(filter->regions[family].busy);
 	bloomnf_bloom_destroy(&filter->bloom);
 	kfree(filter);
 }
@@ -260,7 +263,7 @@ void bloomnf_prefilter_free(struct bloomnf_prefilter *filter)
 void bloomnf_prefilter_add(struct bloomnf_prefilter *filter, enum bloomnf_family family,
 			   struct bloomnf_range range)
 {
-	filter->drift[family] += mark_wide(filter, family, range);
+	filter->drift[family] += mark_regions(filter, family, range);
 	walk_keys(filter, family, range, bloomnf_bloom_add);
 }
 
@@ -273,8 +276,8 @@ void bloomnf_prefilter_forget(struct bloomnf_prefilter *filter, enum bloomnf_fam
 	if (bloomnf_choose_level(family, range, &level))
 		atomic64_add(count_keys(filter, family, range), &filter->stale_keys);
 	else
-		filter->drift[family] += wide_bit(filter, family, range.last) -
-					 wide_bit(filter, family, range.first) + 1;
+		filter->drift[family] += flag_bit(filter, family, range.last) -
+					 flag_bit(filter, family, range.first) + 1;
 }
 
 /* The measured rate is ignored: it depends on the traffic,
@@ -285,7 +288,7 @@ bool bloomnf_prefilter_needs_rebuild(const struct bloomnf_prefilter *filter, u32
 	enum bloomnf_family family;
 
 	bloomnf_for_each_family(family)
-		if (filter->drift[family] > filter->regions[family].nr_wide / 16)
+		if (filter->drift[family] > filter->regions[family].nr_flags / 16)
 			return true;
 
 	return 2 * bloomnf_bloom_predicted_ppm(&filter->bloom) > 3 * target_ppm ||

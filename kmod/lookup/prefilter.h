@@ -15,19 +15,21 @@
 
 /**
  * struct bloomnf_regions - what to do about an address of one family, by its top bits
- * @wide: a bit for each small region, set if a wide entry touches it
+ * @busy: a bit for each small region, set if any entry touches it
+ * @wide: likewise, if a wide entry does
  * @levels: for each larger region, a bit for each level that has keys there
- * @wide_shift: turns an offset into a bit of @wide
+ * @flags_shift: turns an offset into a bit of @busy and @wide
  * @levels_shift: and into a byte of @levels
- * @nr_wide: the bits of @wide
+ * @nr_flags: the bits of each
  * @nr_levels: the bytes of @levels
  */
 struct bloomnf_regions {
+	unsigned long *busy;
 	unsigned long *wide;
 	u8 *levels;
-	u32 wide_shift;
+	u32 flags_shift;
 	u32 levels_shift;
-	u32 nr_wide;
+	u32 nr_flags;
 	u32 nr_levels;
 };
 
@@ -57,12 +59,13 @@ static __always_inline u64 bloomnf_region_offset(enum bloomnf_family family,
 	       BLOOMNF_IPV6_BASE;
 }
 
-static __always_inline bool bloomnf_region_is_wide(const struct bloomnf_regions *regions,
-						   u64 offset)
+/* @flags is &bloomnf_regions.busy or &bloomnf_regions.wide. */
+static __always_inline bool bloomnf_region_is(const struct bloomnf_regions *regions,
+					      const unsigned long *flags, u64 offset)
 {
-	u32 bit = offset >> regions->wide_shift;
+	size_t bit = offset >> regions->flags_shift;
 
-	return READ_ONCE(regions->wide[BIT_WORD(bit)]) & BIT_MASK(bit);
+	return READ_ONCE(flags[BIT_WORD(bit)]) & BIT_MASK(bit);
 }
 
 /* Lock-free. */
@@ -72,12 +75,15 @@ bloomnf_prefilter_ask(const struct bloomnf_prefilter *filter, enum bloomnf_famil
 {
 	const struct bloomnf_regions *regions = &filter->regions[family];
 	u64 offset = bloomnf_region_offset(family, addr);
-	unsigned long levels = READ_ONCE(regions->levels[offset >> regions->levels_shift]);
+	unsigned long levels;
 	unsigned int level;
 
 	*probes = 0;
-	if (bloomnf_region_is_wide(regions, offset))
+	if (!bloomnf_region_is(regions, regions->busy, offset))
+		return BLOOMNF_ANSWER_NO;
+	if (bloomnf_region_is(regions, regions->wide, offset))
 		return BLOOMNF_ANSWER_WIDE;
+	levels = READ_ONCE(regions->levels[offset >> regions->levels_shift]);
 	if (levels & 1) {
 		++*probes;
 		if (bloomnf_bloom_test(&filter->bloom, addr, bloomnf_level_tag(family, 0)))

@@ -182,6 +182,15 @@ int bloomnf_ranges_seal(struct bloomnf_ranges *ranges)
 	return 0;
 }
 
+/* For an IPv6 address that has the top half of a point above it. */
+size_t bloomnf_ranges_break_tie(const struct bloomnf_ranges *ranges, struct bloomnf_addr addr,
+				size_t pos, size_t end)
+{
+	const struct bloomnf_sought sought = { addr, BLOOMNF_IPV6, .exact = true };
+
+	return bloomnf_ranges_search(ranges, sought, pos, end);
+}
+
 /* The position of the first range that does not end below @addr. */
 u32 bloomnf_ranges_seek(const struct bloomnf_ranges *ranges, struct bloomnf_addr addr)
 {

@@ -16,6 +16,9 @@
  */
 #define BLOOMNF_WINDOW 15
 
+/* Each step before that divides the points into this many parts. */
+#define BLOOMNF_WAYS 8
+
 /* Up to twice this many points share a bucket or a slice, if they are spread evenly. */
 #define BLOOMNF_POINTS_PER_BUCKET 4
 
@@ -68,49 +71,83 @@ struct bloomnf_ranges {
 
 /* The inline functions take the family, so that a constant one picks the code. */
 static __always_inline struct bloomnf_addr bloomnf_ranges_point(const struct bloomnf_ranges *ranges,
-								enum bloomnf_family family, u32 pos)
+								enum bloomnf_family family,
+								size_t pos)
 {
 	return family == BLOOMNF_IPV4 ? bloomnf_addr_v4(ranges->points4[pos]) :
 					ranges->points6[pos];
 }
 
-/* 1 if the point at @pos is not above @addr, else 0. */
-static __always_inline u32 bloomnf_ranges_reached(const struct bloomnf_ranges *ranges,
-						  enum bloomnf_family family,
-						  struct bloomnf_addr addr, u32 pos)
-{
-	if (family == BLOOMNF_IPV4)
-		return ranges->points4[pos] <= (u32)(addr.hi >> 32);
-	return !bloomnf_addr_below(addr, ranges->points6[pos]);
-}
+/* What a search looks for. Unless @exact, only the top half of an IPv6 address counts. */
+struct bloomnf_sought {
+	struct bloomnf_addr addr;
+	enum bloomnf_family family;
+	bool exact;
+};
 
-/* Moves @pos past up to three runs of @run points that are not above @addr. */
-static __always_inline u32 bloomnf_ranges_skip(const struct bloomnf_ranges *ranges,
-					       enum bloomnf_family family, struct bloomnf_addr addr,
-					       u32 pos, u32 run)
-{
-	return pos + run * (bloomnf_ranges_reached(ranges, family, addr, pos + run - 1) +
-			    bloomnf_ranges_reached(ranges, family, addr, pos + 2 * run - 1) +
-			    bloomnf_ranges_reached(ranges, family, addr, pos + 3 * run - 1));
-}
-
-/* Real lists crowd into few buckets. This fetches what the first three steps of a binary
- * search may read, so that they wait for memory once.
+/* 1 if the point at @pos is not above @sought, else 0. Positions are size_t, because u32 could
+ * wrap around, and so would cost an instruction for each sum.
  */
-static __always_inline void bloomnf_prefetch_points(const void *points, size_t count, size_t size)
+static __always_inline size_t bloomnf_ranges_reached(const struct bloomnf_ranges *ranges,
+						     struct bloomnf_sought sought, size_t pos)
 {
-	unsigned int i;
-
-#pragma GCC unroll 9
-	for (i = 0; i <= 8; i++)
-		prefetch(points + count * i / 8 * size);
+	if (sought.family == BLOOMNF_IPV4)
+		return ranges->points4[pos] <= (u32)(sought.addr.hi >> 32);
+	if (sought.exact)
+		return !bloomnf_addr_below(sought.addr, ranges->points6[pos]);
+	return ranges->points6[pos].hi <= sought.addr.hi;
 }
+
+/* A step of a k-ary search: moves @pos past up to @runs runs of @run points that it has reached.
+ * The reads do not depend on each other, so the step waits for memory once.
+ */
+static __always_inline size_t bloomnf_ranges_skip(const struct bloomnf_ranges *ranges,
+						  struct bloomnf_sought sought, size_t pos,
+						  size_t run, size_t runs)
+{
+	size_t reached = 0, i;
+
+#pragma GCC unroll 8
+	for (i = 1; i <= runs; i++)
+		reached += bloomnf_ranges_reached(ranges, sought, pos + i * run - 1);
+	return pos + reached * run;
+}
+
+/* The number of points that are not above @sought, given that it is from @pos to @end. */
+static __always_inline size_t bloomnf_ranges_search(const struct bloomnf_ranges *ranges,
+						    struct bloomnf_sought sought, size_t pos,
+						    size_t end)
+{
+	size_t left, run;
+
+	/* Real lists crowd into few buckets. */
+	for (left = end - pos; left > BLOOMNF_WINDOW; left -= (BLOOMNF_WAYS - 1) * run) {
+		run = (left + 1) / BLOOMNF_WAYS;
+		pos = bloomnf_ranges_skip(ranges, sought, pos, run, BLOOMNF_WAYS - 1);
+	}
+	/* Points past @end are above @sought, so they do no harm. */
+	pos = bloomnf_ranges_skip(ranges, sought, pos, 4, 3);
+	pos = bloomnf_ranges_skip(ranges, sought, pos, 1, 3);
+	return min_t(size_t, pos, ranges->nr_points);
+}
+
+size_t bloomnf_ranges_break_tie(const struct bloomnf_ranges *ranges, struct bloomnf_addr addr,
+				size_t pos, size_t end);
 
 /* The buckets span only what is listed, which may be a single network. */
 static __always_inline u64 bloomnf_ranges_offset(const struct bloomnf_ranges *ranges,
 						 struct bloomnf_addr addr)
 {
 	return min(addr.hi - ranges->base, ranges->last_offset);
+}
+
+/* For IPv4, and not for the empty set. Most buckets are no longer than a cache line or two. */
+static __always_inline void bloomnf_ranges_prefetch(const struct bloomnf_ranges *ranges,
+						    struct bloomnf_addr addr)
+{
+	const u32 *before = &ranges->index[bloomnf_ranges_offset(ranges, addr) >> ranges->shift];
+
+	prefetch(&ranges->points4[(before[0] + before[1]) / 2]);
 }
 
 /* IPv6 is allocated so sparsely that a few buckets hold all points. So guess the
@@ -128,12 +165,13 @@ static __always_inline u32 bloomnf_ranges_slice(const struct bloomnf_ranges *ran
 }
 
 /* The number of points that are not above @addr. */
-static __always_inline u32 bloomnf_ranges_rank(const struct bloomnf_ranges *ranges,
-					       enum bloomnf_family family, struct bloomnf_addr addr)
+static __always_inline size_t bloomnf_ranges_rank(const struct bloomnf_ranges *ranges,
+						  enum bloomnf_family family,
+						  struct bloomnf_addr addr)
 {
 	u64 offset = bloomnf_ranges_offset(ranges, addr);
-	u32 pos, left, half;
 	const u32 *before;
+	size_t pos;
 
 	if (addr.hi < ranges->base)
 		return 0;
@@ -142,32 +180,28 @@ static __always_inline u32 bloomnf_ranges_rank(const struct bloomnf_ranges *rang
 		before = &ranges->index[offset >> ranges->shift];
 	else
 		before = &ranges->slice_index[bloomnf_ranges_slice(ranges, offset)];
-	pos = before[0];
-	left = before[1] - pos;
+	pos = bloomnf_ranges_search(ranges, (struct bloomnf_sought){ addr, family }, before[0],
+				    before[1]);
+	if (family == BLOOMNF_IPV6 && pos &&
+	    unlikely(bloomnf_addr_below(addr, ranges->points6[pos - 1])))
+		return bloomnf_ranges_break_tie(ranges, addr, before[0], pos - 1);
+	return pos;
+}
 
-	if (left > BLOOMNF_WINDOW && family == BLOOMNF_IPV4)
-		bloomnf_prefetch_points(&ranges->points4[pos], left, sizeof(*ranges->points4));
-	else if (left > BLOOMNF_WINDOW)
-		bloomnf_prefetch_points(&ranges->points6[pos], left, sizeof(*ranges->points6));
-	for (; left > BLOOMNF_WINDOW; left = half) {
-		half = left / 2;
-		pos += (left - half) & -bloomnf_ranges_reached(ranges, family, addr, pos + half);
-	}
-
-	/* Points past the bucket are above @addr, so they do no harm. */
-	pos = bloomnf_ranges_skip(ranges, family, addr, pos, 4);
-	pos = bloomnf_ranges_skip(ranges, family, addr, pos, 1);
-	return min(pos, ranges->nr_points);
+/* Not test_bit(): its x86 instruction is slow on memory. */
+static __always_inline bool bloomnf_ranges_opens(const struct bloomnf_ranges *ranges, size_t pos)
+{
+	return ranges->opens[BIT_WORD(pos)] & BIT_MASK(pos);
 }
 
 static __always_inline bool bloomnf_ranges_hold(const struct bloomnf_ranges *ranges,
 						enum bloomnf_family family,
 						struct bloomnf_addr addr)
 {
-	u32 rank = ranges ? bloomnf_ranges_rank(ranges, family, addr) : 0;
+	size_t rank = ranges ? bloomnf_ranges_rank(ranges, family, addr) : 0;
 
 	return rank && (bloomnf_addr_equal(addr, bloomnf_ranges_point(ranges, family, rank - 1)) ||
-			test_bit(rank - 1, ranges->opens));
+			bloomnf_ranges_opens(ranges, rank - 1));
 }
 
 /* Reads the range at *@pos, which starts at 0 or at what bloomnf_ranges_seek()
@@ -182,7 +216,7 @@ static __always_inline bool bloomnf_ranges_next(const struct bloomnf_ranges *ran
 	if (!ranges || first >= ranges->nr_points)
 		return false;
 
-	last = first + test_bit(first, ranges->opens);
+	last = first + bloomnf_ranges_opens(ranges, first);
 	*range = bloomnf_range_of(family, bloomnf_ranges_point(ranges, family, first),
 				  bloomnf_ranges_point(ranges, family, last));
 	*pos = last + 1;

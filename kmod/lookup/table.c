@@ -83,19 +83,18 @@ static __always_inline void collect(struct rhlist_head *first, struct bloomnf_id
 			bloomnf_ids_add(ids, entry->id);
 }
 
-static __always_inline void collect_all(struct bloomnf_table *table, enum bloomnf_family family,
-					struct bloomnf_addr addr, struct bloomnf_ids *ids)
+/* The part of bloomnf_table_lookup() for all but IPv4 hosts. */
+__attribute__((flatten)) void bloomnf_table_collect(struct bloomnf_table *table,
+						    enum bloomnf_family family,
+						    struct bloomnf_addr addr,
+						    struct bloomnf_ids *ids)
 {
-	unsigned long in_use = READ_ONCE(table->in_use[family]);
+	unsigned long in_use = bloomnf_table_prefixes_in_use(table, family);
 	unsigned long levels = in_use & ~BLOOMNF_TRIE_IN_USE;
 	const struct bloomnf_trie_node *node;
 	struct bloomnf_prefix prefix;
 	unsigned int level;
 
-	if (family == BLOOMNF_IPV4) {
-		bloomnf_hosts_lookup(rcu_dereference(table->hosts), addr.hi >> 32, ids);
-		levels &= ~BIT(0);
-	}
 	for (; levels; levels &= levels - 1) {
 		level = __ffs(levels);
 		prefix.addr = level ? bloomnf_level_key(family, level, addr) : addr;
@@ -106,37 +105,6 @@ static __always_inline void collect_all(struct bloomnf_table *table, enum bloomn
 	if (in_use & BLOOMNF_TRIE_IN_USE)
 		bloomnf_trie_for_each_match(node, &table->tries[family], addr)
 			collect(rcu_dereference(node->entries), ids);
-}
-
-/**
- * bloomnf_table_lookup() - find the lists whose added entries hold an address
- * @table: of the reader's snapshot
- * @family: of @addr
- * @addr: the address
- * @ids: takes the lists, in place of what it held
- *
- * This visits entries one after another. If one request adds an entry for @addr and
- * the next deletes another, it could be too early for the one and too late for the
- * other. So it starts again if a request began meanwhile. It never waits for a writer.
- */
-__attribute__((flatten)) void bloomnf_table_lookup(struct bloomnf_table *table,
-						   enum bloomnf_family family,
-						   struct bloomnf_addr addr,
-						   struct bloomnf_ids *ids)
-{
-	unsigned int tries, edits;
-
-	for (tries = 0;; tries++) {
-		/* This and the barrier below pair with bloomnf_table_begin_edit(). */
-		edits = smp_load_acquire(&table->edits);
-		*ids = (struct bloomnf_ids){};
-		collect_all(table, family, addr, ids);
-		smp_rmb(); /* see above */
-		if (likely(READ_ONCE(table->edits) == edits))
-			return;
-		if (tries)
-			WRITE_ONCE(table->starved, true);
-	}
 }
 
 /* Comes before each request's edits. Those of one request all block, or all unblock,

@@ -38,8 +38,8 @@ struct bloomnf_table *bloomnf_table_alloc(void);
 void bloomnf_table_free(struct bloomnf_table *table);
 
 /* For readers. */
-void bloomnf_table_lookup(struct bloomnf_table *table, enum bloomnf_family family,
-			  struct bloomnf_addr addr, struct bloomnf_ids *ids);
+void bloomnf_table_collect(struct bloomnf_table *table, enum bloomnf_family family,
+			   struct bloomnf_addr addr, struct bloomnf_ids *ids);
 const struct bloomnf_entry *bloomnf_table_find(struct bloomnf_table *table,
 					       const struct bloomnf_prefix *prefix,
 					       unsigned int id);
@@ -47,6 +47,46 @@ void bloomnf_table_count(struct bloomnf_table *table, const struct bloomnf_prefi
 			 const struct bloomnf_ids *ids, u32 packets);
 size_t bloomnf_table_memory(struct bloomnf_table *table);
 size_t bloomnf_table_price(const struct bloomnf_entry *entry);
+
+/* Where there are entries other than IPv4 hosts. */
+static __always_inline u8 bloomnf_table_prefixes_in_use(const struct bloomnf_table *table,
+							enum bloomnf_family family)
+{
+	return READ_ONCE(table->in_use[family]) & ~(family == BLOOMNF_IPV4 ? BIT(0) : 0);
+}
+
+/**
+ * bloomnf_table_lookup() - find the lists whose added entries hold an address
+ * @table: of the reader's snapshot
+ * @family: of @addr
+ * @addr: the address
+ * @ids: takes the lists, in place of what it held
+ *
+ * This visits entries one after another. If one request adds an entry for @addr and
+ * the next deletes another, it could be too early for the one and too late for the
+ * other. So it starts again if a request began meanwhile. It never waits for a writer.
+ */
+static __always_inline void bloomnf_table_lookup(struct bloomnf_table *table,
+						 enum bloomnf_family family,
+						 struct bloomnf_addr addr, struct bloomnf_ids *ids)
+{
+	unsigned int tries, edits;
+
+	for (tries = 0;; tries++) {
+		/* This and the barrier below pair with bloomnf_table_begin_edit(). */
+		edits = smp_load_acquire(&table->edits);
+		*ids = (struct bloomnf_ids){};
+		if (family == BLOOMNF_IPV4)
+			bloomnf_hosts_lookup(rcu_dereference(table->hosts), addr.hi >> 32, ids);
+		if (bloomnf_table_prefixes_in_use(table, family))
+			bloomnf_table_collect(table, family, addr, ids);
+		smp_rmb(); /* see above */
+		if (likely(READ_ONCE(table->edits) == edits))
+			return;
+		if (tries)
+			WRITE_ONCE(table->starved, true);
+	}
+}
 
 /* For the writer. */
 void bloomnf_table_begin_edit(struct bloomnf_table *table);

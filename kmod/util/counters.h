@@ -27,9 +27,16 @@ static __always_inline void bloomnf_count(struct bloomnf_counters __percpu *coun
 
 	flags = u64_stats_update_begin_irqsave(&mine->sync);
 	u64_stats_inc(&mine->slots[event]);
-	u64_stats_add(&mine->slots[total], amount);
+	if (!__builtin_constant_p(amount) || amount)
+		u64_stats_add(&mine->slots[total], amount);
 	u64_stats_update_end_irqrestore(&mine->sync, flags);
 	put_cpu_ptr(counters);
+}
+
+static __always_inline void bloomnf_count_event(struct bloomnf_counters __percpu *counters,
+						unsigned int event)
+{
+	bloomnf_count(counters, event, event, 0);
 }
 
 struct bloomnf_counters __percpu *bloomnf_counters_alloc(void);

@@ -18,11 +18,12 @@ bool bloomnf_system_can_spare(u64 size)
  */
 static bool wants_huge_pages(size_t size)
 {
+	size = PAGE_ALIGN(size);
 	return IS_ENABLED(CONFIG_HAVE_ARCH_HUGE_VMALLOC) && size >= PMD_SIZE &&
 	       ALIGN(size, PMD_SIZE) - size <= size / 8;
 }
 
-/* What bloomnf_alloc(@size) really takes. */
+/* What bloomnf_alloc(@size) really takes. Asking for that much takes no more. */
 size_t bloomnf_footprint(size_t size)
 {
 	if (wants_huge_pages(size))

@@ -196,8 +196,10 @@ static void bypass_filter(struct bloomnf_prefilter *filter)
 {
 	enum bloomnf_family family;
 
-	bloomnf_for_each_family(family)
-		bitmap_fill(filter->regions[family].wide, filter->regions[family].nr_wide);
+	bloomnf_for_each_family(family) {
+		bitmap_fill(filter->regions[family].busy, filter->regions[family].nr_flags);
+		bitmap_fill(filter->regions[family].wide, filter->regions[family].nr_flags);
+	}
 }
 
 static bool gets_answer(const struct bloomnf_prefilter *filter, const __be32 *source, u64 words,

@@ -17,13 +17,14 @@ the_rate_holds_at_ppm()
 	bloomnfctl load "$HOSTS/listed"
 	passes -t 600 -f "$HOSTS/unlisted"
 	stat_is dropped 0
-	stat_is probes "$sent"
-	! is_full_volume || holds "$sent * $target >= 2500 * 1000000"
+	stats probes false_positives fp_measured_ppm fp_predicted_ppm filter_bits entries
+	# A few sources lie in regions without an entry.
+	holds "$probes <= $sent && $probes * 100 >= $sent * 99"
+	! is_full_volume || holds "$probes * $target >= 2500 * 1000000"
 
-	stats false_positives fp_measured_ppm fp_predicted_ppm filter_bits entries
-	note "$entries keys in $filter_bits bits; $fp_measured_ppm ppm measured over $sent probes," \
+	note "$entries keys in $filter_bits bits; $fp_measured_ppm ppm measured over $probes probes," \
 		"$fp_predicted_ppm predicted"
-	holds "$false_positives > 0 && $fp_measured_ppm == $false_positives * 1000000 / $sent"
+	holds "$false_positives > 0 && $fp_measured_ppm == $false_positives * 1000000 / $probes"
 	holds "$fp_measured_ppm * 100 <= $target * (100 + $over)"
 	holds "$fp_predicted_ppm * 100 <= $fp_measured_ppm * (100 + $apart)"
 	holds "$fp_predicted_ppm * 100 >= $fp_measured_ppm * (100 - $apart)"

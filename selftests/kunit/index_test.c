@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lookup/index.c"
+#include "lookup/singles.c"
 #include "lookup/sweep.c"
 
 #include "model.h"
@@ -142,6 +143,125 @@ static void the_ends_of_the_address_space_are_points_too(struct kunit *test)
 	}
 }
 
+/* The model of a crowd: for each address from its base on, a bit for each list. */
+#define CROWD 40000
+static u16 crowd[CROWD];
+
+static struct bloomnf_ranges *ranges_of_crowd(struct kunit *test, enum bloomnf_family family,
+					      u128 base, u16 list)
+{
+	struct bloomnf_ranges *ranges = NULL;
+	u32 count[2] = {}, pass, first, end;
+	struct bloomnf_range range;
+
+	for (pass = 0; pass < 2; pass++) {
+		if (pass)
+			ranges = bloomnf_ranges_alloc(family, count[0], count[1]);
+		for (first = 0; first < CROWD; first = end + 1) {
+			for (end = first; end < CROWD && crowd[end] & list;)
+				end++;
+			if (end == first)
+				continue;
+			count[end - first > 1]++;
+			range = range_of(family, (struct span){ base + first, base + end - 1 });
+			if (pass)
+				KUNIT_ASSERT_EQ(test, bloomnf_ranges_append(ranges, &range), 0);
+		}
+	}
+	KUNIT_ASSERT_EQ(test, bloomnf_ranges_seal(ranges), 0);
+	return ranges;
+}
+
+/* Asks the index and each list's own array about every address. */
+static struct bloomnf_index *assert_crowd(struct kunit *test, enum bloomnf_family family, u128 base,
+					  u32 count)
+{
+	struct bloomnf_index *index;
+	struct bloomnf_addr addr;
+	u32 i, id, held;
+
+	for (nr_lists = 0; nr_lists < count; nr_lists++) {
+		lists[nr_lists].ranges = ranges_of_crowd(test, family, base, BIT(nr_lists));
+		lists[nr_lists].id = nr_lists;
+	}
+	index = build_index(U64_MAX);
+	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, index);
+	for (i = 0; i < CROWD; i++) {
+		addr = addr_of(family, base + i);
+		id = i % count;
+		held = bloomnf_ranges_hold(lists[id].ranges, family, addr);
+		if (*bloomnf_index_lookup(index, family, addr) != crowd[i] ||
+		    held != (crowd[i] >> id & 1))
+			break;
+	}
+	KUNIT_EXPECT_EQ_MSG(test, i, CROWD, "base " NUMBER_FORMAT, NUMBER_ARGS(base));
+	free_lists();
+	return index;
+}
+
+/* Single addresses of @count lists, around and within ranges of the first. */
+static void make_crowd(u32 count)
+{
+	bool inside = false;
+	u32 i;
+
+	for (i = 0; i < CROWD; i++) {
+		inside ^= !random_below(200);
+		crowd[i] = inside ^ (i % 2 && random_below(2) ? random_below(BIT(count)) : 0);
+	}
+}
+
+static void singles_are_hashed_and_those_that_overflow_are_found_too(struct kunit *test)
+{
+	const u32 bases[] = { 0, 0x2d010100, U32_MAX - CROWD + 1 };
+	struct bloomnf_index *index;
+	u32 full, i, line;
+
+	for (i = 0; i < ARRAY_SIZE(bases); i++) {
+		make_crowd(3);
+		index = assert_crowd(test, BLOOMNF_IPV4, bases[i], 3);
+		for (full = 0, line = 0; line < index->singles.nr_lines; line++)
+			full += index->singles.lines[line][BLOOMNF_SINGLES_PER_LINE - 1] != U32_MAX;
+		KUNIT_EXPECT_GT(test, full, 10);
+		KUNIT_EXPECT_LT(test, index->points->nr_points, 2 * index->singles.nr_lines);
+		bloomnf_index_free(index);
+	}
+}
+
+static void classes_may_outgrow_the_hashed_words(struct kunit *test)
+{
+	struct bloomnf_index *index;
+
+	make_crowd(MAX_LISTS);
+	index = assert_crowd(test, BLOOMNF_IPV4, 0x2d010100, MAX_LISTS);
+	KUNIT_EXPECT_GT(test, index->singles.nr_lines, 0);
+	KUNIT_EXPECT_GT(test, index->points->nr_points, 4 * index->singles.nr_lines);
+	bloomnf_index_free(index);
+}
+
+static void singles_may_be_all_that_an_index_has(struct kunit *test)
+{
+	struct bloomnf_index *index;
+	u32 i;
+
+	for (i = 0; i < CROWD; i++)
+		crowd[i] = i % 8 ? 0 : 1 + i % 3;
+	index = assert_crowd(test, BLOOMNF_IPV4, 0, 2);
+	KUNIT_EXPECT_NULL(test, index->points);
+	bloomnf_index_free(index);
+}
+
+static void ipv6_points_may_differ_in_their_low_half_only(struct kunit *test)
+{
+	const u128 bases[] = { 0, ((u128)0x20010db8 << 96) - CROWD / 2, (u128)-CROWD };
+	u32 i;
+
+	for (i = 0; i < ARRAY_SIZE(bases); i++) {
+		make_crowd(3);
+		bloomnf_index_free(assert_crowd(test, BLOOMNF_IPV6, bases[i], 3));
+	}
+}
+
 static void an_index_takes_only_spare_memory(struct kunit *test)
 {
 	struct bloomnf_index *index;
@@ -157,6 +277,10 @@ static void an_index_takes_only_spare_memory(struct kunit *test)
 static struct kunit_case index_cases[] = {
 	KUNIT_CASE(lookups_match_the_model),
 	KUNIT_CASE(the_ends_of_the_address_space_are_points_too),
+	KUNIT_CASE(singles_are_hashed_and_those_that_overflow_are_found_too),
+	KUNIT_CASE(classes_may_outgrow_the_hashed_words),
+	KUNIT_CASE(singles_may_be_all_that_an_index_has),
+	KUNIT_CASE(ipv6_points_may_differ_in_their_low_half_only),
 	KUNIT_CASE(an_index_takes_only_spare_memory),
 	{},
 };

@@ -24,9 +24,19 @@ static void memory_comes_zeroed(struct kunit *test)
 	}
 }
 
+static void a_footprint_is_its_own_footprint(struct kunit *test)
+{
+	size_t size;
+
+	for (size = 1; size < 9 * PMD_SIZE; size += PAGE_SIZE / 3)
+		KUNIT_ASSERT_EQ(test, bloomnf_footprint(bloomnf_footprint(size)),
+				bloomnf_footprint(size));
+}
+
 static struct kunit_case memory_cases[] = {
 	KUNIT_CASE(absurd_sizes_are_refused),
 	KUNIT_CASE(memory_comes_zeroed),
+	KUNIT_CASE(a_footprint_is_its_own_footprint),
 	{},
 };
 

@@ -206,6 +206,19 @@ static void a_wide_entry_costs_no_keys_and_spares_the_rest(struct kunit *test)
 	bloomnf_prefilter_free(filter);
 }
 
+static void a_region_without_entries_costs_no_probe(struct kunit *test)
+{
+	struct bloomnf_prefilter *filter = build(test, NULL, 0, 1, STRICT);
+	unsigned int probes;
+
+	add_text(test, filter, "45.1.1.1");
+	bloomnf_prefilter_ask(filter, BLOOMNF_IPV4, bloomnf_addr_v4(0x2d01ffff), &probes);
+	KUNIT_EXPECT_EQ(test, probes, 1);
+	bloomnf_prefilter_ask(filter, BLOOMNF_IPV4, bloomnf_addr_v4(0x2d020000), &probes);
+	KUNIT_EXPECT_EQ(test, probes, 0);
+	bloomnf_prefilter_free(filter);
+}
+
 static void a_small_ipv6_entry_sends_only_its_cover_to_the_lists(struct kunit *test)
 {
 	struct bloomnf_prefilter *filter = build(test, NULL, 0, 2, STRICT);
@@ -260,6 +273,7 @@ static struct kunit_case prefilter_cases[] = {
 	KUNIT_CASE(no_added_address_is_missed),
 	KUNIT_CASE(duplicates_across_lists_take_no_room),
 	KUNIT_CASE(a_wide_entry_costs_no_keys_and_spares_the_rest),
+	KUNIT_CASE(a_region_without_entries_costs_no_probe),
 	KUNIT_CASE(a_small_ipv6_entry_sends_only_its_cover_to_the_lists),
 	KUNIT_CASE(growth_forces_a_rebuild_before_the_rate_doubles),
 	KUNIT_CASE(a_stale_filter_needs_a_rebuild_but_no_new_one),

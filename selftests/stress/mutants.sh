@@ -74,7 +74,7 @@ mutant 'a new filter lacks the added entries' core/refilter.c \
 	's/^\t\tadd_entries\(pernet, filter, list->added\)/\t\tif (list->id) &/' \
 	stress.sh while_lists_change 'always_dropped.* is [0-9]+, not 0|is_blocked'
 
-mutant 'a look-up mixes the edits of two requests' lookup/table.c \
+mutant 'a look-up mixes the edits of two requests' lookup/table.h \
 	's/READ_ONCE\(table->edits\) == edits/edits || !edits/' \
 	stress.sh sources_move 'PASSED\(.* is [0-9]+, not'
 

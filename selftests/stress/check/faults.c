@@ -170,6 +170,23 @@ static int rebuild_for_a_new_target(struct link *link)
 	return rebuild(link, 100);
 }
 
+/* Enough single addresses for the index to hash them. */
+static int merge_many_hosts(struct link *link)
+{
+	const struct feed many = {
+		"many", KEEP_ACTION, { HOSTS(NET(40), 4200) }, .ipv4_only = true
+	};
+	struct link *unarmed = link_open();
+	int result;
+
+	ACCEPTED(unarmed, load(unarmed, &many));
+	result = rebuild(link, 100);
+	ASSERT_EQ(PASSED(NET(40), NET(40) + 1), 3);
+	ACCEPTED(unarmed, destroy(unarmed, "many"));
+	link_close(unarmed);
+	return result;
+}
+
 static int flush_a_list(struct link *link)
 {
 	return flush(link, "feed");
@@ -296,6 +313,7 @@ CASE(every_allocation_may_fail)
 	STEP_THROUGH(link, restore_others);
 	STEP_THROUGH(link, restore_twins);
 	STEP_THROUGH(link, rebuild_for_a_new_target);
+	STEP_THROUGH(link, merge_many_hosts);
 	STEP_THROUGH(link, flush_a_list);
 	STEP_THROUGH(link, destroy_a_list);
 
@@ -365,7 +383,7 @@ static void assert_blocks_exact(void)
 	}
 }
 
-/* The cap leaves 820 kB, of which the entries take 740. The next filter needs 180 more. */
+/* The cap leaves 930 kB, of which the entries take 850. The next filter needs 180 more. */
 CASE(verdicts_stay_exact_if_the_filter_cannot_grow)
 {
 	struct feed feed = { "feed", KEEP_ACTION, { HOSTS(LOADED, 200000) }, .ipv4_only = true };
@@ -377,7 +395,7 @@ CASE(verdicts_stay_exact_if_the_filter_cannot_grow)
 	ACCEPTED(link, load(link, &feed));
 	bits = STAT(link, FILTER_BITS);
 	set_memory_cap(3);
-	hog_memory(hog, 175000);
+	hog_memory(hog, 198000);
 
 	request(link, BLOOMNF_CMD_ADD);
 	for (uint32_t i = 0; i < BLOCKS; i++)

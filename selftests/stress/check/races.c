@@ -37,12 +37,15 @@ static const uint32_t never_dropped[] = {
 static atomic_bool finished;
 static atomic_uint laps;
 
+/* Now and then it has enough single addresses for an index to hash them. */
 static struct feed random_feed(const char *list)
 {
+	uint32_t hosts = random_below(8) ? random_between(1, 100) : 4200;
+
 	return (struct feed){ list, BLOOMNF_ACTION_DROP,
-			      .runs = { HOSTS(NET(9), random_between(1, 100)),
-					HOSTS(STEADY_HOSTS, 16), SPAN(STEADY_KEYS, 4),
-					SPAN(STEADY_WIDE, WIDE_SIZE), HOSTS(FRIEND, 1),
+			      .runs = { HOSTS(NET(9), hosts), HOSTS(STEADY_HOSTS, 16),
+					SPAN(STEADY_KEYS, 4), SPAN(STEADY_WIDE, WIDE_SIZE),
+					HOSTS(FRIEND, 1),
 					HOSTS(CHURN, random_between(1, CHURN_SIZE / 2)) } };
 }
 
