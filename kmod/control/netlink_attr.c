@@ -169,7 +169,7 @@ int bloomnf_nl_put_address(struct sk_buff *skb, int type, const struct bloomnf_p
 static int put_details(struct sk_buff *skb, const struct bloomnf_entry *entry, void *note)
 {
 	const struct bloomnf_comment *comment = bloomnf_note_comment(note);
-	u64 packets = atomic64_read(&entry->packets), added_at = bloomnf_note_time(note);
+	u64 packets = bloomnf_entry_packets(entry), added_at = bloomnf_note_time(note);
 
 	if ((comment && nla_put_string(skb, BLOOMNF_A_ENTRY_COMMENT, comment->text)) ||
 	    (added_at &&

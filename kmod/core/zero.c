@@ -33,7 +33,7 @@ static void zero_entries(struct bloomnf_pernet *pernet, const struct bloomnf_ent
 
 	mutex_lock(&pernet->edit_mutex);
 	for (entry = bloomnf_entries_seek(entries, &prefix); entry;) {
-		atomic64_set(&entry->packets, 0);
+		bloomnf_entry_set_packets(entry, 0);
 		prefix = bloomnf_entry_prefix(entry);
 		entry = bloomnf_edit_step(pernet) ? bloomnf_entries_seek(entries, &prefix) :
 						    bloomnf_entry_next(entry);

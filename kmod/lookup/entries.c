@@ -163,7 +163,7 @@ static void take_details(struct bloomnf_entries *entries, struct bloomnf_entry *
 	struct bloomnf_comment *comment = details->comment;
 
 	if (is_fresh)
-		atomic64_set(&entry->packets, details->packets);
+		bloomnf_entry_set_packets(entry, details->packets);
 	if (comment) {
 		comment->added_at = is_fresh ? details->added_at :
 					       bloomnf_note_time(bloomnf_entry_note(entry));

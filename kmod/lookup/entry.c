@@ -17,16 +17,16 @@ static const struct {
 
 static struct kmem_cache *caches[NR_KINDS];
 
-static unsigned int kind_of(enum bloomnf_family family, unsigned int len)
+static unsigned int kind_of(struct bloomnf_prefix prefix)
 {
-	if (bloomnf_is_ipv4_host(family, len))
+	if (bloomnf_is_ipv4_host(prefix.family, prefix.len))
 		return IPV4_HOST;
-	return len > 64 ? LONG_PREFIX : SHORT_PREFIX;
+	return prefix.len > 64 ? LONG_PREFIX : SHORT_PREFIX;
 }
 
 size_t bloomnf_entry_size(const struct bloomnf_entry *entry)
 {
-	return kinds[kind_of(entry->family, entry->len)].size;
+	return kinds[kind_of(bloomnf_entry_prefix(entry))].size;
 }
 
 int bloomnf_entry_cache_init(void)
@@ -58,16 +58,18 @@ void bloomnf_entry_cache_exit(void)
 /* Returns a reserved entry, or an ERR_PTR(). */
 struct bloomnf_entry *bloomnf_entry_alloc(const struct bloomnf_prefix *prefix)
 {
-	unsigned int kind = kind_of(prefix->family, prefix->len);
+	unsigned int kind = kind_of(*prefix);
 	struct bloomnf_entry *entry;
 
 	entry = kmem_cache_zalloc(caches[kind], BLOOMNF_SLAB_GFP);
 	if (!entry)
 		return ERR_PTR(-ENOMEM);
 	atomic64_set(&entry->expiry, BLOOMNF_RESERVED);
-	entry->family = prefix->family;
-	entry->len = prefix->len;
-	entry->hi = prefix->addr.hi;
+	atomic64_set(&entry->packed, FIELD_PREP(BLOOMNF_ENTRY_FAMILY, prefix->family) |
+					     FIELD_PREP(BLOOMNF_ENTRY_LEN, prefix->len));
+	entry->top = upper_32_bits(prefix->addr.hi);
+	if (kind != IPV4_HOST)
+		entry->second = lower_32_bits(prefix->addr.hi);
 	if (kind == LONG_PREFIX)
 		entry->lo = prefix->addr.lo;
 	return entry;
@@ -78,7 +80,7 @@ static void free_memory(struct rcu_head *rcu)
 	struct bloomnf_entry *entry = container_of(rcu, struct bloomnf_entry, rcu);
 
 	kfree(bloomnf_note_comment(bloomnf_entry_note(entry)));
-	kmem_cache_free(caches[kind_of(entry->family, entry->len)], entry);
+	kmem_cache_free(caches[kind_of(bloomnf_entry_prefix(entry))], entry);
 }
 
 void bloomnf_entry_free(struct bloomnf_entry *entry)

@@ -4,11 +4,13 @@
 #define _BLOOMNF_ENTRY_H
 
 #include <linux/atomic.h>
+#include <linux/bitfield.h>
 #include <linux/rbtree.h>
 #include <linux/rhashtable-types.h>
 #include <linux/timekeeping.h>
 #include <linux/xarray.h>
 
+#include "uapi/bloomnf.h"
 #include "util/addr.h"
 
 /* Expiry is boot time in nanoseconds, which runs on through a suspend. */
@@ -30,20 +32,28 @@ struct bloomnf_comment {
 	char text[];
 };
 
+/* The fields of &bloomnf_entry.packed. With a word for the count alone, a ban would take
+ * a seventh more.
+ */
+#define BLOOMNF_ENTRY_LEN GENMASK_ULL(7, 0)
+#define BLOOMNF_ENTRY_ID GENMASK_ULL(15, 8)
+#define BLOOMNF_ENTRY_FAMILY BIT_ULL(16)
+#define BLOOMNF_ENTRY_PACKETS GENMASK_ULL(63, 17)
+static_assert(BLOOMNF_MAX_LISTS <= 256);
+
 /**
  * struct bloomnf_entry - allocated only as far as its prefix needs
  * @expiry: falls only in a revert
  * @node: in its list's tree
  * @rcu: once it has left that and the table
- * @packets: the weights of the samples that it has matched
+ * @packed: the prefix's length and family, the list's id while it is in the table,
+ *	and the weights of the samples that it has matched
  * @note: its &struct bloomnf_comment. Most have none, and keep just the time of
  *	adding here, as an xa_mk_value().
  * @urgency: of the first entry to expire in its subtree
- * @id: its list's, while it is in the table
- * @family: of the prefix
- * @len: of the prefix
- * @hi: the top 64 bits of the prefix. An IPv4 host ends here.
+ * @top: the first 32 bits of the prefix. An IPv4 host ends here.
  * @link: in the table, with other lists' entries for the same prefix
+ * @second: the next 32 bits of the prefix
  * @lo: only for a prefix longer than 64 bits
  */
 struct bloomnf_entry {
@@ -52,14 +62,12 @@ struct bloomnf_entry {
 		struct rb_node node;
 		struct rcu_head rcu;
 	};
-	atomic64_t packets;
+	atomic64_t packed;
 	void __rcu *note;
 	u32 urgency;
-	u8 id;
-	u8 family;
-	u8 len;
-	u64 hi;
+	u32 top;
 	struct rhlist_head link;
+	u32 second;
 	u64 lo;
 };
 
@@ -70,9 +78,44 @@ static inline bool bloomnf_is_ipv4_host(enum bloomnf_family family, unsigned int
 
 static inline struct bloomnf_prefix bloomnf_entry_prefix(const struct bloomnf_entry *entry)
 {
-	return (struct bloomnf_prefix){ { entry->hi, entry->len > 64 ? entry->lo : 0 },
-					entry->family,
-					entry->len };
+	u64 packed = atomic64_read(&entry->packed);
+	struct bloomnf_prefix prefix = { bloomnf_addr_v4(entry->top),
+					 FIELD_GET(BLOOMNF_ENTRY_FAMILY, packed),
+					 FIELD_GET(BLOOMNF_ENTRY_LEN, packed) };
+
+	if (prefix.len > 32)
+		prefix.addr.hi |= entry->second;
+	if (prefix.len > 64)
+		prefix.addr.lo = entry->lo;
+	return prefix;
+}
+
+static inline u32 bloomnf_entry_id(const struct bloomnf_entry *entry)
+{
+	return FIELD_GET(BLOOMNF_ENTRY_ID, atomic64_read(&entry->packed));
+}
+
+/* Once, before the entry is in the table. */
+static inline void bloomnf_entry_set_id(struct bloomnf_entry *entry, u32 id)
+{
+	atomic64_or(FIELD_PREP(BLOOMNF_ENTRY_ID, id), &entry->packed);
+}
+
+static inline u64 bloomnf_entry_packets(const struct bloomnf_entry *entry)
+{
+	return FIELD_GET(BLOOMNF_ENTRY_PACKETS, atomic64_read(&entry->packed));
+}
+
+/* The count is in the top bits, so it wraps around without harm to the rest. */
+static inline void bloomnf_entry_count(struct bloomnf_entry *entry, u64 packets)
+{
+	atomic64_add(FIELD_PREP(BLOOMNF_ENTRY_PACKETS, packets), &entry->packed);
+}
+
+static inline void bloomnf_entry_set_packets(struct bloomnf_entry *entry, u64 packets)
+{
+	atomic64_andnot(BLOOMNF_ENTRY_PACKETS, &entry->packed);
+	bloomnf_entry_count(entry, min_t(u64, packets, FIELD_MAX(BLOOMNF_ENTRY_PACKETS)));
 }
 
 /* With 31 bits, time counts in twos and so lasts until 2106. */

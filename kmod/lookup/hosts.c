@@ -20,16 +20,11 @@
 /* SLOT_UNTIL counts 34 seconds at a time, which lasts for nine years after boot. */
 #define UNTIL_SHIFT 35
 
-static u32 entry_addr(const struct bloomnf_entry *entry)
-{
-	return entry->hi >> 32;
-}
-
 static u64 slot_for(const struct bloomnf_entry *entry)
 {
 	u64 until = max_t(s64, atomic64_read(&entry->expiry) - BLOOMNF_CLOCK_LAG, 0) >> UNTIL_SHIFT;
 
-	return SLOT_USED | FIELD_PREP(SLOT_ID, entry->id) | entry_addr(entry) |
+	return SLOT_USED | FIELD_PREP(SLOT_ID, bloomnf_entry_id(entry)) | entry->top |
 	       FIELD_PREP(SLOT_UNTIL, min_t(u64, until, FIELD_MAX(SLOT_UNTIL)));
 }
 
@@ -52,8 +47,8 @@ static __always_inline void collect_slot(const struct bloomnf_hosts *hosts,
 		return;
 	}
 	entry = rcu_dereference(hosts->entries[place - hosts->slots]);
-	if (entry && entry_addr(entry) == addr && bloomnf_entry_is_live(entry))
-		bloomnf_ids_add(ids, entry->id);
+	if (entry && entry->top == addr && bloomnf_entry_is_live(entry))
+		bloomnf_ids_add(ids, bloomnf_entry_id(entry));
 }
 
 /* A bit for each slot that has @addr. A branch on each would be mispredicted. */
@@ -114,7 +109,7 @@ struct bloomnf_entry *bloomnf_hosts_find(const struct bloomnf_hosts *hosts, u32 
 	for (pos = bloomnf_hosts_home(hosts, addr); atomic64_read(&hosts->slots[pos].whole);
 	     pos = next_slot(hosts, pos)) {
 		entry = rcu_dereference(hosts->entries[pos]);
-		if (entry && entry_addr(entry) == addr && entry->id == id)
+		if (entry && entry->top == addr && bloomnf_entry_id(entry) == id)
 			return entry;
 	}
 	return NULL;
@@ -218,7 +213,7 @@ int bloomnf_hosts_insert(struct bloomnf_hosts __rcu **place, struct bloomnf_entr
 	struct bloomnf_hosts *hosts = bloomnf_writer_deref(*place);
 	int err = hosts && hosts->nr_used < MAX_LOAD * hosts->nr_lines ? 0 : resize(place);
 
-	if (err && !(hosts && can_crowd(hosts, entry_addr(entry), urgent)))
+	if (err && !(hosts && can_crowd(hosts, entry->top, urgent)))
 		return err;
 	put(bloomnf_writer_deref(*place), slot_for(entry), entry);
 	return 0;
@@ -229,15 +224,14 @@ void bloomnf_hosts_refresh(struct bloomnf_hosts __rcu **place, const struct bloo
 {
 	struct bloomnf_hosts *hosts = bloomnf_writer_deref(*place);
 
-	atomic64_set(&hosts->slots[position_of(hosts, entry_addr(entry), entry)].whole,
-		     slot_for(entry));
+	atomic64_set(&hosts->slots[position_of(hosts, entry->top, entry)].whole, slot_for(entry));
 }
 
 /* The slot stays used, so that look-ups go on to those behind it. */
 void bloomnf_hosts_remove(struct bloomnf_hosts __rcu **place, const struct bloomnf_entry *entry)
 {
 	struct bloomnf_hosts *hosts = bloomnf_writer_deref(*place);
-	u32 pos = position_of(hosts, entry_addr(entry), entry);
+	u32 pos = position_of(hosts, entry->top, entry);
 
 	atomic64_set(&hosts->slots[pos].whole, SLOT_USED);
 	RCU_INIT_POINTER(hosts->entries[pos], NULL);

@@ -29,11 +29,10 @@ static u32 hash_entry(const void *entry, u32 len, u32 seed)
 static __always_inline int compare_entry(struct rhashtable_compare_arg *arg, const void *object)
 {
 	const struct bloomnf_prefix *prefix = arg->key;
-	const struct bloomnf_entry *entry = object;
+	struct bloomnf_prefix theirs = bloomnf_entry_prefix(object);
 
-	return entry->hi != prefix->addr.hi || entry->len != prefix->len ||
-	       entry->family != prefix->family ||
-	       (prefix->len > 64 && entry->lo != prefix->addr.lo);
+	return !bloomnf_addr_equal(theirs.addr, prefix->addr) || theirs.len != prefix->len ||
+	       theirs.family != prefix->family;
 }
 
 static const struct rhashtable_params hash_params = {
@@ -79,8 +78,8 @@ static __always_inline void collect(struct rhlist_head *first, struct bloomnf_id
 	struct rhlist_head *pos;
 
 	for_each_chained(entry, pos, first)
-		if (!bloomnf_ids_has(ids, entry->id) && bloomnf_entry_is_live(entry))
-			bloomnf_ids_add(ids, entry->id);
+		if (!bloomnf_ids_has(ids, bloomnf_entry_id(entry)) && bloomnf_entry_is_live(entry))
+			bloomnf_ids_add(ids, bloomnf_entry_id(entry));
 }
 
 /* The part of bloomnf_table_lookup() for all but IPv4 hosts. */
@@ -141,7 +140,7 @@ const struct bloomnf_entry *bloomnf_table_find(struct bloomnf_table *table,
 				first = rcu_dereference(node->entries);
 
 	for_each_chained(entry, pos, first)
-		if (entry->id == id)
+		if (bloomnf_entry_id(entry) == id)
 			return entry;
 	return NULL;
 }
@@ -152,8 +151,8 @@ static void count_chain(struct rhlist_head *first, const struct bloomnf_ids *ids
 	struct rhlist_head *pos;
 
 	for_each_chained(entry, pos, first)
-		if (bloomnf_ids_has(ids, entry->id))
-			atomic64_add(packets, &entry->packets);
+		if (bloomnf_ids_has(ids, bloomnf_entry_id(entry)))
+			bloomnf_entry_count(entry, packets);
 }
 
 /* Adds @packets to each entry of the lists @ids that holds @host. This is for samples only: a
@@ -173,7 +172,7 @@ void bloomnf_table_count(struct bloomnf_table *table, const struct bloomnf_prefi
 			entry = bloomnf_hosts_find(rcu_dereference(table->hosts),
 						   host->addr.hi >> 32, i);
 			if (entry)
-				atomic64_add(packets, &entry->packets);
+				bloomnf_entry_count(entry, packets);
 		}
 	}
 	for_each_set_bit(i, &levels, BLOOMNF_MAX_LEVELS) {
@@ -199,11 +198,12 @@ size_t bloomnf_table_memory(struct bloomnf_table *table)
 /* The entry itself, and the most that it takes of a growing table. */
 size_t bloomnf_table_price(const struct bloomnf_entry *entry)
 {
+	struct bloomnf_prefix prefix = bloomnf_entry_prefix(entry);
 	size_t size = bloomnf_entry_size(entry);
 
-	if (bloomnf_is_ipv4_host(entry->family, entry->len))
+	if (bloomnf_is_ipv4_host(prefix.family, prefix.len))
 		return size + bloomnf_hosts_price();
-	if (bloomnf_level_of(entry->family, entry->len) < 0)
+	if (bloomnf_level_of(prefix.family, prefix.len) < 0)
 		return size + 2 * bloomnf_footprint(sizeof(struct bloomnf_trie_node));
 	return size + 3 * sizeof(void *);
 }
@@ -236,7 +236,7 @@ int bloomnf_table_insert(struct bloomnf_table *table, struct bloomnf_entry *entr
 	struct bloomnf_prefix prefix = bloomnf_entry_prefix(entry);
 	int err = 0;
 
-	entry->id = id;
+	bloomnf_entry_set_id(entry, id);
 	if (bloomnf_is_ipv4_host(prefix.family, prefix.len))
 		err = bloomnf_hosts_insert(&table->hosts, entry, urgent);
 	else if (bloomnf_level_of(prefix.family, prefix.len) < 0)
@@ -252,7 +252,9 @@ int bloomnf_table_insert(struct bloomnf_table *table, struct bloomnf_entry *entr
 /* After the entry's expiry has changed. */
 void bloomnf_table_refresh(struct bloomnf_table *table, const struct bloomnf_entry *entry)
 {
-	if (bloomnf_is_ipv4_host(entry->family, entry->len))
+	struct bloomnf_prefix prefix = bloomnf_entry_prefix(entry);
+
+	if (bloomnf_is_ipv4_host(prefix.family, prefix.len))
 		bloomnf_hosts_refresh(&table->hosts, entry);
 }
 

@@ -396,6 +396,24 @@ static void one_host_may_be_on_every_list(struct kunit *test)
 	free_lists();
 }
 
+static void a_count_never_disturbs_the_prefix_or_the_id(struct kunit *test)
+{
+	struct bloomnf_prefix host = host_of(BLOOMNF_IPV6, random_bits(128)), after;
+	struct bloomnf_entry *entry = bloomnf_entry_alloc(&host);
+
+	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, entry);
+	bloomnf_entry_set_id(entry, BLOOMNF_MAX_LISTS - 1);
+	bloomnf_entry_set_packets(entry, U64_MAX - 9);
+	KUNIT_EXPECT_EQ(test, bloomnf_entry_packets(entry), BIT_ULL(47) - 1);
+	bloomnf_entry_count(entry, 3);
+	KUNIT_EXPECT_EQ(test, bloomnf_entry_packets(entry), 2);
+
+	after = bloomnf_entry_prefix(entry);
+	KUNIT_EXPECT_EQ(test, bloomnf_prefix_cmp(&after, &host), 0);
+	KUNIT_EXPECT_EQ(test, bloomnf_entry_id(entry), BLOOMNF_MAX_LISTS - 1);
+	bloomnf_entry_free(entry);
+}
+
 static void a_batch_takes_no_more_than_its_room(struct kunit *test)
 {
 	struct bloomnf_batch old = hosts_from(test, 0, 10), new = hosts_from(test, 0, 20);
@@ -464,6 +482,7 @@ static struct kunit_case entries_cases[] = {
 	KUNIT_CASE(a_deleted_entry_outlasts_its_readers),
 	KUNIT_CASE(a_host_blocks_until_its_expiry),
 	KUNIT_CASE(one_host_may_be_on_every_list),
+	KUNIT_CASE(a_count_never_disturbs_the_prefix_or_the_id),
 	KUNIT_CASE(a_batch_takes_no_more_than_its_room),
 	KUNIT_CASE(a_batch_past_the_limit_is_undone),
 	KUNIT_CASE(bursts_outrun_the_table),
