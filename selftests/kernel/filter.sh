@@ -10,7 +10,7 @@ HOSTS=$DATA/hosts
 # those of a full one: 10% over the target, and 15% between prediction and measurement.
 the_rate_holds_at_ppm()
 {
-	local target=$1 over=10 apart=15
+	local target=$1 over=10 apart=15 probes
 
 	is_full_volume || over=55 apart=55
 	echo "$target" >$SYSFS/fp_target_ppm
