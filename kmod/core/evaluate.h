@@ -29,9 +29,10 @@ static __always_inline void bloomnf_search_all(const struct bloomnf_snapshot *sn
 	const unsigned long *set;
 	u32 i;
 
-	*ids = (struct bloomnf_ids){};
 	if (snapshot->table && READ_ONCE(snapshot->table->in_use[family]))
 		bloomnf_table_lookup(snapshot->table, family, addr, ids);
+	else
+		*ids = (struct bloomnf_ids){};
 
 	bloomnf_for_each_search(search, snapshot, family) {
 		if (search->index) {

@@ -104,7 +104,7 @@ static __always_inline bool enforce(struct bloomnf_pernet *pernet, struct sk_buf
 				    const struct nf_hook_state *state, enum bloomnf_family family,
 				    struct bloomnf_addr addr, struct bloomnf_suspicion suspicion)
 {
-	struct bloomnf_holders holders;
+	struct bloomnf_holders holders __uninitialized;
 	u32 weight;
 
 	bloomnf_lookup(&pernet->snapshot, family, addr, &holders);

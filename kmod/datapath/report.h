@@ -87,17 +87,23 @@ static __always_inline bool bloomnf_count_sure_drop(const struct bloomnf_pernet 
 						    u32 *weight)
 {
 	const struct bloomnf_snapshot *snapshot = holders->snapshot;
-	unsigned long bits = holders->ids.bits[0];
+	unsigned long bits = holders->ids.bits[0], flags;
 	bool unique = !(bits & (bits - 1));
+	const struct bloomnf_list *list;
 	struct bloomnf_tally tally = {};
+	struct bloomnf_counters *mine;
 
 	do {
-		bloomnf_tally_add(&tally, pernet, &snapshot->lists[snapshot->position[__ffs(bits)]],
-				  len);
+		list = &snapshot->lists[snapshot->position[__ffs(bits)]];
+		if (bloomnf_log_is_due(pernet, list))
+			tally.logs = true;
+		mine = bloomnf_count_begin(list->counters, &flags);
+		u64_stats_inc(&mine->slots[BLOOMNF_LIST_PACKETS]);
+		u64_stats_add(&mine->slots[BLOOMNF_LIST_BYTES], len);
+		u64_stats_add(&mine->slots[BLOOMNF_LIST_UNIQUE], unique);
+		bloomnf_count_end(mine, flags);
 		bits &= bits - 1;
 	} while (bits);
-	if (unique)
-		bloomnf_tally_count_unique(&tally);
 	*weight = bloomnf_weigh(BLOOMNF_DIRECTION_IN, true);
 	return bloomnf_wants_report(pernet, &tally, *weight, true);
 }

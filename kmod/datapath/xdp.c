@@ -96,7 +96,7 @@ static __always_inline bool drops(struct bloomnf_pernet *pernet, struct xdp_buff
 {
 	const __be32 *source = source_of(ip, family);
 	struct bloomnf_addr addr = bloomnf_addr_read(family, source);
-	struct bloomnf_holders holders;
+	struct bloomnf_holders holders __uninitialized;
 	u32 weight;
 
 	if (!raw_cpu_read(last_was_dropped) && !bloomnf_may_be_listed(pernet, family, addr))

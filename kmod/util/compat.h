@@ -10,6 +10,10 @@
 #include <linux/vmalloc.h>
 #include <linux/workqueue.h>
 
+#ifndef __uninitialized
+#define __uninitialized
+#endif
+
 #ifndef HAVE_GENL_REQ_ATTR_CHECK
 #define GENL_REQ_ATTR_CHECK(info, type) (!(info)->attrs[type])
 #endif

@@ -14,29 +14,45 @@ struct bloomnf_counters {
 	struct u64_stats_sync sync;
 };
 
-/* Adds 1 to slot @event and @amount to slot @total. Safe in any context: the
- * hook is preemptible under PREEMPT_RT, and behind an NFQUEUE. On 64-bit
- * machines this is two additions.
+/* This CPU's slots may be changed between these two. Safe in any context: the hook is
+ * preemptible under PREEMPT_RT, and behind an NFQUEUE.
  */
+static __always_inline struct bloomnf_counters *
+bloomnf_count_begin(struct bloomnf_counters __percpu *counters, unsigned long *flags)
+{
+	struct bloomnf_counters *mine = get_cpu_ptr(counters);
+
+	*flags = u64_stats_update_begin_irqsave(&mine->sync);
+	return mine;
+}
+
+static __always_inline void bloomnf_count_end(struct bloomnf_counters *mine, unsigned long flags)
+{
+	u64_stats_update_end_irqrestore(&mine->sync, flags);
+	put_cpu_ptr(mine);
+}
+
+/* Adds 1 to slot @event and @amount to slot @total. */
 static __always_inline void bloomnf_count(struct bloomnf_counters __percpu *counters,
 					  unsigned int event, unsigned int total,
 					  unsigned int amount)
 {
-	struct bloomnf_counters *mine = get_cpu_ptr(counters);
 	unsigned long flags;
+	struct bloomnf_counters *mine = bloomnf_count_begin(counters, &flags);
 
-	flags = u64_stats_update_begin_irqsave(&mine->sync);
 	u64_stats_inc(&mine->slots[event]);
-	if (!__builtin_constant_p(amount) || amount)
-		u64_stats_add(&mine->slots[total], amount);
-	u64_stats_update_end_irqrestore(&mine->sync, flags);
-	put_cpu_ptr(counters);
+	u64_stats_add(&mine->slots[total], amount);
+	bloomnf_count_end(mine, flags);
 }
 
 static __always_inline void bloomnf_count_event(struct bloomnf_counters __percpu *counters,
 						unsigned int event)
 {
-	bloomnf_count(counters, event, event, 0);
+	unsigned long flags;
+	struct bloomnf_counters *mine = bloomnf_count_begin(counters, &flags);
+
+	u64_stats_inc(&mine->slots[event]);
+	bloomnf_count_end(mine, flags);
 }
 
 struct bloomnf_counters __percpu *bloomnf_counters_alloc(void);
