@@ -44,9 +44,10 @@ def cost(action: Callable[[], object]) -> float:
 
 
 def latency(action: Callable[[], object]) -> float:
-    start = time.perf_counter_ns()
+    """Not by the clock, which skips ahead if an idle guest waits for the host's files."""
+    start = busy()
     action()
-    return time.perf_counter_ns() - start
+    return busy() - start
 
 
 def compare(little: Namespace, much: Namespace, measure: Callable[[int], float]) -> Pair:
