@@ -22,7 +22,8 @@ build_release()
 }
 
 [ $# -ge 1 ] || usage
-need_tool_libraries curl:curl git:git
+# Release 0.1.0 writes JSON with yajl.
+need_tool_libraries curl:curl git:git libyajl-dev:yajl/yajl_gen.h
 kernel=$("$VM/kernel.sh" "$1")
 rm -rf "$BUILDS"
 "$VM/module.sh" -o "$BUILDS/current" "$kernel" >/dev/null
