@@ -399,8 +399,10 @@ static void one_host_may_be_on_every_list(struct kunit *test)
 static void a_count_never_disturbs_the_prefix_or_the_id(struct kunit *test)
 {
 	struct bloomnf_prefix host = host_of(BLOOMNF_IPV6, random_bits(128)), after;
-	struct bloomnf_entry *entry = bloomnf_entry_alloc(&host);
+	struct bloomnf_entry *entry;
 
+	make_lists(test);
+	entry = bloomnf_entry_alloc(&host);
 	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, entry);
 	bloomnf_entry_set_id(entry, BLOOMNF_MAX_LISTS - 1);
 	bloomnf_entry_set_packets(entry, U64_MAX - 9);
@@ -412,6 +414,7 @@ static void a_count_never_disturbs_the_prefix_or_the_id(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, bloomnf_prefix_cmp(&after, &host), 0);
 	KUNIT_EXPECT_EQ(test, bloomnf_entry_id(entry), BLOOMNF_MAX_LISTS - 1);
 	bloomnf_entry_free(entry);
+	free_lists();
 }
 
 static void a_batch_takes_no_more_than_its_room(struct kunit *test)
