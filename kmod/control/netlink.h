@@ -49,8 +49,8 @@ void bloomnf_nl_free_batch(struct bloomnf_batch *batch);
 int bloomnf_nl_put_address(struct sk_buff *skb, int type, const struct bloomnf_prefix *prefix);
 int bloomnf_nl_put_entry(struct sk_buff *skb, const struct bloomnf_entry *entry,
 			 const struct bloomnf_former *former, s64 now);
-int bloomnf_nl_put_ranges(struct sk_buff *skb, const struct bloomnf_ranges *ranges, u32 *pos,
-			  struct bloomnf_addr limit);
+int bloomnf_nl_put_ranges(struct sk_buff *skb, const struct bloomnf_ranges *ranges,
+			  struct bloomnf_position *pos, struct bloomnf_addr limit);
 
 /* netlink_policy.c */
 int bloomnf_nl_get_ports(const struct nlattr *nest, struct bloomnf_ports *ports,

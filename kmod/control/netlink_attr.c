@@ -209,13 +209,13 @@ int bloomnf_nl_put_entry(struct sk_buff *skb, const struct bloomnf_entry *entry,
 /* Writes the ranges from *@pos on that start at or below @limit, if any. On
  * -EMSGSIZE those that fitted stay, and *@pos is the first that did not.
  */
-int bloomnf_nl_put_ranges(struct sk_buff *skb, const struct bloomnf_ranges *ranges, u32 *pos,
-			  struct bloomnf_addr limit)
+int bloomnf_nl_put_ranges(struct sk_buff *skb, const struct bloomnf_ranges *ranges,
+			  struct bloomnf_position *pos, struct bloomnf_addr limit)
 {
+	struct bloomnf_position next = *pos;
 	struct bloomnf_range range;
 	struct nlattr *attr = NULL;
 	unsigned int width;
-	u32 next = *pos;
 	int type;
 
 	if (!ranges)

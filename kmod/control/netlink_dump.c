@@ -41,7 +41,7 @@ struct show {
 	bool confirmed;
 	bool introduced;
 	unsigned int part;
-	u32 pos;
+	struct bloomnf_position pos;
 	struct bloomnf_prefix next;
 	struct bloomnf_prefix last;
 	u64 generation;
@@ -198,7 +198,8 @@ static int show_ranges(struct sk_buff *skb, struct show *show)
 	if (window->family != show->part)
 		return 0;
 
-	show->pos = max(show->pos, bloomnf_ranges_seek(ranges, window->addr));
+	if (!show->pos.point)
+		show->pos = bloomnf_ranges_seek(ranges, window->addr);
 	return bloomnf_nl_put_ranges(skb, ranges, &show->pos, bloomnf_prefix_range(window).last);
 }
 
@@ -255,7 +256,7 @@ static bool show_parts(struct sk_buff *skb, struct show *show, struct bloomnf_pe
 	bool had_begun = show->part == PART_ENTRIES, same;
 	const struct bloomnf_list *list;
 
-	for (; show->part < PART_ENTRIES; show->part++, show->pos = 0)
+	for (; show->part < PART_ENTRIES; show->part++, show->pos.point = 0)
 		if (show_ranges(skb, show))
 			return true;
 

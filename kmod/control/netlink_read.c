@@ -17,7 +17,7 @@ static int put_match(struct sk_buff *skb, struct bloomnf_table *table,
 {
 	const struct bloomnf_ranges *ranges = list->loaded[host->family];
 	struct nlattr *nest = nla_nest_start(skb, BLOOMNF_A_MATCH);
-	u32 pos = bloomnf_ranges_seek(ranges, host->addr);
+	struct bloomnf_position pos = bloomnf_ranges_seek(ranges, host->addr);
 	const struct bloomnf_entry *entry;
 	struct bloomnf_prefix prefix;
 	unsigned int len;

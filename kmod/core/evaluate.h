@@ -60,7 +60,7 @@ static __always_inline void bloomnf_prefetch_lookup(const struct bloomnf_snapsho
 		largest = &snapshot->searches[BLOOMNF_IPV4][count - 1];
 		if (largest->index)
 			bloomnf_index_prefetch(largest->index, addr);
-		else
+		else if (largest->ranges->compressed)
 			bloomnf_ranges_prefetch(largest->ranges, addr);
 	}
 	if (hosts)

@@ -95,7 +95,7 @@ static void apply_difference(struct bloomnf_pernet *pernet, struct bloomnf_prefi
 			     enum bloomnf_family family, const struct bloomnf_ranges *old,
 			     const struct bloomnf_ranges *new)
 {
-	u32 old_pos = 0, new_pos = 0;
+	struct bloomnf_position old_pos = {}, new_pos = {};
 	struct bloomnf_range gone, come;
 	bool has_gone, has_come;
 

@@ -39,15 +39,13 @@ static __always_inline void count_answer(struct bloomnf_pernet *pernet,
 		bloomnf_count_event(pernet->counters, BLOOMNF_FALSE_POSITIVES);
 }
 
-static noinline void report(struct bloomnf_pernet *pernet, const struct bloomnf_holders *holders,
-			    struct sk_buff *skb, const struct nf_hook_state *state,
-			    const struct bloomnf_key *key, bool tracked, u32 weight)
+static struct bloomnf_origin origin_of(struct sk_buff *skb, const struct nf_hook_state *state,
+				       enum bloomnf_stage stage)
 {
-	const struct bloomnf_origin origin = {
-		.skb = skb, .offset = skb_network_offset(skb), .state = state, .tracked = tracked
-	};
-
-	bloomnf_report(pernet, holders, *key, &origin, weight);
+	return (struct bloomnf_origin){ .skb = skb,
+					.offset = skb_network_offset(skb),
+					.state = state,
+					.tracked = stage == BLOOMNF_TRACKED };
 }
 
 static noinline bool judge(struct bloomnf_pernet *pernet, const struct bloomnf_holders *holders,
@@ -83,10 +81,24 @@ static noinline bool judge(struct bloomnf_pernet *pernet, const struct bloomnf_h
 		bloomnf_tally_count_unique(&matching.tally);
 
 	weight = bloomnf_weigh(meta.direction, verdict.drop);
-	if (bloomnf_wants_report(pernet, &matching.tally, weight, verdict.drop))
-		report(pernet, holders, skb, state, &(struct bloomnf_key){ addr, family, meta },
-		       suspicion.stage == BLOOMNF_TRACKED, weight);
+	if (bloomnf_wants_report(pernet, &matching.tally, weight, verdict.drop)) {
+		const struct bloomnf_origin origin = origin_of(skb, state, suspicion.stage);
+
+		bloomnf_report(pernet, holders, (struct bloomnf_key){ addr, family, meta }, &origin,
+			       weight);
+	}
 	return verdict.drop;
+}
+
+static noinline void report_sure_drop(struct bloomnf_pernet *pernet,
+				      const struct bloomnf_holders *holders, struct sk_buff *skb,
+				      const struct nf_hook_state *state, enum bloomnf_family family,
+				      struct bloomnf_addr addr, u32 weight)
+{
+	const struct bloomnf_origin origin = origin_of(skb, state, BLOOMNF_ARRIVAL);
+	const struct bloomnf_key key = { addr, family, bloomnf_meta_of(skb, state) };
+
+	bloomnf_report(pernet, holders, key, &origin, weight);
 }
 
 /* For a packet that arrives. */
@@ -117,9 +129,7 @@ static __always_inline bool enforce(struct bloomnf_pernet *pernet, struct sk_buf
 	if (suspicion.answer == BLOOMNF_ANSWER_WIDE)
 		bloomnf_count_event(pernet->counters, BLOOMNF_WIDE_LOOKUPS);
 	if (bloomnf_count_sure_drop(pernet, &holders, skb->len, &weight))
-		report(pernet, &holders, skb, state,
-		       &(struct bloomnf_key){ addr, family, bloomnf_meta_of(skb, state) }, false,
-		       weight);
+		report_sure_drop(pernet, &holders, skb, state, family, addr, weight);
 	return true;
 }
 

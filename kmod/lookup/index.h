@@ -3,6 +3,7 @@
 #ifndef _BLOOMNF_INDEX_H
 #define _BLOOMNF_INDEX_H
 
+#include "lookup/rank.h"
 #include "lookup/singles.h"
 #include "lookup/sweep.h"
 
@@ -40,17 +41,14 @@ static __always_inline size_t bloomnf_index_search(const struct bloomnf_index *i
 						   enum bloomnf_family family,
 						   struct bloomnf_addr addr)
 {
-	size_t rank;
+	struct bloomnf_rank rank;
 	u32 class;
 
 	if (family == BLOOMNF_IPV4 && bloomnf_singles_find(&index->singles, addr.hi >> 32, &class))
 		return 2 * class;
 
-	rank = index->points ? bloomnf_ranges_rank(index->points, family, addr) : 0;
-	if (!rank)
-		return 0;
-	return 2 * index->classes[rank - 1] +
-	       !bloomnf_addr_equal(addr, bloomnf_ranges_point(index->points, family, rank - 1));
+	rank = bloomnf_ranges_rank(index->points, family, addr);
+	return rank.count ? 2 * index->classes[rank.count - 1] + !rank.is_point : 0;
 }
 
 /* The ids of the lists that hold @addr, in &bloomnf_index.nr_longs words. */
@@ -61,7 +59,9 @@ static __always_inline const unsigned long *bloomnf_index_lookup(const struct bl
 	return &index->sets[bloomnf_index_search(index, family, addr) * index->nr_longs];
 }
 
-/* For IPv4. */
+/* For IPv4. A search of the points would wait for the singles, and then three times more. Sets
+ * that are too small to be compressed stay in the cache.
+ */
 static __always_inline void bloomnf_index_prefetch(const struct bloomnf_index *index,
 						   struct bloomnf_addr addr)
 {
@@ -69,8 +69,8 @@ static __always_inline void bloomnf_index_prefetch(const struct bloomnf_index *i
 
 	if (index->singles.nr_lines)
 		prefetch(bloomnf_singles_locate(&index->singles, addr.hi >> 32, &key));
-	else
-		bloomnf_ranges_prefetch(index->points, addr);
+	if (index->points && index->points->compressed)
+		prefetch(&index->classes[bloomnf_ranges_prefetch(index->points, addr)]);
 }
 
 struct bloomnf_index *bloomnf_index_build(struct bloomnf_cursor *cursors, u32 count, u64 room);

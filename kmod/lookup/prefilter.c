@@ -114,8 +114,9 @@ static __always_inline u64 walk_ranges(struct bloomnf_prefilter *filter,
 				       const struct bloomnf_ranges *ranges,
 				       enum bloomnf_family family, range_fn *fn)
 {
+	struct bloomnf_position pos = {};
 	struct bloomnf_range range;
-	u32 pos = 0, done = 0;
+	u32 done = 0;
 	u64 sum = 0;
 
 	while (bloomnf_ranges_next(ranges, family, &pos, &range)) {

@@ -7,11 +7,21 @@
 #include <linux/sizes.h>
 #include <linux/string.h>
 
-#include "lookup/ranges.h"
+#include "lookup/rank.h"
 #include "util/memory.h"
 
-static u32 nr_buckets(u32 nr_points)
+#define NR_COMPRESSED_BUCKETS (1U << (32 - BLOOMNF_SUFFIX_BITS))
+
+/* From here on, compression saves more than its index takes. */
+static bool is_worth_compressing(enum bloomnf_family family, u32 nr_points)
 {
+	return family == BLOOMNF_IPV4 && nr_points >= 2 * NR_COMPRESSED_BUCKETS;
+}
+
+static u32 nr_buckets(enum bloomnf_family family, u32 nr_points)
+{
+	if (is_worth_compressing(family, nr_points))
+		return NR_COMPRESSED_BUCKETS;
 	return rounddown_pow_of_two(max(nr_points / BLOOMNF_POINTS_PER_BUCKET, 2U));
 }
 
@@ -20,20 +30,31 @@ static u32 nr_slices(u32 nr_points)
 	return DIV_ROUND_UP(nr_points, BLOOMNF_POINTS_PER_BUCKET);
 }
 
+/* Of the part of a point that the search reads. */
+static u64 point_width(enum bloomnf_family family, u32 nr_points)
+{
+	if (family == BLOOMNF_IPV6)
+		return sizeof(u64);
+	return is_worth_compressing(family, nr_points) ? sizeof(u16) : sizeof(u32);
+}
+
 /* Offsets in the one allocation. */
 struct layout {
-	u64 points, padding, opens, index, slices, size;
+	u64 points, padding, bottoms, opens, index, slices, size;
 };
 
 static struct layout lay_out(enum bloomnf_family family, u32 nr_points)
 {
+	const u64 width = point_width(family, nr_points);
+	const u64 padded = (nr_points + BLOOMNF_WINDOW(BLOOMNF_LAST_WAYS)) * width;
 	struct layout at;
 
 	at.points = L1_CACHE_ALIGN(sizeof(struct bloomnf_ranges));
-	at.padding = at.points + (u64)nr_points * bloomnf_family_bytes(family);
-	at.opens = ALIGN(at.padding + BLOOMNF_WINDOW * bloomnf_family_bytes(family), sizeof(long));
+	at.padding = at.points + nr_points * width;
+	at.bottoms = ALIGN(at.points + padded, sizeof(u64));
+	at.opens = at.bottoms + (family == BLOOMNF_IPV6 ? padded : 0);
 	at.index = at.opens + BITS_TO_LONGS(nr_points) * sizeof(long);
-	at.slices = at.index + (nr_buckets(nr_points) + 1) * sizeof(u32);
+	at.slices = at.index + (nr_buckets(family, nr_points) + 1) * sizeof(u32);
 	at.size = at.slices +
 		  (family == BLOOMNF_IPV6 ? (nr_slices(nr_points) + 1) * sizeof(u32) : 0);
 	return at;
@@ -57,15 +78,19 @@ struct bloomnf_ranges *bloomnf_ranges_alloc(enum bloomnf_family family, u32 host
 	if (IS_ERR(ranges))
 		return ranges;
 
-	memset((void *)ranges + at.padding, 0xff, at.opens - at.padding);
+	memset((void *)ranges + at.padding, 0xff, at.bottoms - at.padding);
 	ranges->points4 = (void *)ranges + at.points;
 	ranges->opens = (void *)ranges + at.opens;
 	ranges->index = (void *)ranges + at.index;
-	if (family == BLOOMNF_IPV6)
+	if (family == BLOOMNF_IPV6) {
+		ranges->bottoms = (void *)ranges + at.bottoms;
+		memset(&ranges->bottoms[hosts + 2 * spans], 0xff, at.bottoms - at.padding);
 		ranges->slice_index = (void *)ranges + at.slices;
+	}
 	ranges->family = family;
 	ranges->max_points = hosts + 2 * spans;
 	ranges->max_ranges = hosts + spans;
+	ranges->compressed = is_worth_compressing(family, ranges->max_points);
 	ranges->size = at.size;
 	refcount_set(&ranges->users, 1);
 	return ranges;
@@ -89,24 +114,26 @@ size_t bloomnf_ranges_memory(const struct bloomnf_ranges *ranges)
 	return ranges ? bloomnf_footprint(ranges->size) : 0;
 }
 
+/* Until a compressed set is sealed, its index counts the points of each bucket. */
 static void push_point(struct bloomnf_ranges *ranges, struct bloomnf_addr addr)
 {
-	if (ranges->family == BLOOMNF_IPV4)
-		ranges->points4[ranges->nr_points++] = addr.hi >> 32;
-	else
-		ranges->points6[ranges->nr_points++] = addr;
+	u32 point = ranges->nr_points++;
+
+	if (ranges->compressed) {
+		ranges->suffixes[point] = bloomnf_addr_suffix(addr);
+		ranges->index[bloomnf_compressed_bucket(addr) + 1]++;
+	} else if (ranges->family == BLOOMNF_IPV4) {
+		ranges->points4[point] = addr.hi >> 32;
+	} else {
+		ranges->tops[point] = addr.hi;
+		ranges->bottoms[point] = addr.lo;
+	}
 }
 
 static bool leaves_gap(const struct bloomnf_ranges *ranges, struct bloomnf_addr first)
 {
-	struct bloomnf_addr end;
-
-	if (!ranges->nr_points)
-		return true;
-
-	end = bloomnf_ranges_point(ranges, ranges->family, ranges->nr_points - 1);
-	end = bloomnf_range_of(ranges->family, end, end).last;
-	return bloomnf_addr_below(end, first) && !bloomnf_addr_equal(bloomnf_addr_next(end), first);
+	return !ranges->nr_points || (bloomnf_addr_below(ranges->last, first) &&
+				      !bloomnf_addr_equal(bloomnf_addr_next(ranges->last), first));
 }
 
 /* -EINVAL if @range is reversed or out of order; -E2BIG if it was not announced. */
@@ -122,28 +149,33 @@ int bloomnf_ranges_append(struct bloomnf_ranges *ranges, const struct bloomnf_ra
 	if (ranges->nr_points + (host ? 1 : 2) > ranges->max_points)
 		return -E2BIG;
 
+	if (!ranges->nr_points)
+		ranges->base = range->first.hi;
 	push_point(ranges, range->first);
 	if (!host) {
 		__set_bit(ranges->nr_points - 1, ranges->opens);
 		push_point(ranges, range->last);
 	}
+	ranges->last = range->last;
 	ranges->nr_ranges++;
 	return 0;
 }
 
-static u64 offset_of_point(const struct bloomnf_ranges *ranges, u32 pos)
+/* Not for a compressed set. */
+static u64 top_of_point(const struct bloomnf_ranges *ranges, u32 point)
 {
-	return bloomnf_ranges_offset(ranges, bloomnf_ranges_point(ranges, ranges->family, pos));
+	return ranges->family == BLOOMNF_IPV4 ? bloomnf_addr_v4(ranges->points4[point]).hi :
+						ranges->tops[point];
 }
 
 static u32 bucket_of_point(const struct bloomnf_ranges *ranges, u32 pos)
 {
-	return offset_of_point(ranges, pos) >> ranges->shift;
+	return (top_of_point(ranges, pos) - ranges->base) >> ranges->shift;
 }
 
 static u32 slice_of_point(const struct bloomnf_ranges *ranges, u32 pos)
 {
-	return bloomnf_ranges_slice(ranges, offset_of_point(ranges, pos));
+	return bloomnf_ranges_slice(ranges, top_of_point(ranges, pos) - ranges->base);
 }
 
 static __always_inline void fill_index(const struct bloomnf_ranges *ranges, u32 *index, u32 count,
@@ -160,54 +192,85 @@ static __always_inline void fill_index(const struct bloomnf_ranges *ranges, u32 
 	memset32(index + next, pos, count + 1 - next);
 }
 
+static void index_points(struct bloomnf_ranges *ranges)
+{
+	u32 buckets = nr_buckets(ranges->family, ranges->nr_points);
+
+	ranges->last_offset = top_of_point(ranges, ranges->nr_points - 1) - ranges->base;
+	ranges->shift = max(fls64(ranges->last_offset) - fls(buckets - 1), 0);
+	fill_index(ranges, ranges->index, buckets, bucket_of_point);
+	if (ranges->family == BLOOMNF_IPV6)
+		fill_index(ranges, ranges->slice_index, nr_slices(ranges->nr_points),
+			   slice_of_point);
+}
+
+static void sum_up_buckets(struct bloomnf_ranges *ranges)
+{
+	u32 bucket;
+
+	for (bucket = 0; bucket < NR_COMPRESSED_BUCKETS; bucket++)
+		ranges->index[bucket + 1] += ranges->index[bucket];
+}
+
 /* Builds the index. -EINVAL unless exactly what was announced has come. */
 int bloomnf_ranges_seal(struct bloomnf_ranges *ranges)
 {
-	u32 count;
-
 	if (!ranges)
 		return 0;
-	count = ranges->nr_points;
-	if (count != ranges->max_points || ranges->nr_ranges != ranges->max_ranges)
+	if (ranges->nr_points != ranges->max_points || ranges->nr_ranges != ranges->max_ranges)
 		return -EINVAL;
 
-	ranges->base = bloomnf_ranges_point(ranges, ranges->family, 0).hi;
-	ranges->last_offset = bloomnf_ranges_point(ranges, ranges->family, count - 1).hi -
-			      ranges->base;
-	ranges->shift = max(fls64(ranges->last_offset) - fls(nr_buckets(count) - 1), 0);
-
-	fill_index(ranges, ranges->index, nr_buckets(count), bucket_of_point);
-	if (ranges->family == BLOOMNF_IPV6)
-		fill_index(ranges, ranges->slice_index, nr_slices(count), slice_of_point);
+	if (ranges->compressed)
+		sum_up_buckets(ranges);
+	else
+		index_points(ranges);
 	return 0;
 }
 
 /* For an IPv6 address that has the top half of a point above it. */
 size_t bloomnf_ranges_break_tie(const struct bloomnf_ranges *ranges, struct bloomnf_addr addr,
-				size_t pos, size_t end)
+				size_t start, size_t end)
 {
-	const struct bloomnf_sought sought = { addr, BLOOMNF_IPV6, .exact = true };
+	const struct bloomnf_sought sought = { addr, BLOOMNF_BY_IPV6, start, end };
 
-	return bloomnf_ranges_search(ranges, sought, pos, end);
+	return bloomnf_ranges_search(ranges, sought);
+}
+
+/* A walk would get there by itself, but one bucket at a time. */
+static u32 find_compressed_bucket(const struct bloomnf_ranges *ranges, u32 point)
+{
+	u32 bucket = 0, step;
+
+	for (step = NR_COMPRESSED_BUCKETS / 2; step; step /= 2)
+		if (ranges->index[bucket + step] <= point)
+			bucket += step;
+	return bucket;
 }
 
 /* The position of the first range that does not end below @addr. */
-u32 bloomnf_ranges_seek(const struct bloomnf_ranges *ranges, struct bloomnf_addr addr)
+struct bloomnf_position bloomnf_ranges_seek(const struct bloomnf_ranges *ranges,
+					    struct bloomnf_addr addr)
 {
-	u32 pos = ranges ? bloomnf_ranges_rank(ranges, ranges->family, addr) : 0;
+	struct bloomnf_position pos = {};
+	struct bloomnf_rank rank;
 
-	if (pos && bloomnf_addr_equal(addr, bloomnf_ranges_point(ranges, ranges->family, pos - 1)))
-		pos--;
-	if (pos && test_bit(pos - 1, ranges->opens))
-		pos--;
+	if (!ranges)
+		return pos;
+
+	rank = bloomnf_ranges_rank(ranges, ranges->family, addr);
+	pos.point = rank.count - rank.is_point;
+	if (pos.point && bloomnf_ranges_opens(ranges, pos.point - 1))
+		pos.point--;
+	if (ranges->compressed)
+		pos.bucket = find_compressed_bucket(ranges, pos.point);
 	return pos;
 }
 
 bool bloomnf_ranges_overlap(const struct bloomnf_ranges *ranges,
 			    const struct bloomnf_prefix *prefix)
 {
+	struct bloomnf_position pos;
 	struct bloomnf_range range;
-	u32 pos;
 
 	if (!ranges || ranges->family != prefix->family)
 		return false;
@@ -261,8 +324,9 @@ static void cut_range(struct cut *cut, struct bloomnf_range range)
 static void cut_all(struct cut *cut, const struct bloomnf_ranges *ranges,
 		    const struct bloomnf_prefix *holes)
 {
+	struct bloomnf_position pos = {};
 	struct bloomnf_range range;
-	u32 pos = 0, done = 0;
+	u32 done = 0;
 
 	cut->hole = holes;
 	while (bloomnf_ranges_next(ranges, cut->family, &pos, &range)) {

@@ -30,7 +30,7 @@ void bloomnf_sweep_start(struct bloomnf_sweep *sweep, struct bloomnf_cursor *cur
 {
 	*sweep = (struct bloomnf_sweep){ .heap = cursors, .nr_left = count };
 	while (count--) {
-		cursors[count].pos = 0;
+		cursors[count].pos = (struct bloomnf_position){};
 		next_range(&cursors[count]);
 		sift_down(sweep, count);
 	}

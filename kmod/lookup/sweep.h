@@ -17,7 +17,7 @@
 struct bloomnf_cursor {
 	const struct bloomnf_ranges *ranges;
 	u32 id;
-	u32 pos;
+	struct bloomnf_position pos;
 	struct bloomnf_range range;
 	struct bloomnf_addr next;
 };

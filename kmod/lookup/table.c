@@ -161,13 +161,14 @@ static void count_chain(struct rhlist_head *first, const struct bloomnf_ids *ids
 void bloomnf_table_count(struct bloomnf_table *table, const struct bloomnf_prefix *host,
 			 const struct bloomnf_ids *ids, u32 packets)
 {
-	unsigned long levels = READ_ONCE(table->in_use[host->family]) & ~BLOOMNF_TRIE_IN_USE;
+	unsigned long levels = bloomnf_table_prefixes_in_use(table, host->family) &
+			       ~BLOOMNF_TRIE_IN_USE;
 	const struct bloomnf_trie_node *node;
 	struct bloomnf_prefix prefix;
 	struct bloomnf_entry *entry;
 	unsigned int i;
 
-	if (host->family == BLOOMNF_IPV4 && __test_and_clear_bit(0, &levels)) {
+	if (host->family == BLOOMNF_IPV4) {
 		for_each_set_bit(i, ids->bits, BLOOMNF_MAX_LISTS) {
 			entry = bloomnf_hosts_find(rcu_dereference(table->hosts),
 						   host->addr.hi >> 32, i);

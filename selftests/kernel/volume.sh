@@ -23,8 +23,28 @@ verdicts_are_exact_for()
 	passes -f "$set/edges-unlisted"
 }
 
+# The module compresses an IPv4 list from 131,072 points on.
+a_compressed_list_reads_back_whole()
+{
+	awk 'BEGIN { for (i = 0; i < 70000; i++)
+		printf "%d.%d.%d.252/30\n", 20 + i / 2000, i % 2000 / 10, i % 10 * 2 + 237 }' >list
+	bloomnfctl load --force --list large list
+	bloomnfctl show large >shown
+	cmp list shown
+
+	drops 20.0.237.252 30.7.255.{252,255} 54.199.255.255
+	passes 20.0.237.251 30.8.0.0 30.200.255.255 54.200.0.0
+	exits 1 bloomnfctl query 30.7.255.0/24
+	says "loaded 30.7.255.252/30"
+
+	bloomnfctl del --list large 30.7.255.253
+	passes 30.7.255.253
+	drops 30.7.255.{252,254} 54.199.255.255
+}
+
 if [ -d "$DATA/real-ipv4" ]; then
-	run_cases 'verdicts_are_exact_for real-'{ipv4,ipv6,bogons}
+	sets=('verdicts_are_exact_for real-'{ipv4,ipv6,bogons})
 else
-	run_cases 'verdicts_are_exact_for generated-'{ipv4,ipv6}
+	sets=('verdicts_are_exact_for generated-'{ipv4,ipv6})
 fi
+run_cases "${sets[@]}" a_compressed_list_reads_back_whole

@@ -26,7 +26,8 @@ static u128 random_edge(void)
 	return edge_of(model.family, model.at[random_below(model.count)], random_below(NR_EDGES));
 }
 
-static void assert_next(struct kunit *test, const struct bloomnf_ranges *ranges, u32 *pos, u32 i)
+static void assert_next(struct kunit *test, const struct bloomnf_ranges *ranges,
+			struct bloomnf_position *pos, u32 i)
 {
 	struct bloomnf_range range, expected;
 
@@ -41,12 +42,14 @@ static void assert_next(struct kunit *test, const struct bloomnf_ranges *ranges,
 static void a_walk_gives_back_what_was_appended(struct kunit *test)
 {
 	struct bloomnf_ranges *ranges;
-	u32 round, pos, i;
+	struct bloomnf_position pos;
+	u32 round, i;
 
 	for (round = 0; round < ROUNDS; round++) {
 		ranges = random_ranges(test);
 		KUNIT_ASSERT_EQ(test, bloomnf_ranges_count(ranges), model.count);
-		for (pos = 0, i = 0; i <= model.count; i++)
+		pos = (struct bloomnf_position){};
+		for (i = 0; i <= model.count; i++)
 			assert_next(test, ranges, &pos, i);
 		bloomnf_ranges_put(ranges);
 	}
@@ -54,7 +57,7 @@ static void a_walk_gives_back_what_was_appended(struct kunit *test)
 
 static void assert_lookup(struct kunit *test, const struct bloomnf_ranges *ranges, u128 number)
 {
-	u32 pos = bloomnf_ranges_seek(ranges, addr_of(model.family, number));
+	struct bloomnf_position pos = bloomnf_ranges_seek(ranges, addr_of(model.family, number));
 
 	KUNIT_ASSERT_EQ_MSG(test, holds(ranges, number), spans_hold(&model, number), NUMBER_FORMAT,
 			    NUMBER_ARGS(number));
@@ -208,6 +211,23 @@ static void the_whole_space_and_the_empty_set(struct kunit *test)
 	}
 }
 
+/* Behind these lies the padding, which has the same top half. */
+static void ties_are_broken_in_the_highest_network(struct kunit *test)
+{
+	const u128 network = top_of(BLOOMNF_IPV6) - U64_MAX;
+	struct bloomnf_ranges *ranges;
+	u32 i;
+
+	model.family = BLOOMNF_IPV6;
+	model.count = 3;
+	for (i = 0; i < model.count; i++)
+		model.at[i] = (struct span){ network + 10 * i + 5, network + 10 * i + 5 + i };
+	ranges = ranges_of(test, &model);
+	for (i = 0; i < 40; i++)
+		assert_lookup(test, ranges, network + i);
+	bloomnf_ranges_put(ranges);
+}
+
 static int append(struct bloomnf_ranges *ranges, u128 first, u128 last)
 {
 	struct bloomnf_range range = range_of(model.family, (struct span){ first, last });
@@ -250,6 +270,7 @@ static struct kunit_case ranges_cases[] = {
 	KUNIT_CASE(overlaps_match_the_model),
 	KUNIT_CASE(cuts_match_the_model),
 	KUNIT_CASE(the_whole_space_and_the_empty_set),
+	KUNIT_CASE(ties_are_broken_in_the_highest_network),
 	KUNIT_CASE(disorder_and_wrong_counts_are_refused),
 	{},
 };

@@ -1,0 +1,204 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Finding an address among sorted points: the direct index, and then a k-ary search. */
+#ifndef _BLOOMNF_RANK_H
+#define _BLOOMNF_RANK_H
+
+#include <linux/kernel.h>
+#include <linux/minmax.h>
+#include <linux/prefetch.h>
+
+#include "lookup/ranges.h"
+
+/* A search divides a crowded bucket into this many parts at a time. */
+#define BLOOMNF_WAYS 8
+
+/* It ends with two steps of this many ways, however few points are left, so that it has no
+ * branch to mispredict. The buckets of a compressed set are longer.
+ */
+#define BLOOMNF_LAST_WAYS 4
+#define BLOOMNF_LAST_WAYS_COMPRESSED 6
+
+/* The points that those two steps cover. As many highest addresses pad a set. */
+#define BLOOMNF_WINDOW(ways) ((ways) * (ways)-1)
+
+/* Up to twice this many points share a bucket or a slice, if they are spread evenly. */
+#define BLOOMNF_POINTS_PER_BUCKET 4
+
+/**
+ * struct bloomnf_rank - where an address stands
+ * @count: the points that are not above it
+ * @is_point: it is the last of those
+ */
+struct bloomnf_rank {
+	size_t count;
+	bool is_point;
+};
+
+/* Which part of an address a search compares. A constant one picks the code. */
+enum bloomnf_part { BLOOMNF_BY_SUFFIX, BLOOMNF_BY_IPV4, BLOOMNF_BY_TOP_HALF, BLOOMNF_BY_IPV6 };
+
+/* @addr ranks from @start to @end. Positions are size_t, because u32 could wrap around, and so
+ * would cost an instruction for each sum.
+ */
+struct bloomnf_sought {
+	struct bloomnf_addr addr;
+	enum bloomnf_part part;
+	size_t start, end;
+};
+
+static __always_inline u16 bloomnf_addr_suffix(struct bloomnf_addr addr)
+{
+	return addr.hi >> 32;
+}
+
+static __always_inline size_t bloomnf_compressed_bucket(struct bloomnf_addr addr)
+{
+	return addr.hi >> (32 + BLOOMNF_SUFFIX_BITS);
+}
+
+/* 1 if the point at @pos is not above @sought, else 0. */
+static __always_inline size_t bloomnf_ranges_reached(const struct bloomnf_ranges *ranges,
+						     struct bloomnf_sought sought, size_t pos)
+{
+	if (sought.part == BLOOMNF_BY_SUFFIX)
+		return ranges->suffixes[pos] <= bloomnf_addr_suffix(sought.addr);
+	if (sought.part == BLOOMNF_BY_IPV4)
+		return ranges->points4[pos] <= (u32)(sought.addr.hi >> 32);
+	if (sought.part == BLOOMNF_BY_TOP_HALF)
+		return ranges->tops[pos] <= sought.addr.hi;
+	return !bloomnf_addr_below(sought.addr, bloomnf_ranges_point6(ranges, pos));
+}
+
+/* A step of the search: moves @pos past the runs of @run points that it has reached. The point
+ * at @limit stands in for those after it. The reads do not depend on each other, so the step
+ * waits for memory once.
+ */
+static __always_inline size_t bloomnf_ranges_skip(const struct bloomnf_ranges *ranges,
+						  struct bloomnf_sought sought, size_t pos,
+						  size_t run, size_t ways, size_t limit)
+{
+	size_t reached = 0, i;
+
+#pragma GCC unroll 8
+	for (i = 1; i < ways; i++)
+		reached += bloomnf_ranges_reached(ranges, sought, min(pos + i * run - 1, limit));
+	return pos + reached * run;
+}
+
+/* The number of points that are not above @sought. */
+static __always_inline size_t bloomnf_ranges_search(const struct bloomnf_ranges *ranges,
+						    struct bloomnf_sought sought)
+{
+	const bool compressed = sought.part == BLOOMNF_BY_SUFFIX;
+	const size_t last_ways = compressed ? BLOOMNF_LAST_WAYS_COMPRESSED : BLOOMNF_LAST_WAYS;
+	/* Points past the end are above @sought, and so do no harm. Their suffixes need not be. */
+	const size_t limit = compressed ? sought.end - 1 : SIZE_MAX;
+	size_t pos = sought.start, left = sought.end - pos, run;
+
+	/* Real lists crowd into few buckets. */
+	for (; left > BLOOMNF_WINDOW(last_ways); left -= (BLOOMNF_WAYS - 1) * run) {
+		run = (left + 1) / BLOOMNF_WAYS;
+		pos = bloomnf_ranges_skip(ranges, sought, pos, run, BLOOMNF_WAYS, SIZE_MAX);
+	}
+	pos = bloomnf_ranges_skip(ranges, sought, pos, last_ways, last_ways, limit);
+	pos = bloomnf_ranges_skip(ranges, sought, pos, 1, last_ways, limit);
+	return min(pos, sought.end);
+}
+
+size_t bloomnf_ranges_break_tie(const struct bloomnf_ranges *ranges, struct bloomnf_addr addr,
+				size_t start, size_t end);
+
+/* The buckets span only what is listed, which may be a single network. */
+static __always_inline u64 bloomnf_ranges_offset(const struct bloomnf_ranges *ranges,
+						 struct bloomnf_addr addr)
+{
+	return min(addr.hi - ranges->base, ranges->last_offset);
+}
+
+/* IPv6 is allocated so sparsely that a few buckets hold all points. So guess the
+ * rank by interpolating within the bucket; a slice is a few such ranks. Any
+ * guess that never falls as @offset rises is correct.
+ */
+static __always_inline u32 bloomnf_ranges_slice(const struct bloomnf_ranges *ranges, u64 offset)
+{
+	const u32 *before = &ranges->index[offset >> ranges->shift];
+	/* Two shifts, because @shift may be 0. */
+	u32 fraction = upper_32_bits(offset << 1 << (63 - ranges->shift));
+
+	return (before[0] + reciprocal_scale(fraction, before[1] - before[0])) /
+	       BLOOMNF_POINTS_PER_BUCKET;
+}
+
+/* These three are for an address whose top half is not below the first point's. */
+static __always_inline struct bloomnf_rank
+bloomnf_rank_compressed(const struct bloomnf_ranges *ranges, struct bloomnf_addr addr)
+{
+	const u32 *before = &ranges->index[bloomnf_compressed_bucket(addr)];
+	const struct bloomnf_sought sought = { addr, BLOOMNF_BY_SUFFIX, before[0], before[1] };
+	size_t count = bloomnf_ranges_search(ranges, sought);
+
+	return (struct bloomnf_rank){
+		count, count > before[0] && ranges->suffixes[count - 1] == bloomnf_addr_suffix(addr)
+	};
+}
+
+static __always_inline struct bloomnf_rank bloomnf_rank_ipv4(const struct bloomnf_ranges *ranges,
+							     struct bloomnf_addr addr)
+{
+	const u32 *before = &ranges->index[bloomnf_ranges_offset(ranges, addr) >> ranges->shift];
+	const struct bloomnf_sought sought = { addr, BLOOMNF_BY_IPV4, before[0], before[1] };
+	size_t count = bloomnf_ranges_search(ranges, sought);
+
+	return (struct bloomnf_rank){ count, ranges->points4[count - 1] == addr.hi >> 32 };
+}
+
+static __always_inline struct bloomnf_rank bloomnf_rank_ipv6(const struct bloomnf_ranges *ranges,
+							     struct bloomnf_addr addr)
+{
+	u32 slice = bloomnf_ranges_slice(ranges, bloomnf_ranges_offset(ranges, addr));
+	const u32 *before = &ranges->slice_index[slice];
+	const struct bloomnf_sought sought = { addr, BLOOMNF_BY_TOP_HALF, before[0], before[1] };
+	size_t count = bloomnf_ranges_search(ranges, sought);
+
+	if (likely(ranges->tops[count - 1] != addr.hi))
+		return (struct bloomnf_rank){ count, false };
+	if (unlikely(addr.lo < ranges->bottoms[count - 1]))
+		count = bloomnf_ranges_break_tie(ranges, addr, before[0], count - 1);
+	return (struct bloomnf_rank){
+		count, count && bloomnf_addr_equal(bloomnf_ranges_point6(ranges, count - 1), addr)
+	};
+}
+
+static __always_inline struct bloomnf_rank bloomnf_ranges_rank(const struct bloomnf_ranges *ranges,
+							       enum bloomnf_family family,
+							       struct bloomnf_addr addr)
+{
+	if (!ranges || addr.hi < ranges->base)
+		return (struct bloomnf_rank){};
+	if (family == BLOOMNF_IPV6)
+		return bloomnf_rank_ipv6(ranges, addr);
+	return ranges->compressed ? bloomnf_rank_compressed(ranges, addr) :
+				    bloomnf_rank_ipv4(ranges, addr);
+}
+
+static __always_inline bool bloomnf_ranges_hold(const struct bloomnf_ranges *ranges,
+						enum bloomnf_family family,
+						struct bloomnf_addr addr)
+{
+	struct bloomnf_rank rank = bloomnf_ranges_rank(ranges, family, addr);
+
+	return rank.is_point || (rank.count && bloomnf_ranges_opens(ranges, rank.count - 1));
+}
+
+/* Starts to fetch the middle of @addr's bucket, and returns that position. The set is compressed. */
+static __always_inline size_t bloomnf_ranges_prefetch(const struct bloomnf_ranges *ranges,
+						      struct bloomnf_addr addr)
+{
+	const u32 *before = &ranges->index[bloomnf_compressed_bucket(addr)];
+	size_t middle = (before[0] + before[1]) / 2;
+
+	prefetch(&ranges->suffixes[middle]);
+	return middle;
+}
+
+#endif /* _BLOOMNF_RANK_H */
