@@ -213,6 +213,7 @@ a_feed_never_forces()
 	feed b $HTTP/a 'skip-private = no'
 	refuses 'not loaded' bloomnf-feeds refresh b
 	says_not flush
+	says "set 'skip-private = yes', or run"
 }
 
 an_inverted_feed_keeps_to_its_family()

@@ -75,7 +75,9 @@ static bool wait_for_allow_feeds(const struct job *job)
 static int ask_guards(struct job *job, const struct addrset *set)
 {
 	const struct feed *feed = &job->feed;
-	const struct change change = { .list = feed->list, .policy = &feed->policy, .loaded = set };
+	const struct change change = {
+		.list = feed->list, .policy = &feed->policy, .loaded = set, .is_feed = true
+	};
 	struct objections objections;
 	struct ssh_session session;
 	int err = guard_check(job->client, &change, &objections);

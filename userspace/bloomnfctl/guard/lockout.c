@@ -186,11 +186,18 @@ static bool is_private(const struct range *range)
 	return covered;
 }
 
+static const char *how_to_skip(const struct change *change, const struct peer *peer)
+{
+	if (!change->loaded || !is_private(&peer->prefix))
+		return "";
+	return change->is_feed ? "set 'skip-private = yes', or " : "use --skip-private, or ";
+}
+
 static void object_to_cut(const struct trial *trial, const struct peer *peer,
 			  const struct bloomnf_meta *meta, struct objections *objections)
 {
 	const char *to = meta->direction == BLOOMNF_DIRECTION_OUT ? "packets to " : "";
-	bool may_skip = trial->change->loaded && is_private(&peer->prefix);
+	const char *skip = how_to_skip(trial->change, peer);
 	const char *on = *meta->interface ? " on " : "";
 	char text[RANGE_TEXT_SIZE];
 
@@ -208,8 +215,7 @@ static void object_to_cut(const struct trial *trial, const struct peer *peer,
 	else
 		object(objections, "lock-out",
 		       "this would drop %s%s %s%s%s; %srun 'bloomnfctl allow %s' first", to,
-		       peer_kind_name(peer->kind), text, on, meta->interface,
-		       may_skip ? "use --skip-private, or " : "", text);
+		       peer_kind_name(peer->kind), text, on, meta->interface, skip, text);
 }
 
 static int try_packet(struct trial *trial, const struct peer *peer, const struct bloomnf_meta *meta,

@@ -14,6 +14,7 @@ struct change {
 	const struct entries *add, *del;
 	bool clear; /* flush or destroy */
 	bool destroy;
+	bool is_feed; /* so its options are keys in a file */
 };
 
 /* More would only repeat the point. */
