@@ -65,8 +65,8 @@ struct bloomnf_entry *bloomnf_entry_alloc(const struct bloomnf_prefix *prefix)
 	if (!entry)
 		return ERR_PTR(-ENOMEM);
 	atomic64_set(&entry->expiry, BLOOMNF_RESERVED);
-	atomic64_set(&entry->packed, FIELD_PREP(BLOOMNF_ENTRY_FAMILY, prefix->family) |
-					     FIELD_PREP(BLOOMNF_ENTRY_LEN, prefix->len));
+	atomic64_set(&entry->packed.whole, FIELD_PREP(BLOOMNF_ENTRY_FAMILY, prefix->family) |
+						   FIELD_PREP(BLOOMNF_ENTRY_LEN, prefix->len));
 	entry->top = upper_32_bits(prefix->addr.hi);
 	if (kind != IPV4_HOST)
 		entry->second = lower_32_bits(prefix->addr.hi);

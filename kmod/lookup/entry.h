@@ -32,6 +32,18 @@ struct bloomnf_comment {
 	char text[];
 };
 
+/* Packets read a half where that will do: on 32-bit machines, reading the whole can take a lock. */
+union bloomnf_halves {
+	atomic64_t whole;
+	struct {
+#ifdef __BIG_ENDIAN
+		u32 high, low;
+#else
+		u32 low, high;
+#endif
+	};
+};
+
 /* The fields of &bloomnf_entry.packed. With a word for the count alone, a ban would take
  * a seventh more.
  */
@@ -62,7 +74,7 @@ struct bloomnf_entry {
 		struct rb_node node;
 		struct rcu_head rcu;
 	};
-	atomic64_t packed;
+	union bloomnf_halves packed;
 	void __rcu *note;
 	u32 urgency;
 	u32 top;
@@ -78,7 +90,7 @@ static inline bool bloomnf_is_ipv4_host(enum bloomnf_family family, unsigned int
 
 static inline struct bloomnf_prefix bloomnf_entry_prefix(const struct bloomnf_entry *entry)
 {
-	u64 packed = atomic64_read(&entry->packed);
+	u32 packed = READ_ONCE(entry->packed.low);
 	struct bloomnf_prefix prefix = { bloomnf_addr_v4(entry->top),
 					 FIELD_GET(BLOOMNF_ENTRY_FAMILY, packed),
 					 FIELD_GET(BLOOMNF_ENTRY_LEN, packed) };
@@ -92,29 +104,29 @@ static inline struct bloomnf_prefix bloomnf_entry_prefix(const struct bloomnf_en
 
 static inline u32 bloomnf_entry_id(const struct bloomnf_entry *entry)
 {
-	return FIELD_GET(BLOOMNF_ENTRY_ID, atomic64_read(&entry->packed));
+	return FIELD_GET(BLOOMNF_ENTRY_ID, READ_ONCE(entry->packed.low));
 }
 
 /* Once, before the entry is in the table. */
 static inline void bloomnf_entry_set_id(struct bloomnf_entry *entry, u32 id)
 {
-	atomic64_or(FIELD_PREP(BLOOMNF_ENTRY_ID, id), &entry->packed);
+	atomic64_or(FIELD_PREP(BLOOMNF_ENTRY_ID, id), &entry->packed.whole);
 }
 
 static inline u64 bloomnf_entry_packets(const struct bloomnf_entry *entry)
 {
-	return FIELD_GET(BLOOMNF_ENTRY_PACKETS, atomic64_read(&entry->packed));
+	return FIELD_GET(BLOOMNF_ENTRY_PACKETS, atomic64_read(&entry->packed.whole));
 }
 
 /* The count is in the top bits, so it wraps around without harm to the rest. */
 static inline void bloomnf_entry_count(struct bloomnf_entry *entry, u64 packets)
 {
-	atomic64_add(FIELD_PREP(BLOOMNF_ENTRY_PACKETS, packets), &entry->packed);
+	atomic64_add(FIELD_PREP(BLOOMNF_ENTRY_PACKETS, packets), &entry->packed.whole);
 }
 
 static inline void bloomnf_entry_set_packets(struct bloomnf_entry *entry, u64 packets)
 {
-	atomic64_andnot(BLOOMNF_ENTRY_PACKETS, &entry->packed);
+	atomic64_andnot(BLOOMNF_ENTRY_PACKETS, &entry->packed.whole);
 	bloomnf_entry_count(entry, min_t(u64, packets, FIELD_MAX(BLOOMNF_ENTRY_PACKETS)));
 }
 

@@ -34,7 +34,7 @@ static u32 next_slot(const struct bloomnf_hosts *hosts, u32 pos)
 }
 
 static __always_inline void collect_slot(const struct bloomnf_hosts *hosts,
-					 const union bloomnf_slot *place, u32 addr,
+					 const union bloomnf_halves *place, u32 addr,
 					 struct bloomnf_ids *ids)
 {
 	u64 slot = atomic64_read(&place->whole);
@@ -52,25 +52,25 @@ static __always_inline void collect_slot(const struct bloomnf_hosts *hosts,
 }
 
 /* A bit for each slot that has @addr. A branch on each would be mispredicted. */
-static __always_inline unsigned long scan(const union bloomnf_slot *line, u32 addr)
+static __always_inline unsigned long scan(const union bloomnf_halves *line, u32 addr)
 {
 	unsigned long found = 0;
 	int i;
 
 #pragma GCC unroll 8
 	for (i = BLOOMNF_HOSTS_PER_LINE - 1; i >= 0; i--)
-		found = 2 * found + (READ_ONCE(line[i].addr) == addr);
+		found = 2 * found + (READ_ONCE(line[i].low) == addr);
 	return found;
 }
 
-static __always_inline bool is_full(const union bloomnf_slot *line)
+static __always_inline bool is_full(const union bloomnf_halves *line)
 {
-	return READ_ONCE(line[BLOOMNF_HOSTS_PER_LINE - 1].rest);
+	return READ_ONCE(line[BLOOMNF_HOSTS_PER_LINE - 1].high);
 }
 
 /* Apart, so that a look-up that finds nothing has no registers to save. */
 static noinline void collect_from(const struct bloomnf_hosts *hosts, u32 addr,
-				  struct bloomnf_ids *ids, const union bloomnf_slot *line,
+				  struct bloomnf_ids *ids, const union bloomnf_halves *line,
 				  unsigned long found)
 {
 	for (;; found = scan(line, addr)) {
@@ -86,7 +86,7 @@ static noinline void collect_from(const struct bloomnf_hosts *hosts, u32 addr,
 /* Adds the lists that hold @addr to @ids. */
 void bloomnf_hosts_lookup(const struct bloomnf_hosts *hosts, u32 addr, struct bloomnf_ids *ids)
 {
-	const union bloomnf_slot *line;
+	const union bloomnf_halves *line;
 	unsigned long found;
 
 	if (!hosts)
@@ -118,7 +118,7 @@ struct bloomnf_entry *bloomnf_hosts_find(const struct bloomnf_hosts *hosts, u32 
 static size_t arrays_size(u32 nr_lines)
 {
 	return (size_t)nr_lines * BLOOMNF_HOSTS_PER_LINE *
-	       (sizeof(union bloomnf_slot) + sizeof(void *));
+	       (sizeof(union bloomnf_halves) + sizeof(void *));
 }
 
 /* What an entry takes of a table that has just grown. */
@@ -173,7 +173,7 @@ static int resize(struct bloomnf_hosts __rcu **place)
 {
 	struct bloomnf_hosts *old = bloomnf_writer_deref(*place), *new;
 	u32 nr_lines = (old ? old->count : 0) / NEW_LOAD + 1, pos;
-	union bloomnf_slot *slots = bloomnf_alloc(arrays_size(nr_lines));
+	union bloomnf_halves *slots = bloomnf_alloc(arrays_size(nr_lines));
 	struct bloomnf_entry *entry;
 
 	if (IS_ERR(slots))
@@ -203,7 +203,7 @@ static bool can_crowd(const struct bloomnf_hosts *hosts, u32 addr, bool urgent)
 {
 	u32 keep_free = urgent ? 1 : hosts->nr_lines;
 
-	return hosts->slots[position_of(hosts, addr, NULL)].rest ||
+	return hosts->slots[position_of(hosts, addr, NULL)].high ||
 	       hosts->nr_used + keep_free < BLOOMNF_HOSTS_PER_LINE * hosts->nr_lines;
 }
 

@@ -12,21 +12,10 @@
 
 #define BLOOMNF_HOSTS_PER_LINE 8
 
-/* Its halves are for the scan of a line: on 32-bit machines, reading it whole can take a lock. */
-union bloomnf_slot {
-	atomic64_t whole;
-	struct {
-#ifdef __BIG_ENDIAN
-		u32 rest, addr;
-#else
-		u32 addr, rest;
-#endif
-	};
-};
-
 /**
  * struct bloomnf_hosts - open addressing, with linear probing a cache line at a time
- * @slots: 0 if never used. Else an address, its list, and a time that it surely outlives.
+ * @slots: 0 if never used. Else an address, in the low half; its list; and a time that it
+ *	surely outlives.
  * @entries: for each slot its entry, or NULL. Packets need it only after that time.
  * @nr_lines: the size of both arrays, in cache lines of slots
  * @seed: of the hash
@@ -37,7 +26,7 @@ union bloomnf_slot {
  * Readers hold the RCU read lock. The owner keeps writers apart. An empty table is NULL.
  */
 struct bloomnf_hosts {
-	union bloomnf_slot *slots;
+	union bloomnf_halves *slots;
 	struct bloomnf_entry __rcu **entries;
 	u32 nr_lines;
 	u32 seed;
