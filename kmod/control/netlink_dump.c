@@ -256,9 +256,11 @@ static bool show_parts(struct sk_buff *skb, struct show *show, struct bloomnf_pe
 	bool had_begun = show->part == PART_ENTRIES, same;
 	const struct bloomnf_list *list;
 
-	for (; show->part < PART_ENTRIES; show->part++, show->pos.point = 0)
+	for (; show->part < PART_ENTRIES; show->part++) {
 		if (show_ranges(skb, show))
 			return true;
+		show->pos = (struct bloomnf_position){};
+	}
 
 	mutex_lock(&pernet->edit_mutex);
 	list = bloomnf_snapshot_find(bloomnf_locked_snapshot(pernet), show->summary.name);

@@ -81,7 +81,9 @@ static __always_inline bool bloomnf_wants_report(const struct bloomnf_pernet *pe
 	return unlikely(weight || tally->logs || bloomnf_watchers_want(&pernet->watchers, drop));
 }
 
-/* Counts a packet for which bloomnf_is_sure_drop() holds. Returns whether to report it. */
+/* Counts a packet for which bloomnf_is_sure_drop() holds. Returns whether to report it. Unlike
+ * bloomnf_tally_add(), this knows beforehand whether a list is alone, and so counts in one step.
+ */
 static __always_inline bool bloomnf_count_sure_drop(const struct bloomnf_pernet *pernet,
 						    const struct bloomnf_holders *holders, u32 len,
 						    u32 *weight)

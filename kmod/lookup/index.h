@@ -59,8 +59,8 @@ static __always_inline const unsigned long *bloomnf_index_lookup(const struct bl
 	return &index->sets[bloomnf_index_search(index, family, addr) * index->nr_longs];
 }
 
-/* For IPv4. A search of the points would wait for the singles, and then three times more. Sets
- * that are too small to be compressed stay in the cache.
+/* For IPv4. Without this, an address that is no single would miss the cache four times in a row.
+ * Points that are too few to be compressed stay in the cache anyway.
  */
 static __always_inline void bloomnf_index_prefetch(const struct bloomnf_index *index,
 						   struct bloomnf_addr addr)

@@ -46,7 +46,7 @@ struct layout {
 static struct layout lay_out(enum bloomnf_family family, u32 nr_points)
 {
 	const u64 width = point_width(family, nr_points);
-	const u64 padded = (nr_points + BLOOMNF_WINDOW(BLOOMNF_LAST_WAYS)) * width;
+	const u64 padded = (nr_points + BLOOMNF_PADDING) * width;
 	struct layout at;
 
 	at.points = L1_CACHE_ALIGN(sizeof(struct bloomnf_ranges));
@@ -84,7 +84,7 @@ struct bloomnf_ranges *bloomnf_ranges_alloc(enum bloomnf_family family, u32 host
 	ranges->index = (void *)ranges + at.index;
 	if (family == BLOOMNF_IPV6) {
 		ranges->bottoms = (void *)ranges + at.bottoms;
-		memset(&ranges->bottoms[hosts + 2 * spans], 0xff, at.bottoms - at.padding);
+		memset(&ranges->bottoms[hosts + 2 * spans], 0xff, BLOOMNF_PADDING * sizeof(u64));
 		ranges->slice_index = (void *)ranges + at.slices;
 	}
 	ranges->family = family;
@@ -168,28 +168,28 @@ static u64 top_of_point(const struct bloomnf_ranges *ranges, u32 point)
 						ranges->tops[point];
 }
 
-static u32 bucket_of_point(const struct bloomnf_ranges *ranges, u32 pos)
+static u32 bucket_of_point(const struct bloomnf_ranges *ranges, u32 point)
 {
-	return (top_of_point(ranges, pos) - ranges->base) >> ranges->shift;
+	return (top_of_point(ranges, point) - ranges->base) >> ranges->shift;
 }
 
-static u32 slice_of_point(const struct bloomnf_ranges *ranges, u32 pos)
+static u32 slice_of_point(const struct bloomnf_ranges *ranges, u32 point)
 {
-	return bloomnf_ranges_slice(ranges, top_of_point(ranges, pos) - ranges->base);
+	return bloomnf_ranges_slice(ranges, top_of_point(ranges, point) - ranges->base);
 }
 
 static __always_inline void fill_index(const struct bloomnf_ranges *ranges, u32 *index, u32 count,
 				       u32 (*place_of)(const struct bloomnf_ranges *, u32))
 {
-	u32 next = 0, place, pos;
+	u32 next = 0, place, point;
 
-	for (pos = 0; pos < ranges->nr_points; pos++) {
-		for (place = place_of(ranges, pos); next <= place; next++)
-			index[next] = pos;
-		if (pos % SZ_64K == 0)
+	for (point = 0; point < ranges->nr_points; point++) {
+		for (place = place_of(ranges, point); next <= place; next++)
+			index[next] = point;
+		if (point % SZ_64K == 0)
 			cond_resched();
 	}
-	memset32(index + next, pos, count + 1 - next);
+	memset32(index + next, point, count + 1 - next);
 }
 
 static void index_points(struct bloomnf_ranges *ranges)
@@ -236,14 +236,18 @@ size_t bloomnf_ranges_break_tie(const struct bloomnf_ranges *ranges, struct bloo
 	return bloomnf_ranges_search(ranges, sought);
 }
 
-/* A walk would get there by itself, but one bucket at a time. */
-static u32 find_compressed_bucket(const struct bloomnf_ranges *ranges, u32 point)
+/* The bucket of a compressed set's @point, which lies beyond @bucket. Most are in the very next,
+ * but a range may cross thousands of empty ones, and callers hold locks.
+ */
+u32 bloomnf_ranges_later_bucket(const struct bloomnf_ranges *ranges, u32 bucket, u32 point)
 {
-	u32 bucket = 0, step;
+	u32 step;
 
-	for (step = NR_COMPRESSED_BUCKETS / 2; step; step /= 2)
-		if (ranges->index[bucket + step] <= point)
-			bucket += step;
+	if (ranges->index[bucket + 2] > point)
+		return bucket + 1;
+
+	for (bucket = 0, step = NR_COMPRESSED_BUCKETS / 2; step; step /= 2)
+		bucket += ranges->index[bucket + step] <= point ? step : 0;
 	return bucket;
 }
 
@@ -261,8 +265,6 @@ struct bloomnf_position bloomnf_ranges_seek(const struct bloomnf_ranges *ranges,
 	pos.point = rank.count - rank.is_point;
 	if (pos.point && bloomnf_ranges_opens(ranges, pos.point - 1))
 		pos.point--;
-	if (ranges->compressed)
-		pos.bucket = find_compressed_bucket(ranges, pos.point);
 	return pos;
 }
 

@@ -15,14 +15,14 @@
  * struct bloomnf_ranges - disjoint ranges, as their end points
  * @index: for each bucket and one more, the number of points before it
  * @slice_index: the same for slices, which only IPv6 has
- * @points4: the points in ascending order, for IPv4
- * @tops: the same for IPv6, but only their top halves, which nearly always decide
- * @suffixes: the same for IPv4, if @compressed
- * @bottoms: the other halves of @tops
+ * @points4: the IPv4 points, in ascending order
+ * @suffixes: or their low halves, if @compressed
+ * @tops: or the top halves of the IPv6 points, which nearly always decide a search
+ * @bottoms: and their other halves
  * @opens: a bit for each point, set if the next point ends the same range
  * @base: the top 64 bits of the first point
- * @last_offset: the top 64 bits of the last point, less @base
- * @shift: turns such an offset into a bucket, unless @compressed
+ * @last_offset: the top 64 bits of the last point, less @base; unused if @compressed
+ * @shift: turns such an offset into a bucket; likewise
  * @compressed: the buckets are the /16s. That halves a large set, so more of it is cached.
  * @nr_points: one for a single address, two for a longer range
  * @nr_ranges: ranges of both kinds
@@ -47,8 +47,8 @@ struct bloomnf_ranges {
 	u32 *slice_index;
 	union {
 		u32 *points4;
-		u64 *tops;
 		u16 *suffixes;
+		u64 *tops;
 	};
 	u64 *bottoms;
 	unsigned long *opens;
@@ -88,6 +88,8 @@ bloomnf_ranges_point6(const struct bloomnf_ranges *ranges, size_t point)
 	return (struct bloomnf_addr){ ranges->tops[point], ranges->bottoms[point] };
 }
 
+u32 bloomnf_ranges_later_bucket(const struct bloomnf_ranges *ranges, u32 bucket, u32 point);
+
 /* The inline functions take the family, so that a constant one picks the code. */
 static __always_inline struct bloomnf_addr
 bloomnf_ranges_next_point(const struct bloomnf_ranges *ranges, enum bloomnf_family family,
@@ -100,8 +102,8 @@ bloomnf_ranges_next_point(const struct bloomnf_ranges *ranges, enum bloomnf_fami
 	if (!ranges->compressed)
 		return bloomnf_addr_v4(ranges->points4[point]);
 
-	while (ranges->index[pos->bucket + 1] <= point)
-		pos->bucket++;
+	if (ranges->index[pos->bucket + 1] <= point)
+		pos->bucket = bloomnf_ranges_later_bucket(ranges, pos->bucket, point);
 	return bloomnf_addr_v4(pos->bucket << BLOOMNF_SUFFIX_BITS | ranges->suffixes[point]);
 }
 
@@ -135,7 +137,7 @@ static inline u32 bloomnf_ranges_spans(const struct bloomnf_ranges *ranges)
 	return ranges ? ranges->nr_points - ranges->nr_ranges : 0;
 }
 
-/* Allocate, append in ascending order, seal; only then read. */
+/* Allocate, append in ascending order, seal once; only then read. */
 struct bloomnf_ranges *bloomnf_ranges_alloc(enum bloomnf_family family, u32 hosts, u32 spans);
 int bloomnf_ranges_append(struct bloomnf_ranges *ranges, const struct bloomnf_range *range);
 int bloomnf_ranges_seal(struct bloomnf_ranges *ranges);

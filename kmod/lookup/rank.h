@@ -18,8 +18,14 @@
 #define BLOOMNF_LAST_WAYS 4
 #define BLOOMNF_LAST_WAYS_COMPRESSED 6
 
-/* The points that those two steps cover. As many highest addresses pad a set. */
-#define BLOOMNF_WINDOW(ways) ((ways) * (ways)-1)
+/* The points that those two steps cover. */
+static __always_inline size_t bloomnf_window(size_t ways)
+{
+	return ways * ways - 1;
+}
+
+/* Highest addresses behind the last point, so that a window may pass the end. */
+#define BLOOMNF_PADDING bloomnf_window(BLOOMNF_LAST_WAYS)
 
 /* Up to twice this many points share a bucket or a slice, if they are spread evenly. */
 #define BLOOMNF_POINTS_PER_BUCKET 4
@@ -37,8 +43,8 @@ struct bloomnf_rank {
 /* Which part of an address a search compares. A constant one picks the code. */
 enum bloomnf_part { BLOOMNF_BY_SUFFIX, BLOOMNF_BY_IPV4, BLOOMNF_BY_TOP_HALF, BLOOMNF_BY_IPV6 };
 
-/* @addr ranks from @start to @end. Positions are size_t, because u32 could wrap around, and so
- * would cost an instruction for each sum.
+/* At least @start points, and at most @end, are not above @addr. Such numbers are size_t, because
+ * u32 could wrap around, and so would cost an instruction for each sum.
  */
 struct bloomnf_sought {
 	struct bloomnf_addr addr;
@@ -56,33 +62,33 @@ static __always_inline size_t bloomnf_compressed_bucket(struct bloomnf_addr addr
 	return addr.hi >> (32 + BLOOMNF_SUFFIX_BITS);
 }
 
-/* 1 if the point at @pos is not above @sought, else 0. */
+/* 1 if @point is not above @sought, else 0. */
 static __always_inline size_t bloomnf_ranges_reached(const struct bloomnf_ranges *ranges,
-						     struct bloomnf_sought sought, size_t pos)
+						     struct bloomnf_sought sought, size_t point)
 {
 	if (sought.part == BLOOMNF_BY_SUFFIX)
-		return ranges->suffixes[pos] <= bloomnf_addr_suffix(sought.addr);
+		return ranges->suffixes[point] <= bloomnf_addr_suffix(sought.addr);
 	if (sought.part == BLOOMNF_BY_IPV4)
-		return ranges->points4[pos] <= (u32)(sought.addr.hi >> 32);
+		return ranges->points4[point] <= (u32)(sought.addr.hi >> 32);
 	if (sought.part == BLOOMNF_BY_TOP_HALF)
-		return ranges->tops[pos] <= sought.addr.hi;
-	return !bloomnf_addr_below(sought.addr, bloomnf_ranges_point6(ranges, pos));
+		return ranges->tops[point] <= sought.addr.hi;
+	return !bloomnf_addr_below(sought.addr, bloomnf_ranges_point6(ranges, point));
 }
 
-/* A step of the search: moves @pos past the runs of @run points that it has reached. The point
+/* A step of the search: moves @point past the runs of @run points that it has reached. The point
  * at @limit stands in for those after it. The reads do not depend on each other, so the step
  * waits for memory once.
  */
 static __always_inline size_t bloomnf_ranges_skip(const struct bloomnf_ranges *ranges,
-						  struct bloomnf_sought sought, size_t pos,
+						  struct bloomnf_sought sought, size_t point,
 						  size_t run, size_t ways, size_t limit)
 {
 	size_t reached = 0, i;
 
 #pragma GCC unroll 8
 	for (i = 1; i < ways; i++)
-		reached += bloomnf_ranges_reached(ranges, sought, min(pos + i * run - 1, limit));
-	return pos + reached * run;
+		reached += bloomnf_ranges_reached(ranges, sought, min(point + i * run - 1, limit));
+	return point + reached * run;
 }
 
 /* The number of points that are not above @sought. */
@@ -91,18 +97,18 @@ static __always_inline size_t bloomnf_ranges_search(const struct bloomnf_ranges 
 {
 	const bool compressed = sought.part == BLOOMNF_BY_SUFFIX;
 	const size_t last_ways = compressed ? BLOOMNF_LAST_WAYS_COMPRESSED : BLOOMNF_LAST_WAYS;
-	/* Points past the end are above @sought, and so do no harm. Their suffixes need not be. */
+	/* Suffixes start again in each bucket. Whole points beyond it are too high to do harm. */
 	const size_t limit = compressed ? sought.end - 1 : SIZE_MAX;
-	size_t pos = sought.start, left = sought.end - pos, run;
+	size_t point = sought.start, left = sought.end - point, run;
 
 	/* Real lists crowd into few buckets. */
-	for (; left > BLOOMNF_WINDOW(last_ways); left -= (BLOOMNF_WAYS - 1) * run) {
+	for (; left > bloomnf_window(last_ways); left -= (BLOOMNF_WAYS - 1) * run) {
 		run = (left + 1) / BLOOMNF_WAYS;
-		pos = bloomnf_ranges_skip(ranges, sought, pos, run, BLOOMNF_WAYS, SIZE_MAX);
+		point = bloomnf_ranges_skip(ranges, sought, point, run, BLOOMNF_WAYS, SIZE_MAX);
 	}
-	pos = bloomnf_ranges_skip(ranges, sought, pos, last_ways, last_ways, limit);
-	pos = bloomnf_ranges_skip(ranges, sought, pos, 1, last_ways, limit);
-	return min(pos, sought.end);
+	point = bloomnf_ranges_skip(ranges, sought, point, last_ways, last_ways, limit);
+	point = bloomnf_ranges_skip(ranges, sought, point, 1, last_ways, limit);
+	return min(point, sought.end);
 }
 
 size_t bloomnf_ranges_break_tie(const struct bloomnf_ranges *ranges, struct bloomnf_addr addr,

@@ -36,6 +36,9 @@ a_compressed_list_reads_back_whole()
 	passes 20.0.237.251 30.8.0.0 30.200.255.255 54.200.0.0
 	exits 1 bloomnfctl query 30.7.255.0/24
 	says "loaded 30.7.255.252/30"
+	# Too many for one message.
+	exits 1 bloomnfctl query 32.0.0.0/4
+	says "partly blocked: $((16 * 2000 * 4)) IPv4"
 
 	bloomnfctl del --list large 30.7.255.253
 	passes 30.7.255.253

@@ -28,26 +28,30 @@ static void add_span(u32 first, u32 last)
 }
 
 /* In bursts: buckets that are empty, short, about a window long or crowded, and ranges that
- * leave theirs. The last point is @last.
+ * leave theirs. The last /16 is crowded, and a range ends at @last.
  */
 static void make_model(u32 first, u32 last, u32 nr_points)
 {
-	u32 next = first, burst = 0, gap_bits = 0, end;
+	const u32 in_tail = 100;
+	u32 next = first, burst = 0, gap_bits = 0, end, i;
 
 	model.count = 0;
 	model.hosts = 0;
-	while (model_points() < nr_points - 1) {
+	nr_points -= in_tail + 2;
+	while (model_points() < nr_points) {
 		if (!burst--) {
 			burst = random_below(random_below(20) ? 100 : 5000);
 			gap_bits = random_below(14);
 		}
 		end = next;
-		if (!random_below(4) && model_points() < nr_points - 2)
+		if (!random_below(4) && model_points() < nr_points - 1)
 			end += random_bits(random_below(200) ? gap_bits : 19);
 		add_span(next, end);
 		next = end + 2 + random_bits(burst ? gap_bits : 19);
 	}
-	add_span(last, last);
+	for (i = in_tail; i; i--)
+		add_span(last - 9 * i, last - 9 * i);
+	add_span(last - 1, last);
 }
 
 static struct bloomnf_ranges *ranges_of_model(struct kunit *test)
@@ -166,7 +170,7 @@ static void a_cut_may_leave_too_little_to_compress(struct kunit *test)
 	rest = bloomnf_ranges_cut(ranges, &hole, 1);
 	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, rest);
 	KUNIT_EXPECT_TRUE(test, ranges->compressed && !rest->compressed);
-	model.count--;
+	model.at[model.count - 1].last--;
 	expect_the_model(test, rest);
 	bloomnf_ranges_put(rest);
 	bloomnf_ranges_put(ranges);
