@@ -26,22 +26,20 @@ static __always_inline void bloomnf_search_all(const struct bloomnf_snapshot *sn
 					       struct bloomnf_ids *ids)
 {
 	const struct bloomnf_search *search;
-	const unsigned long *set;
-	u32 i;
+	u32 left;
 
 	if (snapshot->table && READ_ONCE(snapshot->table->in_use[family]))
 		bloomnf_table_lookup(snapshot->table, family, addr, ids);
 	else
 		*ids = (struct bloomnf_ids){};
 
-	bloomnf_for_each_search(search, snapshot, family) {
-		if (search->index) {
-			set = bloomnf_index_lookup(search->index, family, addr);
-			for (i = 0; i < search->index->nr_longs; i++)
-				ids->bits[i] |= set[i] & search->ids.bits[i];
-		} else if (bloomnf_ranges_hold(search->ranges, family, addr)) {
+	/* bloomnf_for_each_search() would read the bounds again after each store to @ids. */
+	search = snapshot->searches[family];
+	for (left = snapshot->nr_searches[family]; left; left--, search++) {
+		if (search->index)
+			bloomnf_index_collect(search->index, family, addr, &search->ids, ids);
+		else if (bloomnf_ranges_hold(search->ranges, family, addr))
 			bloomnf_ids_add(ids, search->id);
-		}
 	}
 }
 

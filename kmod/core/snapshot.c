@@ -194,6 +194,25 @@ static bool drops_all_that_arrives(const struct bloomnf_policy *policy)
 	       bloomnf_policy_direction(policy) & BLOOMNF_DIRECTION_IN;
 }
 
+static void compile_sure_drops(struct bloomnf_snapshot *next)
+{
+	const struct bloomnf_list *list;
+
+	next->sure_drops = 0;
+	next->sure_logs = 0;
+	if (next->nr_longs > 1)
+		return;
+
+	bloomnf_for_each_list(list, next) {
+		if (!drops_all_that_arrives(&list->policy))
+			continue;
+		next->sure_drops |= BIT(list->id);
+		if (list->policy.log)
+			next->sure_logs |= BIT(list->id);
+		next->sure_counters[list->id] = list->counters;
+	}
+}
+
 void bloomnf_snapshot_compile(struct bloomnf_snapshot *next)
 {
 	enum bloomnf_family family;
@@ -204,7 +223,7 @@ void bloomnf_snapshot_compile(struct bloomnf_snapshot *next)
 	next->allow_ids = (struct bloomnf_ids){};
 	next->nr_longs = 0;
 	next->needs = 0;
-	next->sure_drops = 0;
+
 	bloomnf_for_each_list(list, next) {
 		bloomnf_ids_add(&next->ids, list->id);
 		if (bloomnf_list_allows(list))
@@ -213,9 +232,7 @@ void bloomnf_snapshot_compile(struct bloomnf_snapshot *next)
 		next->position[list->id] = list - next->lists;
 		next->nr_longs = max_t(u32, next->nr_longs, BIT_WORD(list->id) + 1);
 	}
-	bloomnf_for_each_list(list, next)
-		if (next->nr_longs == 1 && drops_all_that_arrives(&list->policy))
-			next->sure_drops |= BIT(list->id);
+	compile_sure_drops(next);
 	bloomnf_for_each_family(family)
 		compile_searches(next, family);
 }

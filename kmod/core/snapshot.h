@@ -38,6 +38,8 @@ struct bloomnf_search {
  * @ids: of all lists
  * @allow_ids: of the allow lists
  * @sure_drops: of the lists that drop all that arrives; none if ids take several words
+ * @sure_logs: of those among them that log
+ * @sure_counters: theirs, by id, so that a sure drop need not visit @lists
  * @position: of each id in @lists
  * @target_ppm: the false-positive target
  * @generation: rises with every snapshot in which a list differs
@@ -61,6 +63,8 @@ struct bloomnf_snapshot {
 	struct bloomnf_ids ids;
 	struct bloomnf_ids allow_ids;
 	unsigned long sure_drops;
+	unsigned long sure_logs;
+	struct bloomnf_counters __percpu *sure_counters[BITS_PER_LONG];
 	u8 position[BLOOMNF_MAX_LISTS];
 	u32 target_ppm;
 	u64 generation;

@@ -135,10 +135,10 @@ static __always_inline bool enforce(struct bloomnf_pernet *pernet, struct sk_buf
 
 /* Each family gets a copy, in which it is a constant. */
 bool bloomnf_enforce4(struct bloomnf_pernet *pernet, struct sk_buff *skb,
-		      const struct nf_hook_state *state, struct bloomnf_addr addr,
+		      const struct nf_hook_state *state, u32 addr,
 		      struct bloomnf_suspicion suspicion)
 {
-	return enforce(pernet, skb, state, BLOOMNF_IPV4, addr, suspicion);
+	return enforce(pernet, skb, state, BLOOMNF_IPV4, bloomnf_addr_v4(addr), suspicion);
 }
 
 bool bloomnf_enforce6(struct bloomnf_pernet *pernet, struct sk_buff *skb,

@@ -33,7 +33,7 @@ static __always_inline void bloomnf_count_packet(struct bloomnf_pernet *pernet,
 
 /* These return whether to drop it. */
 bool bloomnf_enforce4(struct bloomnf_pernet *pernet, struct sk_buff *skb,
-		      const struct nf_hook_state *state, struct bloomnf_addr addr,
+		      const struct nf_hook_state *state, u32 addr,
 		      struct bloomnf_suspicion suspicion);
 bool bloomnf_enforce6(struct bloomnf_pernet *pernet, struct sk_buff *skb,
 		      const struct nf_hook_state *state, struct bloomnf_addr addr,

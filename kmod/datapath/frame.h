@@ -40,19 +40,19 @@ static __always_inline void bloomnf_frame_port(const void *at, const void *end, 
 	packet->key.meta.port = ntohs(ports[1]);
 }
 
-/* These return the header, or NULL if it is cut short or invalid. */
-static __always_inline const struct iphdr *bloomnf_frame_ipv4(const void *at, const void *end)
+/* Whether there is a whole, valid header at @at. */
+static __always_inline bool bloomnf_frame_ipv4(const void *at, const void *end)
 {
 	const struct iphdr *ip = at;
 
-	return (const void *)(ip + 1) <= end && ip->version == 4 && ip->ihl >= 5 ? ip : NULL;
+	return (const void *)(ip + 1) <= end && ip->version == 4 && ip->ihl >= 5;
 }
 
-static __always_inline const struct ipv6hdr *bloomnf_frame_ipv6(const void *at, const void *end)
+static __always_inline bool bloomnf_frame_ipv6(const void *at, const void *end)
 {
 	const struct ipv6hdr *ip = at;
 
-	return (const void *)(ip + 1) <= end && ip->version == 6 ? ip : NULL;
+	return (const void *)(ip + 1) <= end && ip->version == 6;
 }
 
 /* These fill in the port of @packet, which starts out zeroed. */

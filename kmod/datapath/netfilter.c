@@ -31,11 +31,11 @@ static __always_inline bool drops_address(struct bloomnf_pernet *pernet, struct 
 		bloomnf_count_packet(pernet, stage, probes);
 		return false;
 	}
-	if (family == BLOOMNF_IPV4)
-		bloomnf_prefetch_lookup(snapshot, addr);
 	suspicion = (struct bloomnf_suspicion){ stage, answer, probes };
-	return family == BLOOMNF_IPV4 ? bloomnf_enforce4(pernet, skb, state, addr, suspicion) :
-					bloomnf_enforce6(pernet, skb, state, addr, suspicion);
+	if (family == BLOOMNF_IPV6)
+		return bloomnf_enforce6(pernet, skb, state, addr, suspicion);
+	bloomnf_prefetch_lookup(snapshot, addr);
+	return bloomnf_enforce4(pernet, skb, state, addr.hi >> 32, suspicion);
 }
 
 /* A dual-stack UDP socket cannot tell an IPv6 packet from ::ffff:192.0.2.1 from

@@ -89,17 +89,16 @@ static __always_inline bool bloomnf_count_sure_drop(const struct bloomnf_pernet 
 						    u32 *weight)
 {
 	const struct bloomnf_snapshot *snapshot = holders->snapshot;
-	unsigned long bits = holders->ids.bits[0], flags;
+	unsigned long bits = holders->ids.bits[0], flags, logs;
 	bool unique = !(bits & (bits - 1));
-	const struct bloomnf_list *list;
 	struct bloomnf_tally tally = {};
 	struct bloomnf_counters *mine;
 
+	for (logs = bits & snapshot->sure_logs; unlikely(logs); logs &= logs - 1)
+		tally.logs |= bloomnf_log_is_due(pernet,
+						 &snapshot->lists[snapshot->position[__ffs(logs)]]);
 	do {
-		list = &snapshot->lists[snapshot->position[__ffs(bits)]];
-		if (bloomnf_log_is_due(pernet, list))
-			tally.logs = true;
-		mine = bloomnf_count_begin(list->counters, &flags);
+		mine = bloomnf_count_begin(snapshot->sure_counters[__ffs(bits)], &flags);
 		u64_stats_inc(&mine->slots[BLOOMNF_LIST_PACKETS]);
 		u64_stats_add(&mine->slots[BLOOMNF_LIST_BYTES], len);
 		u64_stats_add(&mine->slots[BLOOMNF_LIST_UNIQUE], unique);

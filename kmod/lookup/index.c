@@ -222,6 +222,20 @@ struct bloomnf_index *bloomnf_index_build(struct bloomnf_cursor *cursors, u32 co
 	return build.index;
 }
 
+/* Adds to @ids those of the lists @wanted that hold @addr. Inlined, it would take the registers
+ * that the search of a lone list needs.
+ */
+void bloomnf_index_collect(const struct bloomnf_index *index, enum bloomnf_family family,
+			   struct bloomnf_addr addr, const struct bloomnf_ids *wanted,
+			   struct bloomnf_ids *ids)
+{
+	const unsigned long *set = bloomnf_index_lookup(index, family, addr);
+	u32 i;
+
+	for (i = 0; i < index->nr_longs; i++)
+		ids->bits[i] |= set[i] & wanted->bits[i];
+}
+
 void bloomnf_index_free(struct bloomnf_index *index)
 {
 	if (!index)

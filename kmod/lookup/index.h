@@ -73,6 +73,9 @@ static __always_inline void bloomnf_index_prefetch(const struct bloomnf_index *i
 		prefetch(&index->classes[bloomnf_ranges_prefetch(index->points, addr)]);
 }
 
+void bloomnf_index_collect(const struct bloomnf_index *index, enum bloomnf_family family,
+			   struct bloomnf_addr addr, const struct bloomnf_ids *wanted,
+			   struct bloomnf_ids *ids);
 struct bloomnf_index *bloomnf_index_build(struct bloomnf_cursor *cursors, u32 count, u64 room);
 void bloomnf_index_free(struct bloomnf_index *index);
 size_t bloomnf_index_memory(const struct bloomnf_index *index);

@@ -96,6 +96,9 @@ bloomnf_prefilter_ask(const struct bloomnf_prefilter *filter, enum bloomnf_famil
 				       bloomnf_level_tag(family, level)))
 			return level < BLOOMNF_MAX_LEVELS ? BLOOMNF_ANSWER_MAYBE :
 							    BLOOMNF_ANSWER_WIDE;
+		/* It has no other level, which the compiler cannot know. */
+		if (family == BLOOMNF_IPV4)
+			break;
 	}
 	return BLOOMNF_ANSWER_NO;
 }

@@ -46,7 +46,7 @@ struct layout {
 static struct layout lay_out(enum bloomnf_family family, u32 nr_points)
 {
 	const u64 width = point_width(family, nr_points);
-	const u64 padded = (nr_points + BLOOMNF_PADDING) * width;
+	const u64 padded = (nr_points + BLOOMNF_WINDOW) * width;
 	struct layout at;
 
 	at.points = L1_CACHE_ALIGN(sizeof(struct bloomnf_ranges));
@@ -84,7 +84,7 @@ struct bloomnf_ranges *bloomnf_ranges_alloc(enum bloomnf_family family, u32 host
 	ranges->index = (void *)ranges + at.index;
 	if (family == BLOOMNF_IPV6) {
 		ranges->bottoms = (void *)ranges + at.bottoms;
-		memset(&ranges->bottoms[hosts + 2 * spans], 0xff, BLOOMNF_PADDING * sizeof(u64));
+		memset(&ranges->bottoms[hosts + 2 * spans], 0xff, BLOOMNF_WINDOW * sizeof(u64));
 		ranges->slice_index = (void *)ranges + at.slices;
 	}
 	ranges->family = family;

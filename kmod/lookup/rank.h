@@ -12,20 +12,13 @@
 /* A search divides a crowded bucket into this many parts at a time. */
 #define BLOOMNF_WAYS 8
 
-/* It ends with two steps of this many ways, however few points are left, so that it has no
- * branch to mispredict. The buckets of a compressed set are longer.
+/* It ends by looking among this many points, however few are left, so that it has no branch to
+ * mispredict. As many highest addresses pad a set.
  */
-#define BLOOMNF_LAST_WAYS 4
-#define BLOOMNF_LAST_WAYS_COMPRESSED 6
+#define BLOOMNF_WINDOW 15
 
-/* The points that those two steps cover. */
-static __always_inline size_t bloomnf_window(size_t ways)
-{
-	return ways * ways - 1;
-}
-
-/* Highest addresses behind the last point, so that a window may pass the end. */
-#define BLOOMNF_PADDING bloomnf_window(BLOOMNF_LAST_WAYS)
+/* The buckets of a compressed set are longer, and so is its window. */
+#define BLOOMNF_SUFFIX_WINDOW 31
 
 /* Up to twice this many points share a bucket or a slice, if they are spread evenly. */
 #define BLOOMNF_POINTS_PER_BUCKET 4
@@ -75,40 +68,61 @@ static __always_inline size_t bloomnf_ranges_reached(const struct bloomnf_ranges
 	return !bloomnf_addr_below(sought.addr, bloomnf_ranges_point6(ranges, point));
 }
 
-/* A step of the search: moves @point past the runs of @run points that it has reached. The point
- * at @limit stands in for those after it. The reads do not depend on each other, so the step
- * waits for memory once.
+/* A step of the search: moves @point past the runs of @run points that it has reached. The reads
+ * do not depend on each other, so the step waits for memory once.
  */
 static __always_inline size_t bloomnf_ranges_skip(const struct bloomnf_ranges *ranges,
 						  struct bloomnf_sought sought, size_t point,
-						  size_t run, size_t ways, size_t limit)
+						  size_t run, size_t ways)
 {
 	size_t reached = 0, i;
 
 #pragma GCC unroll 8
 	for (i = 1; i < ways; i++)
-		reached += bloomnf_ranges_reached(ranges, sought, min(point + i * run - 1, limit));
+		reached += bloomnf_ranges_reached(ranges, sought, point + i * run - 1);
 	return point + reached * run;
 }
 
-/* The number of points that are not above @sought. */
+/* Real lists crowd into few buckets. Returns the start of the @window points among which the
+ * search ends.
+ */
+static __always_inline size_t bloomnf_ranges_narrow(const struct bloomnf_ranges *ranges,
+						    struct bloomnf_sought sought, size_t window)
+{
+	size_t point = sought.start, ranks, run;
+
+	/* There is one more rank than there are points. */
+	for (ranks = sought.end - point + 1; ranks > window + 1;
+	     ranks -= (BLOOMNF_WAYS - 1) * run) {
+		run = ranks / BLOOMNF_WAYS;
+		point = bloomnf_ranges_skip(ranges, sought, point, run, BLOOMNF_WAYS);
+	}
+	return point;
+}
+
+/* The number of points that are not above @sought. Those past its end are, and so do no harm. */
 static __always_inline size_t bloomnf_ranges_search(const struct bloomnf_ranges *ranges,
 						    struct bloomnf_sought sought)
 {
-	const bool compressed = sought.part == BLOOMNF_BY_SUFFIX;
-	const size_t last_ways = compressed ? BLOOMNF_LAST_WAYS_COMPRESSED : BLOOMNF_LAST_WAYS;
-	/* Suffixes start again in each bucket. Whole points beyond it are too high to do harm. */
-	const size_t limit = compressed ? sought.end - 1 : SIZE_MAX;
-	size_t point = sought.start, left = sought.end - point, run;
+	size_t point = bloomnf_ranges_narrow(ranges, sought, BLOOMNF_WINDOW);
 
-	/* Real lists crowd into few buckets. */
-	for (; left > bloomnf_window(last_ways); left -= (BLOOMNF_WAYS - 1) * run) {
-		run = (left + 1) / BLOOMNF_WAYS;
-		point = bloomnf_ranges_skip(ranges, sought, point, run, BLOOMNF_WAYS, SIZE_MAX);
-	}
-	point = bloomnf_ranges_skip(ranges, sought, point, last_ways, last_ways, limit);
-	point = bloomnf_ranges_skip(ranges, sought, point, 1, last_ways, limit);
+	point = bloomnf_ranges_skip(ranges, sought, point, 4, 4);
+	point = bloomnf_ranges_skip(ranges, sought, point, 1, 4);
 	return min(point, sought.end);
+}
+
+/* Suffixes start again in each bucket, so this binary search must not pass the end. */
+static __always_inline size_t bloomnf_ranges_search_suffixes(const struct bloomnf_ranges *ranges,
+							     struct bloomnf_sought sought)
+{
+	size_t point = bloomnf_ranges_narrow(ranges, sought, BLOOMNF_SUFFIX_WINDOW), step, next;
+
+#pragma GCC unroll 8
+	for (step = (BLOOMNF_SUFFIX_WINDOW + 1) / 2; step; step /= 2) {
+		next = min(point + step, sought.end);
+		point = bloomnf_ranges_reached(ranges, sought, next - 1) ? next : point;
+	}
+	return point;
 }
 
 size_t bloomnf_ranges_break_tie(const struct bloomnf_ranges *ranges, struct bloomnf_addr addr,
@@ -141,7 +155,7 @@ bloomnf_rank_compressed(const struct bloomnf_ranges *ranges, struct bloomnf_addr
 {
 	const u32 *before = &ranges->index[bloomnf_compressed_bucket(addr)];
 	const struct bloomnf_sought sought = { addr, BLOOMNF_BY_SUFFIX, before[0], before[1] };
-	size_t count = bloomnf_ranges_search(ranges, sought);
+	size_t count = bloomnf_ranges_search_suffixes(ranges, sought);
 
 	return (struct bloomnf_rank){
 		count, count > before[0] && ranges->suffixes[count - 1] == bloomnf_addr_suffix(addr)
