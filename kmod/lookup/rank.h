@@ -210,7 +210,7 @@ static __always_inline bool bloomnf_ranges_hold(const struct bloomnf_ranges *ran
 	return rank.is_point || (rank.count && bloomnf_ranges_opens(ranges, rank.count - 1));
 }
 
-/* Starts to fetch the middle of @addr's bucket, and returns that position. The set is compressed. */
+/* For a compressed set. Starts to fetch the middle point of @addr's bucket, and returns it. */
 static __always_inline size_t bloomnf_ranges_prefetch(const struct bloomnf_ranges *ranges,
 						      struct bloomnf_addr addr)
 {
