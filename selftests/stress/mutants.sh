@@ -86,8 +86,8 @@ mutant 'a filter that is being built misses an addition' core/refilter.c \
 	'/pernet->next_prefilter = filter/d' \
 	stress.sh take_effect_at_once 'PASSED\(number\) is [12], not 0'
 
-mutant 'an index answers for a list that has changed' core/evaluate.h \
-	's/ & search->ids.bits\[i\]//' \
+mutant 'an index answers for a list that has changed' lookup/index.c \
+	's/ & wanted->bits\[i\]//' \
 	stress.sh match_a_model 'PASSED\(FIRST.* is [0-9]+, not'
 
 mutant 'a failed addition is not undone' lookup/entries.c 's/while \(err && i--\)/while (false)/' \

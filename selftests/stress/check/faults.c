@@ -330,7 +330,7 @@ CASE(lists_stay_apart_and_exact_without_memory_to_merge)
 
 	packets_open(0);
 	set_memory_cap(2);
-	hog_memory(hog, 100000);
+	hog_memory(hog, 470000);
 	ACCEPTED(link, load(link, &old_feed));
 	ACCEPTED(link, load(link, &other));
 	ACCEPTED(link, rebuild(link, 0));
@@ -358,7 +358,7 @@ CASE(a_stale_index_gives_way_at_the_cap)
 	EVENTUALLY(STAT(link, SEARCHES) == 1);
 	before = STAT(link, MEMORY_BYTES);
 	set_memory_cap(2);
-	hog_memory(hog, 100000);
+	hog_memory(hog, 470000);
 	ACCEPTED(link, destroy(link, "large"));
 	EVENTUALLY(STAT(link, SEARCHES) == 2);
 	/* Each host was in the list and in the index. */
@@ -395,7 +395,7 @@ CASE(verdicts_stay_exact_if_the_filter_cannot_grow)
 	ACCEPTED(link, load(link, &feed));
 	bits = STAT(link, FILTER_BITS);
 	set_memory_cap(3);
-	hog_memory(hog, 198000);
+	hog_memory(hog, 930000);
 
 	request(link, BLOOMNF_CMD_ADD);
 	for (uint32_t i = 0; i < BLOCKS; i++)

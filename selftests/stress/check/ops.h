@@ -54,8 +54,8 @@ uint64_t list_digest(struct link *link, const char *list);
 uint64_t digest(struct link *link);
 
 void set_memory_cap(unsigned int megabytes);
-/* Stages a load that takes all memory under the cap but that of @spare_hosts. */
-uint32_t hog_memory(struct link *link, uint32_t spare_hosts);
+/* Stages a load that takes all memory under the cap but @spare_bytes. */
+uint32_t hog_memory(struct link *link, uint32_t spare_bytes);
 /* A figure that changes if the cap is charged with a single entry more or less. */
 uint64_t room_under_cap(void);
 

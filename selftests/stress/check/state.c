@@ -163,13 +163,14 @@ static uint32_t most_hosts(struct link *link)
 	return hosts;
 }
 
-uint32_t hog_memory(struct link *link, uint32_t spare_hosts)
+uint32_t hog_memory(struct link *link, uint32_t spare_bytes)
 {
-	uint32_t hosts = most_hosts(link), id;
+	uint32_t hosts = most_hosts(link), spare_hosts, id;
 
-	/* Staging goes an eighth past the cap. A host takes about 4.7 bytes. */
-	if (spare_hosts)
-		spare_hosts += cap_megabytes * (1 << 20) / 8 * 10 / 47;
+	/* Staging goes an eighth past the cap. A host of a large list takes 17 bits. */
+	if (spare_bytes)
+		spare_bytes += cap_megabytes * (1 << 20) / 8;
+	spare_hosts = spare_bytes * 8 / 17;
 	ASSERT(hosts >= spare_hosts);
 	ACCEPTED(link, reserve_hosts(link, hosts - spare_hosts, &id));
 	return id;
