@@ -89,8 +89,10 @@ static struct span normalise(const struct condition *condition, struct span valu
 
 static struct value *find_value(const struct condition *condition, struct span text)
 {
-	return bsearch(&(struct value){ normalise(condition, text), false }, condition->values,
-		       condition->nr_values, sizeof(struct value), compare_values);
+	const struct value key = { normalise(condition, text), false };
+
+	return bsearch(&key, condition->values, condition->nr_values, sizeof(struct value),
+		       compare_values);
 }
 
 static int parse_condition(struct condition *condition, const char *text)

@@ -78,9 +78,9 @@ static int load_program(void)
 		  .imm = kfunc },
 		{ .code = BPF_JMP | BPF_EXIT },
 	};
-	const struct bpf_prog_load_opts options = { .sz = sizeof(options),
-						    .prog_flags = BPF_F_XDP_HAS_FRAGS,
-						    .fd_array = descriptors };
+	struct bpf_prog_load_opts options = { .sz = sizeof(options),
+					      .prog_flags = BPF_F_XDP_HAS_FRAGS,
+					      .fd_array = descriptors };
 	int fd = kfunc < 0 ? kfunc :
 			     bpf_prog_load(BPF_PROG_TYPE_XDP, PROGRAM_NAME, "GPL", code,
 					   ARRAY_SIZE(code), &options);
@@ -128,7 +128,7 @@ const char *xdp_attach(unsigned int ifindex)
 	if (!bpf_xdp_query((int)ifindex, 0, &present) && present.attach_mode != XDP_ATTACHED_NONE)
 		return "the interface has another XDP program";
 	if (access("/sys/kernel/btf/" MODULE_NAME, F_OK))
-		return "the module has no BTF, which takes pahole and a vmlinux in the kernel's headers";
+		return "the module has no BTF, which takes a kernel with BTF, and pahole when the module is built";
 
 	*last_message = '\0';
 	fd = load_program();

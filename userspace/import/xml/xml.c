@@ -7,6 +7,10 @@
 #include "import/lex/fold.h"
 #include "import/xml/xml.h"
 
+#if XML_MAJOR_VERSION == 2 && XML_MINOR_VERSION < 9
+#define XML_GetCurrentLineNumber64 XML_GetCurrentLineNumber
+#endif
+
 struct xml {
 	struct parser *parser;
 	XML_Parser expat;
@@ -48,7 +52,7 @@ struct span xml_attribute(const char **attributes, const char *name)
 
 static void on_tag(struct xml *xml)
 {
-	xml->parser->line = xml->lines_above + XML_GetCurrentLineNumber(xml->expat);
+	xml->parser->line = xml->lines_above + XML_GetCurrentLineNumber64(xml->expat);
 	xml->parser->last_skipped_line = 0;
 	xml->parser->text = span_trim(fold(xml->text, xml->len));
 	xml->silence = 0;
@@ -97,7 +101,7 @@ static void feed(struct xml *xml, struct stream *stream)
 		refuse(stream->origin,
 		       "the XML is broken or truncated on line %" PRIu64
 		       " (%s); correct it, or download it again",
-		       xml->lines_above + XML_GetCurrentLineNumber(xml->expat),
+		       xml->lines_above + XML_GetCurrentLineNumber64(xml->expat),
 		       XML_ErrorString(XML_GetErrorCode(xml->expat)));
 	if (xml->silence > (size_t)MAX_XML_TOKEN_MIB << 20)
 		refuse(stream->origin,
