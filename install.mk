@@ -22,6 +22,7 @@ into = $(foreach file,$(3),$(1):$(file):$(2)/$(notdir $(file:.in=)))
 TOOL_FILES = \
 	$(call into,755,$(SBINDIR),userspace/bloomnfctl/bloomnfctl userspace/feeds/bloomnf-feeds) \
 	$(call into,755,$(LIBEXECDIR),userspace/systemd/bloomnf-service.in \
+		userspace/recorder/bloomnf-recorder \
 		$(addprefix userspace/integrations/bloomnf-,crowdsec sshguard) \
 		$(addprefix userspace/feeds/helpers/bloomnf-,download parse resolve)) \
 	$(call into,644,$(DATADIR)/feeds,$(wildcard userspace/feeds/catalogue/*.feed)) \
@@ -36,7 +37,8 @@ TOOL_FILES = \
 	644:userspace/integrations/fail2ban.conf.in:/etc/fail2ban/action.d/bloomnf.conf \
 	644:userspace/integrations/fail2ban-multiport.conf:/etc/fail2ban/action.d/bloomnf-multiport.conf
 MODULE_FILES = $(foreach file,dkms.conf Kbuild VERSION $(wildcard kmod/*.c kmod/*/*.[ch] kmod/uapi/*.yaml), \
-	644:$(file):$(DKMS_SOURCE)/$(file))
+	644:$(file):$(DKMS_SOURCE)/$(file)) \
+	$(call into,755,$(DKMS_SOURCE)/kmod,$(wildcard kmod/*.sh))
 
 FILL_IN = sed $(foreach name,SBINDIR LIBEXECDIR DATADIR,-e 's|@$(name)@|$($(name))|g') \
 	-e 's|@VERSION@|$(RELEASE)|g'
@@ -64,7 +66,7 @@ DKMS_SKIPPED := 9|77
 HAS_SYSTEMD := [ -d /run/systemd/system ]
 
 .PHONY: deb rpm install-deb install install-tools install-source uninstall can-install \
-	can-replace-modules forget-modules test-integrations test-system
+	can-replace-modules forget-modules
 
 deb: ## build bloomnf-dkms and bloomnf-tools in build/
 	@debian/build-packages --lintian
@@ -96,7 +98,7 @@ can-replace-modules: can-install
 		kernel=$${build%/build/*}; kernel=$${kernel##*/}; \
 		modinfo -k "$$kernel" bloomnf >/dev/null 2>&1 || continue; \
 		$(MAKE) -s install-source DESTDIR="$$trial" DKMS_SOURCE=/$$kernel; \
-		$(MAKE) -s -C $${build%/*} M="$$trial/$$kernel" $(NO_BTF) modules || { \
+		(cd "$$trial/$$kernel" && sh kmod/build.sh $${build%/*} -s) || { \
 			echo "The module does not build for Linux $$kernel; nothing was changed." >&2; \
 			exit 1; }; \
 	done
@@ -120,7 +122,8 @@ else
 	@$(MAKE) --no-print-directory install-source install-tools
 	dkms add -m bloomnf -v $(RELEASE)
 	@! command -v systemd-sysusers >/dev/null || systemd-sysusers $(SYSUSERSDIR)/bloomnf.conf
-	@! $(HAS_SYSTEMD) || systemctl daemon-reload
+	@rm -f $(UNITDIR)/bloomnf-save.timer
+	@$(LIBEXECDIR)/bloomnf-service upgraded
 	@failed=; for build in /lib/modules/*/build/Makefile; do \
 		kernel=$${build%/build/*}; \
 		[ ! -e $$build ] || dkms install -m bloomnf -v $(RELEASE) -k $${kernel##*/} || \
@@ -149,13 +152,3 @@ endif
 ifndef DESTDIR
 	@! $(HAS_SYSTEMD) || systemctl daemon-reload
 endif
-
-test-integrations: ## test feeds, fail2ban, sshguard and CrowdSec in a guest; TESTS= picks files
-	@$(RUN) $(if $(TESTS),'integration $(GUEST) $(TESTS)',\
-		'integration $(GUEST) links feeds feed_sources feed_commands feed_catalogue examples' \
-		'integration $(GUEST) offload log history crowdsec fail2ban sshguard')
-
-test-system: ## test the packages under systemd, "make install" and a fresh clone; needs root
-	@$(RUN) 'packaging $(TESTS)'
-
-test-all: test-integrations test-system

@@ -22,7 +22,7 @@ bloomnf drops packets from millions of IPv4 and IPv6 addresses and prefixes.
 Summary: Fast blocklists of IP addresses - kernel module
 BuildArch: noarch
 Requires: dkms, gcc, make
-Recommends: dwarves
+Recommends: dwarves, xz, zstd
 Requires(post): dkms
 Requires(preun): dkms
 
@@ -33,6 +33,9 @@ headers are installed.
 %package tools
 Summary: Fast blocklists of IP addresses - tools and service
 Requires: bloomnf-dkms >= %{version}, ca-certificates, kmod, util-linux
+# For the policy module, on a host that has SELinux.
+Requires(post): (policycoreutils if selinux-policy-base)
+OrderWithRequires: selinux-policy-targeted
 
 %description tools
 bloomnfctl, the service that keeps lists across reboots, feeds that refresh
@@ -48,6 +51,7 @@ themselves, and backends for fail2ban, sshguard and CrowdSec.
 %install
 make install DESTDIR=%{buildroot} PREFIX=%{_prefix} SBINDIR=%{_sbindir} \
 	LIBEXECDIR=%{_libexecdir}/bloomnf UNITDIR=%{_unitdir} SYSUSERSDIR=%{_sysusersdir}
+install -D -m 644 -t %{buildroot}%{_datadir}/selinux/packages rpm/bloomnf.cil
 
 # This runs after the old package's %%preun, which may be of the same version.
 %posttrans dkms
@@ -63,10 +67,17 @@ dkms remove -m bloomnf -v %{version} --all || :
 # No restart on an upgrade: that would leave the host unfiltered for a moment.
 %post tools
 systemd-sysusers %{_sysusersdir}/bloomnf.conf || :
-systemctl daemon-reload || :
+if command -v semodule >/dev/null; then
+	semodule -X 200 -i %{_datadir}/selinux/packages/bloomnf.cil || :
+	restorecon -Ri /run/bloomnf || :
+fi
+%{_libexecdir}/bloomnf/bloomnf-service upgraded || :
 
 %preun tools
 [ "$1" != 0 ] || systemctl disable --now bloomnf.service || :
+
+%postun tools
+[ "$1" != 0 ] || ! command -v semodule >/dev/null || semodule -X 200 -r bloomnf || :
 
 %files dkms
 %license LICENSE
@@ -74,10 +85,11 @@ systemctl daemon-reload || :
 
 %files tools
 %license LICENSE
-%doc README.md docs
+%doc CHANGELOG.md README.md docs
 %{_sbindir}/bloomnf*
 %{_libexecdir}/bloomnf
 %{_datadir}/bloomnf
+%{_datadir}/selinux/packages/bloomnf.cil
 %{_datadir}/bash-completion/completions/bloomnf*
 %{_mandir}/man8/bloomnf*
 %{_unitdir}/bloomnf*

@@ -41,6 +41,13 @@ $(BACKENDS): integrations/bloomnf-%: integrations/%.o integrations/batch.o integ
 
 integrations/input.o: ../VERSION
 
+PROGRAMS += recorder/bloomnf-recorder
+
+all: recorder/bloomnf-recorder
+
+recorder/bloomnf-recorder: $(call objects,recorder) $(CLIENT_OBJS)
+	$(LINK)
+
 HELPERS := $(addprefix feeds/helpers/bloomnf-,download parse resolve)
 PROGRAMS += feeds/bloomnf-feeds $(HELPERS)
 

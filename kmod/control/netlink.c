@@ -4,6 +4,7 @@
 #include <linux/notifier.h>
 
 #include "control/netlink.h"
+#include "core/revision.h"
 
 static const struct nla_policy entry_policy[] = {
 	[BLOOMNF_A_ENTRY_ADDRESS] = { .type = NLA_BINARY },
@@ -54,12 +55,14 @@ static const struct nla_policy add_policy[] = {
 	LIST_AND_ITS_POLICY,
 	[BLOOMNF_A_ENTRY] = NLA_POLICY_NESTED(new_entry_policy),
 	[BLOOMNF_A_COMMENT] = { .type = NLA_NUL_STRING },
+	[BLOOMNF_A_LOAD_ID] = { .type = NLA_U32 },
 	[BLOOMNF_A_REVERT_MS] = { .type = NLA_U64 },
 };
 
 static const struct nla_policy del_policy[] = {
 	[BLOOMNF_A_LIST] = { .type = NLA_NUL_STRING },
 	[BLOOMNF_A_ENTRY] = NLA_POLICY_NESTED(entry_policy),
+	[BLOOMNF_A_LOAD_ID] = { .type = NLA_U32 },
 };
 
 static const struct nla_policy query_policy[] = {
@@ -82,6 +85,7 @@ static const struct nla_policy show_policy[] = {
 	[BLOOMNF_A_LIST] = { .type = NLA_NUL_STRING },
 	[BLOOMNF_A_WITHIN] = NLA_POLICY_NESTED(entry_policy),
 	[BLOOMNF_A_CONFIRMED] = { .type = NLA_FLAG },
+	[BLOOMNF_A_SINCE] = { .type = NLA_U64 },
 };
 
 static const struct nla_policy begin_policy[] = {
@@ -93,12 +97,19 @@ static const struct nla_policy begin_policy[] = {
 	[BLOOMNF_A_AGE_MS] = { .type = NLA_U64 },
 };
 
+static const struct nla_policy batch_policy[] = {
+	[BLOOMNF_A_ADDED] = { .type = NLA_U32 },
+};
+
 static const struct nla_policy data_policy[] = {
 	[BLOOMNF_A_ENTRY] = NLA_POLICY_NESTED(new_entry_policy),
 	[BLOOMNF_A_COMMENT] = { .type = NLA_NUL_STRING },
 	[BLOOMNF_A_RANGES4] = { .type = NLA_BINARY },
 	[BLOOMNF_A_RANGES6] = { .type = NLA_BINARY },
 	[BLOOMNF_A_LOAD_ID] = { .type = NLA_U32 },
+	[BLOOMNF_A_PACKETS] = { .type = NLA_U64 },
+	[BLOOMNF_A_BYTES] = { .type = NLA_U64 },
+	[BLOOMNF_A_UNIQUE_PACKETS] = { .type = NLA_U64 },
 };
 
 static const struct nla_policy load_policy[] = {
@@ -135,16 +146,22 @@ static const struct nla_policy detach_policy[] = {
 	[BLOOMNF_A_INTERFACE] = { .type = NLA_NUL_STRING },
 };
 
-#define DO(command, handler, attrs)                                         \
+/* What an operation does to what is saved. The service needs the last kind while it holds
+ * the lists frozen.
+ */
+enum { NO_CHANGE, CHANGE, CHANGE_EVEN_IF_FROZEN };
+
+#define DO(command, handler, attrs, effect)                                 \
 	{                                                                   \
 		.cmd = (command), .doit = (handler), .policy = (attrs),     \
 		.maxattr = ARRAY_SIZE(attrs) - 1, .flags = GENL_ADMIN_PERM, \
+		.internal_flags = (effect),                                 \
 	}
 
 static const struct genl_ops ops[] = {
-	DO(BLOOMNF_CMD_ADD, bloomnf_nl_add, add_policy),
-	DO(BLOOMNF_CMD_DEL, bloomnf_nl_del, del_policy),
-	DO(BLOOMNF_CMD_QUERY, bloomnf_nl_query, query_policy),
+	DO(BLOOMNF_CMD_ADD, bloomnf_nl_add, add_policy, CHANGE),
+	DO(BLOOMNF_CMD_DEL, bloomnf_nl_del, del_policy, CHANGE),
+	DO(BLOOMNF_CMD_QUERY, bloomnf_nl_query, query_policy, NO_CHANGE),
 	{
 		.cmd = BLOOMNF_CMD_LIST_GET,
 		.doit = bloomnf_nl_list_get,
@@ -155,28 +172,28 @@ static const struct genl_ops ops[] = {
 		.maxattr = BLOOMNF_A_CONFIRMED,
 		.flags = GENL_ADMIN_PERM,
 	},
-	DO(BLOOMNF_CMD_LIST_SET, bloomnf_nl_list_set, set_policy),
+	DO(BLOOMNF_CMD_LIST_SET, bloomnf_nl_list_set, set_policy, CHANGE),
 	{
 		.cmd = BLOOMNF_CMD_LIST_SHOW,
 		.start = bloomnf_nl_show_start,
 		.dumpit = bloomnf_nl_show_dump,
 		.done = bloomnf_nl_show_done,
 		.policy = show_policy,
-		.maxattr = BLOOMNF_A_CONFIRMED,
+		.maxattr = BLOOMNF_A_SINCE,
 		.flags = GENL_ADMIN_PERM,
 	},
-	DO(BLOOMNF_CMD_LIST_FLUSH, bloomnf_nl_list_discard, list_policy),
-	DO(BLOOMNF_CMD_LIST_DESTROY, bloomnf_nl_list_discard, list_policy),
-	DO(BLOOMNF_CMD_LOAD_BEGIN, bloomnf_nl_load_begin, begin_policy),
-	DO(BLOOMNF_CMD_LOAD_DATA, bloomnf_nl_load_data, data_policy),
-	DO(BLOOMNF_CMD_LOAD_COMMIT, bloomnf_nl_load_commit, commit_policy),
-	DO(BLOOMNF_CMD_LOAD_ABORT, bloomnf_nl_load_abort, load_policy),
-	DO(BLOOMNF_CMD_RESTORE, bloomnf_nl_restore, restore_policy),
+	DO(BLOOMNF_CMD_LIST_FLUSH, bloomnf_nl_list_discard, list_policy, CHANGE),
+	DO(BLOOMNF_CMD_LIST_DESTROY, bloomnf_nl_list_discard, list_policy, CHANGE),
+	DO(BLOOMNF_CMD_LOAD_BEGIN, bloomnf_nl_load_begin, begin_policy, NO_CHANGE),
+	DO(BLOOMNF_CMD_LOAD_DATA, bloomnf_nl_load_data, data_policy, NO_CHANGE),
+	DO(BLOOMNF_CMD_LOAD_COMMIT, bloomnf_nl_load_commit, commit_policy, CHANGE),
+	DO(BLOOMNF_CMD_LOAD_ABORT, bloomnf_nl_load_abort, load_policy, NO_CHANGE),
+	DO(BLOOMNF_CMD_RESTORE, bloomnf_nl_restore, restore_policy, CHANGE_EVEN_IF_FROZEN),
 	{ .cmd = BLOOMNF_CMD_STATS, .doit = bloomnf_nl_stats, .flags = GENL_ADMIN_PERM },
-	DO(BLOOMNF_CMD_REBUILD, bloomnf_nl_rebuild, rebuild_policy),
-	DO(BLOOMNF_CMD_WATCH, bloomnf_nl_watch, watch_policy),
-	DO(BLOOMNF_CMD_ATTACH, bloomnf_nl_attach, attach_policy),
-	DO(BLOOMNF_CMD_DETACH, bloomnf_nl_detach, detach_policy),
+	DO(BLOOMNF_CMD_REBUILD, bloomnf_nl_rebuild, rebuild_policy, CHANGE),
+	DO(BLOOMNF_CMD_WATCH, bloomnf_nl_watch, watch_policy, NO_CHANGE),
+	DO(BLOOMNF_CMD_ATTACH, bloomnf_nl_attach, attach_policy, CHANGE_EVEN_IF_FROZEN),
+	DO(BLOOMNF_CMD_DETACH, bloomnf_nl_detach, detach_policy, CHANGE_EVEN_IF_FROZEN),
 	{ .cmd = BLOOMNF_CMD_ATTACHMENTS,
 	  .doit = bloomnf_nl_attachments,
 	  .flags = GENL_ADMIN_PERM },
@@ -187,9 +204,24 @@ static const struct genl_ops ops[] = {
 		.maxattr = BLOOMNF_A_LIST,
 		.flags = GENL_ADMIN_PERM,
 	},
-	DO(BLOOMNF_CMD_ZERO, bloomnf_nl_zero, list_policy),
-	DO(BLOOMNF_CMD_CONFIRM, bloomnf_nl_confirm, list_policy),
+	DO(BLOOMNF_CMD_ZERO, bloomnf_nl_zero, list_policy, CHANGE),
+	DO(BLOOMNF_CMD_CONFIRM, bloomnf_nl_confirm, list_policy, CHANGE),
+	DO(BLOOMNF_CMD_BATCH_BEGIN, bloomnf_nl_batch_begin, batch_policy, NO_CHANGE),
 };
+
+static int pre_doit(const struct genl_split_ops *op, struct sk_buff *skb, struct genl_info *info)
+{
+	if (op->internal_flags == NO_CHANGE)
+		return 0;
+	return bloomnf_request_begin(bloomnf_nl_pernet(info),
+				     op->internal_flags == CHANGE_EVEN_IF_FROZEN, info->extack);
+}
+
+static void post_doit(const struct genl_split_ops *op, struct sk_buff *skb, struct genl_info *info)
+{
+	if (op->internal_flags != NO_CHANGE)
+		bloomnf_request_end(bloomnf_nl_pernet(info));
+}
 
 struct genl_family bloomnf_nl_family __ro_after_init = {
 	.name = BLOOMNF_FAMILY_NAME,
@@ -198,6 +230,8 @@ struct genl_family bloomnf_nl_family __ro_after_init = {
 	.netnsok = true,
 	/* Without this, a long commit would hold genl_mutex against every other family. */
 	.parallel_ops = true,
+	.pre_doit = pre_doit,
+	.post_doit = post_doit,
 	.ops = ops,
 	.n_ops = ARRAY_SIZE(ops),
 };

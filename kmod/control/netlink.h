@@ -43,12 +43,16 @@ int bloomnf_nl_get_address(const struct nlattr *address, const struct nlattr *le
 int bloomnf_nl_get_entry(const struct nlattr *nest, struct bloomnf_prefix *prefix, s64 *timeout_ns,
 			 struct netlink_ext_ack *extack);
 int bloomnf_nl_get_duration(const struct nlattr *attr, s64 *ns, struct netlink_ext_ack *extack);
-int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch, bool adding);
-void bloomnf_nl_free_batch(struct bloomnf_batch *batch);
+
+enum bloomnf_batch_use { BLOOMNF_TO_DELETE, BLOOMNF_TO_ADD, BLOOMNF_TO_RESTORE };
+
+int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch,
+			 enum bloomnf_batch_use use);
 
 int bloomnf_nl_put_address(struct sk_buff *skb, int type, const struct bloomnf_prefix *prefix);
 int bloomnf_nl_put_entry(struct sk_buff *skb, const struct bloomnf_entry *entry,
 			 const struct bloomnf_former *former, s64 now);
+int bloomnf_nl_put_deleted(struct sk_buff *skb, const struct bloomnf_prefix *prefix);
 int bloomnf_nl_put_ranges(struct sk_buff *skb, const struct bloomnf_ranges *ranges,
 			  struct bloomnf_position *pos, struct bloomnf_addr limit);
 
@@ -64,6 +68,7 @@ int bloomnf_nl_del(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_list_set(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_list_discard(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_load_begin(struct sk_buff *skb, struct genl_info *info);
+int bloomnf_nl_batch_begin(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_load_data(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_load_commit(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_load_abort(struct sk_buff *skb, struct genl_info *info);

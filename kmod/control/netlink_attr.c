@@ -82,9 +82,9 @@ int bloomnf_nl_get_entry(const struct nlattr *nest, struct bloomnf_prefix *prefi
 	return bloomnf_nl_get_duration(timeout, timeout_ns, extack);
 }
 
-/* Only an addition is made now. A staged entry is as old as it says, or of unknown age. */
+/* Only an addition is made now. A restored entry is as old as it says, or of unknown age. */
 static int get_details(struct genl_info *info, const struct nlattr *nest,
-		       struct bloomnf_details *details)
+		       enum bloomnf_batch_use use, struct bloomnf_details *details)
 {
 	const struct nlattr *added_at = nla_find_nested(nest, BLOOMNF_A_ENTRY_ADDED_AT);
 	const struct nlattr *packets = nla_find_nested(nest, BLOOMNF_A_ENTRY_PACKETS);
@@ -95,7 +95,7 @@ static int get_details(struct genl_info *info, const struct nlattr *nest,
 	*details = (struct bloomnf_details){ .packets = packets ? nla_get_u64(packets) : 0 };
 	if (added_at)
 		details->added_at = min_t(u64, nla_get_u64(added_at), U32_MAX);
-	else if (info->genlhdr->cmd == BLOOMNF_CMD_ADD)
+	else if (use == BLOOMNF_TO_ADD)
 		details->added_at = ktime_get_real_seconds();
 	if (!*text)
 		return 0;
@@ -107,9 +107,11 @@ static int get_details(struct genl_info *info, const struct nlattr *nest,
 	return details->comment ? 0 : -ENOMEM;
 }
 
-/* @batch starts out zeroed, and the caller frees it whatever the result. */
-int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch, bool adding)
+/* Appends to @batch, which is zeroed or staged. The caller releases it whatever the result. */
+int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch,
+			 enum bloomnf_batch_use use)
 {
+	bool adding = use != BLOOMNF_TO_DELETE;
 	const struct nlattr *attr;
 	u32 count = 0;
 	int left, err;
@@ -123,13 +125,13 @@ int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch, bo
 		return -ENOSPC;
 	}
 
-	batch->prefixes = kvmalloc_array(count, sizeof(*batch->prefixes), GFP_KERNEL);
-	if (adding) {
-		batch->timeouts = kvmalloc_array(count, sizeof(*batch->timeouts), GFP_KERNEL);
-		batch->details = kvmalloc_array(count, sizeof(*batch->details), GFP_KERNEL);
+	err = batch->capacity ? 0 : bloomnf_batch_init(batch, count, adding);
+	if (err)
+		return err;
+	if (count > batch->capacity - batch->count) {
+		NL_SET_ERR_MSG(info->extack, "more entries than were announced");
+		return -EINVAL;
 	}
-	if (!batch->prefixes || (adding && !(batch->timeouts && batch->details)))
-		return -ENOMEM;
 
 	bloomnf_for_each_attr(attr, info, left) {
 		if (nla_type(attr) != BLOOMNF_A_ENTRY)
@@ -138,7 +140,7 @@ int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch, bo
 					   adding ? &batch->timeouts[batch->count] : NULL,
 					   info->extack);
 		if (!err && adding)
-			err = get_details(info, attr, &batch->details[batch->count]);
+			err = get_details(info, attr, use, &batch->details[batch->count]);
 		if (err)
 			return err;
 		batch->count++;
@@ -147,23 +149,18 @@ int bloomnf_nl_get_batch(struct genl_info *info, struct bloomnf_batch *batch, bo
 	return 0;
 }
 
-void bloomnf_nl_free_batch(struct bloomnf_batch *batch)
-{
-	u32 i;
-
-	for (i = 0; batch->details && i < batch->count; i++)
-		kfree(batch->details[i].comment);
-	kvfree(batch->details);
-	kvfree(batch->prefixes);
-	kvfree(batch->timeouts);
-}
-
 int bloomnf_nl_put_address(struct sk_buff *skb, int type, const struct bloomnf_prefix *prefix)
 {
 	__be32 words[4];
 
 	bloomnf_addr_write(prefix->family, prefix->addr, words);
 	return nla_put(skb, type, bloomnf_family_bytes(prefix->family), words);
+}
+
+static int put_prefix(struct sk_buff *skb, const struct bloomnf_prefix *prefix)
+{
+	return bloomnf_nl_put_address(skb, BLOOMNF_A_ENTRY_ADDRESS, prefix) ?:
+		       nla_put_u32(skb, BLOOMNF_A_ENTRY_PREFIX_LEN, prefix->len);
 }
 
 static int put_details(struct sk_buff *skb, const struct bloomnf_entry *entry, void *note)
@@ -193,12 +190,22 @@ int bloomnf_nl_put_entry(struct sk_buff *skb, const struct bloomnf_entry *entry,
 	nest = nla_nest_start(skb, BLOOMNF_A_ENTRY);
 	if (!nest)
 		return -EMSGSIZE;
-	if (bloomnf_nl_put_address(skb, BLOOMNF_A_ENTRY_ADDRESS, &prefix) ||
-	    nla_put_u32(skb, BLOOMNF_A_ENTRY_PREFIX_LEN, prefix.len) ||
-	    put_details(skb, entry, note) ||
+	if (put_prefix(skb, &prefix) || put_details(skb, entry, note) ||
 	    (expiry != BLOOMNF_FOREVER &&
 	     nla_put_u64_64bit(skb, BLOOMNF_A_ENTRY_TIMEOUT_MS,
 			       div_u64(expiry - now, NSEC_PER_MSEC) ?: 1, BLOOMNF_A_ENTRY_PAD))) {
+		nla_nest_cancel(skb, nest);
+		return -EMSGSIZE;
+	}
+	nla_nest_end(skb, nest);
+	return 0;
+}
+
+int bloomnf_nl_put_deleted(struct sk_buff *skb, const struct bloomnf_prefix *prefix)
+{
+	struct nlattr *nest = nla_nest_start(skb, BLOOMNF_A_DELETED);
+
+	if (!nest || put_prefix(skb, prefix)) {
 		nla_nest_cancel(skb, nest);
 		return -EMSGSIZE;
 	}

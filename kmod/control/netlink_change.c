@@ -3,6 +3,7 @@
 #include <linux/ktime.h>
 
 #include "control/netlink.h"
+#include "util/memory.h"
 
 #define CHANGE_REPLY_SIZE (BLOOMNF_NL_LIST_SIZE + nla_total_size(0) + nla_total_size(sizeof(u32)))
 #define DEL_REPLY_SIZE \
@@ -29,6 +30,39 @@ static int get_revert_after(struct genl_info *info, struct bloomnf_change *chang
 	return attr ? bloomnf_nl_get_duration(attr, &change->revert_after, info->extack) : 0;
 }
 
+static struct bloomnf_staging *staging_of(struct genl_info *info)
+{
+	return &bloomnf_nl_pernet(info)->staging;
+}
+
+static struct bloomnf_load *take_load(struct genl_info *info)
+{
+	if (bloomnf_nl_lacks(info, BLOOMNF_A_LOAD_ID))
+		return ERR_PTR(-EINVAL);
+	return bloomnf_staging_take(staging_of(info), info->snd_portid,
+				    nla_get_u32(info->attrs[BLOOMNF_A_LOAD_ID]), info->extack);
+}
+
+/* The entries that were staged for the request, if any, and then its own. */
+static int get_entries(struct genl_info *info, struct bloomnf_batch *batch,
+		       enum bloomnf_batch_use use)
+{
+	struct bloomnf_load *load;
+
+	if (info->attrs[BLOOMNF_A_LOAD_ID]) {
+		load = take_load(info);
+		if (IS_ERR(load))
+			return PTR_ERR(load);
+		swap(*batch, load->batch);
+		bloomnf_load_end(staging_of(info), load);
+		if (!batch->capacity) {
+			NL_SET_ERR_MSG(info->extack, "that load is a list, and no batch");
+			return -EINVAL;
+		}
+	}
+	return bloomnf_nl_get_batch(info, batch, use);
+}
+
 static int put_outcome(struct sk_buff *reply, const struct bloomnf_change *change)
 {
 	if (bloomnf_nl_put_list(reply, change->name, &change->policy.to) ||
@@ -46,16 +80,16 @@ int bloomnf_nl_add(struct sk_buff *skb, struct genl_info *info)
 	};
 	int err;
 
-	err = reply ? bloomnf_nl_get_policy(info, &change.policy) : -ENOMEM;
+	err = get_entries(info, &change.batch, BLOOMNF_TO_ADD);
+	if (!err)
+		err = reply ? bloomnf_nl_get_policy(info, &change.policy) : -ENOMEM;
 	if (!err)
 		err = get_revert_after(info, &change);
-	if (!err)
-		err = bloomnf_nl_get_batch(info, &change.batch, true);
 	if (!err)
 		err = bloomnf_add(bloomnf_nl_pernet(info), &change);
 	if (!err)
 		err = put_outcome(reply, &change);
-	bloomnf_nl_free_batch(&change.batch);
+	bloomnf_batch_release(&change.batch);
 	return bloomnf_nl_finish(info, reply, err);
 }
 
@@ -81,12 +115,12 @@ int bloomnf_nl_del(struct sk_buff *skb, struct genl_info *info)
 	};
 	int err;
 
-	err = reply ? bloomnf_nl_get_batch(info, &change.batch, false) : -ENOMEM;
+	err = get_entries(info, &change.batch, BLOOMNF_TO_DELETE);
 	if (!err)
-		err = bloomnf_del(bloomnf_nl_pernet(info), &change);
+		err = reply ? bloomnf_del(bloomnf_nl_pernet(info), &change) : -ENOMEM;
 	if (!err)
 		err = nla_put_u32(reply, BLOOMNF_A_CHANGED, change.changed);
-	bloomnf_nl_free_batch(&change.batch);
+	bloomnf_batch_release(&change.batch);
 	return bloomnf_nl_finish(info, reply, err);
 }
 
@@ -121,11 +155,6 @@ int bloomnf_nl_confirm(struct sk_buff *skb, struct genl_info *info)
 	return bloomnf_nl_finish(info, NULL, err);
 }
 
-static struct bloomnf_staging *staging_of(struct genl_info *info)
-{
-	return &bloomnf_nl_pernet(info)->staging;
-}
-
 /* Ends a request on a load, which goes back to staging only after a success. */
 static int finish_with_load(struct genl_info *info, struct bloomnf_load *load,
 			    struct sk_buff *reply, int err)
@@ -137,12 +166,14 @@ static int finish_with_load(struct genl_info *info, struct bloomnf_load *load,
 	return bloomnf_nl_finish(info, reply, err);
 }
 
-static struct bloomnf_load *take_load(struct genl_info *info)
+/* For a load that has just begun. */
+static int reply_with_id(struct genl_info *info, struct bloomnf_load *load, int err)
 {
-	if (bloomnf_nl_lacks(info, BLOOMNF_A_LOAD_ID))
-		return ERR_PTR(-EINVAL);
-	return bloomnf_staging_take(staging_of(info), info->snd_portid,
-				    nla_get_u32(info->attrs[BLOOMNF_A_LOAD_ID]), info->extack);
+	struct sk_buff *reply = bloomnf_nl_new_reply(info, nla_total_size(sizeof(u32)));
+
+	if (!err)
+		err = reply ? nla_put_u32(reply, BLOOMNF_A_LOAD_ID, load->id) : -ENOMEM;
+	return finish_with_load(info, load, reply, err);
 }
 
 static int get_age(struct genl_info *info, struct bloomnf_list *list)
@@ -170,7 +201,6 @@ int bloomnf_nl_load_begin(struct sk_buff *skb, struct genl_info *info)
 	const char *name = list_name(info, NULL);
 	struct bloomnf_policy_change policy = {};
 	struct bloomnf_load *load;
-	struct sk_buff *reply;
 	int err;
 
 	err = bloomnf_nl_lacks(info, BLOOMNF_A_LIST) ? -EINVAL :
@@ -183,29 +213,59 @@ int bloomnf_nl_load_begin(struct sk_buff *skb, struct genl_info *info)
 	if (IS_ERR(load))
 		return bloomnf_nl_finish(info, NULL, PTR_ERR(load));
 	load->policy = policy;
+	return reply_with_id(info, load, get_age(info, &load->list));
+}
 
-	reply = bloomnf_nl_new_reply(info, nla_total_size(sizeof(u32)));
-	err = reply ? nla_put_u32(reply, BLOOMNF_A_LOAD_ID, load->id) : -ENOMEM;
+int bloomnf_nl_batch_begin(struct sk_buff *skb, struct genl_info *info)
+{
+	struct bloomnf_load *load = bloomnf_load_begin_batch(staging_of(info), info->snd_portid,
+							     u32_or_zero(info, BLOOMNF_A_ADDED),
+							     info->extack);
+
+	return IS_ERR(load) ? bloomnf_nl_finish(info, NULL, PTR_ERR(load)) :
+			      reply_with_id(info, load, 0);
+}
+
+static void get_counter(const struct nlattr *attr, struct bloomnf_list *list, unsigned int slot)
+{
+	if (attr)
+		list->restored[slot] = nla_get_u64(attr);
+}
+
+static int append_to_list(struct genl_info *info, struct bloomnf_load *load)
+{
+	struct bloomnf_batch batch = {};
+	int err;
+
+	get_counter(info->attrs[BLOOMNF_A_PACKETS], &load->list, BLOOMNF_LIST_PACKETS);
+	get_counter(info->attrs[BLOOMNF_A_BYTES], &load->list, BLOOMNF_LIST_BYTES);
+	get_counter(info->attrs[BLOOMNF_A_UNIQUE_PACKETS], &load->list, BLOOMNF_LIST_UNIQUE);
+
+	err = bloomnf_nl_get_batch(info, &batch, BLOOMNF_TO_RESTORE);
 	if (!err)
-		err = get_age(info, &load->list);
-	return finish_with_load(info, load, reply, err);
+		err = bloomnf_load_entries(staging_of(info), load, &batch, info->extack);
+	bloomnf_batch_release(&batch);
+	return err;
+}
+
+/* Its comments take memory that nothing has counted yet. */
+static int append_to_batch(struct genl_info *info, struct bloomnf_load *load)
+{
+	if (!bloomnf_system_can_spare(info->nlhdr->nlmsg_len))
+		return -ENOMEM;
+	return bloomnf_nl_get_batch(info, &load->batch, BLOOMNF_TO_ADD);
 }
 
 int bloomnf_nl_load_data(struct sk_buff *skb, struct genl_info *info)
 {
 	struct bloomnf_load *load = take_load(info);
-	struct bloomnf_batch batch = {};
 	const struct nlattr *attr;
 	int left, err;
 
 	if (IS_ERR(load))
 		return PTR_ERR(load);
 
-	err = bloomnf_nl_get_batch(info, &batch, true);
-	if (!err)
-		err = bloomnf_load_entries(staging_of(info), load, &batch, info->extack);
-	bloomnf_nl_free_batch(&batch);
-
+	err = load->batch.capacity ? append_to_batch(info, load) : append_to_list(info, load);
 	bloomnf_for_each_attr(attr, info, left) {
 		if (!err && nla_type(attr) == BLOOMNF_A_RANGES4)
 			err = bloomnf_load_ranges(load, BLOOMNF_IPV4, nla_data(attr), nla_len(attr),

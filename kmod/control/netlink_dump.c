@@ -22,13 +22,18 @@ enum { PART_ENTRIES = BLOOMNF_FAMILIES, PART_END };
  * struct show - how far a list has been shown
  * @summary: the list's, at the start
  * @loaded: likewise; the dump has a reference to each
+ * @added: and to this
+ * @dirty: the entries to show, if @only_changes
  * @within: what to show, if @narrowed
  * @narrowed: the request had @within
  * @confirmed: it asked for the list without its unconfirmed changes
+ * @same_loaded: it has the loaded part already
+ * @only_changes: it has the other entries already
  * @introduced: @summary has been shown
  * @part: the one being shown
  * @pos: the next range, in a loaded part
- * @next: the next entry, in the added part
+ * @next_dirty: the next of @dirty
+ * @next: the next entry, if all are shown
  * @last: its last one when it began. New ones beyond must not keep the dump going.
  * @generation: the list's, at the start
  * @entries_generation: the added part's, at the last message
@@ -36,12 +41,17 @@ enum { PART_ENTRIES = BLOOMNF_FAMILIES, PART_END };
 struct show {
 	struct bloomnf_summary summary;
 	struct bloomnf_ranges *loaded[BLOOMNF_FAMILIES];
+	struct bloomnf_entries *added;
+	struct bloomnf_dirty dirty;
 	struct bloomnf_prefix within;
 	bool narrowed;
 	bool confirmed;
+	bool same_loaded;
+	bool only_changes;
 	bool introduced;
 	unsigned int part;
 	struct bloomnf_position pos;
+	u32 next_dirty;
 	struct bloomnf_prefix next;
 	struct bloomnf_prefix last;
 	u64 generation;
@@ -124,26 +134,39 @@ int bloomnf_nl_list_done(struct netlink_callback *cb)
 	return 0;
 }
 
-/* Returns whether there is such a list. */
-static bool hold_list(struct show *show, struct bloomnf_pernet *pernet, const char *name)
+static void hold_parts(struct show *show, const struct bloomnf_list *list,
+		       const struct nlattr *since)
 {
-	struct bloomnf_ranges *const *loaded;
-	const struct bloomnf_list *list;
+	struct bloomnf_ranges *const *loaded = list->loaded;
 	enum bloomnf_family family;
+
+	if (since) {
+		show->same_loaded = list->loaded_revision < nla_get_u64(since);
+		show->only_changes = bloomnf_dirty_copy(&list->added->dirty, nla_get_u64(since),
+							&show->dirty);
+	}
+	if (show->confirmed)
+		loaded = bloomnf_list_confirmed_loaded(list);
+	bloomnf_for_each_family(family)
+		show->loaded[family] = show->same_loaded ? NULL :
+							   bloomnf_ranges_get(loaded[family]);
+	show->added = bloomnf_entries_get(list->added);
+	show->generation = list->generation;
+}
+
+/* Returns whether there is such a list. */
+static bool hold_list(struct show *show, struct bloomnf_pernet *pernet, const char *name,
+		      const struct nlattr *since)
+{
+	const struct bloomnf_list *list;
 	bool found;
 
-	rcu_read_lock();
-	list = bloomnf_snapshot_find(rcu_dereference(pernet->snapshot), name);
+	mutex_lock(&pernet->edit_mutex);
+	list = bloomnf_snapshot_find(bloomnf_locked_snapshot(pernet), name);
 	found = list && summarise(list, show->confirmed, &show->summary);
-	if (found) {
-		loaded = list->loaded;
-		if (show->confirmed && list->undo && list->undo->has_loaded)
-			loaded = list->undo->loaded;
-		bloomnf_for_each_family(family)
-			show->loaded[family] = bloomnf_ranges_get(loaded[family]);
-		show->generation = list->generation;
-	}
-	rcu_read_unlock();
+	if (found)
+		hold_parts(show, list, since);
+	mutex_unlock(&pernet->edit_mutex);
 	return found;
 }
 
@@ -151,6 +174,7 @@ int bloomnf_nl_show_start(struct netlink_callback *cb)
 {
 	const struct nlattr *name = nlmsg_find_attr(cb->nlh, GENL_HDRLEN, BLOOMNF_A_LIST);
 	const struct nlattr *within = nlmsg_find_attr(cb->nlh, GENL_HDRLEN, BLOOMNF_A_WITHIN);
+	const struct nlattr *since = nlmsg_find_attr(cb->nlh, GENL_HDRLEN, BLOOMNF_A_SINCE);
 	struct show *show;
 	int err;
 
@@ -158,14 +182,18 @@ int bloomnf_nl_show_start(struct netlink_callback *cb)
 		NL_SET_ERR_MSG(cb->extack, "the list's name is missing");
 		return -EINVAL;
 	}
+	if (within && since) {
+		NL_SET_ERR_MSG(cb->extack, "within a prefix, or since a revision, but not both");
+		return -EINVAL;
+	}
 	show = kzalloc(sizeof(*show), GFP_KERNEL);
 	if (!show)
 		return -ENOMEM;
 
 	show->narrowed = within;
-	show->confirmed = wants_confirmed(cb);
+	show->confirmed = wants_confirmed(cb) || since;
 	err = within ? bloomnf_nl_get_entry(within, &show->within, NULL, cb->extack) : 0;
-	if (!err && !hold_list(show, bloomnf_nl_dump_pernet(cb), nla_data(name)))
+	if (!err && !hold_list(show, bloomnf_nl_dump_pernet(cb), nla_data(name), since))
 		err = bloomnf_no_such_list(cb->extack);
 	if (err) {
 		kfree(show);
@@ -185,6 +213,8 @@ int bloomnf_nl_show_done(struct netlink_callback *cb)
 
 	bloomnf_for_each_family(family)
 		bloomnf_ranges_put(show->loaded[family]);
+	bloomnf_entries_put(show->added);
+	bloomnf_dirty_free(&show->dirty);
 	kfree(show);
 	return 0;
 }
@@ -207,7 +237,6 @@ static int show_ranges(struct sk_buff *skb, struct show *show)
  * prefix are the wider ones around it, and a run that starts with the prefix.
  */
 static const struct bloomnf_entry *skip_outside(const struct show *show,
-						const struct bloomnf_entries *entries,
 						const struct bloomnf_entry *entry)
 {
 	const struct bloomnf_prefix *within = &show->within;
@@ -223,27 +252,50 @@ static const struct bloomnf_entry *skip_outside(const struct show *show,
 		do {
 			around = bloomnf_prefix_of(within->family, within->addr, len++);
 		} while (bloomnf_prefix_cmp(&around, &prefix) < 0);
-		entry = bloomnf_entries_seek(entries, &around);
+		entry = bloomnf_entries_seek(show->added, &around);
 	}
 	return entry;
 }
 
-static int show_entries(struct sk_buff *skb, struct show *show, const struct bloomnf_list *list)
+static const struct bloomnf_former *former_of(const struct show *show,
+					      const struct bloomnf_entry *entry)
 {
-	const struct bloomnf_entry *entry = bloomnf_entries_seek(list->added, &show->next);
-	const struct bloomnf_former *former = NULL;
+	return show->confirmed ? bloomnf_former_find(&show->added->formers, entry) : NULL;
+}
+
+static int show_entries(struct sk_buff *skb, struct show *show)
+{
+	const struct bloomnf_entry *entry = bloomnf_entries_seek(show->added, &show->next);
 	s64 now = ktime_get_boottime_ns();
 
-	while ((entry = skip_outside(show, list->added, entry))) {
+	while ((entry = skip_outside(show, entry))) {
 		show->next = bloomnf_entry_prefix(entry);
 		if (bloomnf_prefix_cmp(&show->next, &show->last) > 0)
 			break;
-		if (show->confirmed)
-			former = bloomnf_former_find(&list->added->formers, entry);
-		if (bloomnf_nl_put_entry(skb, entry, former, now))
+		if (bloomnf_nl_put_entry(skb, entry, former_of(show, entry), now))
 			return -EMSGSIZE;
 		entry = bloomnf_entry_next(entry);
 		cond_resched();
+	}
+	return 0;
+}
+
+static int show_changes(struct sk_buff *skb, struct show *show)
+{
+	const struct bloomnf_prefix *prefix;
+	const struct bloomnf_entry *entry;
+	s64 now = ktime_get_boottime_ns();
+	unsigned int len;
+
+	for (; show->next_dirty < show->dirty.count; show->next_dirty++) {
+		prefix = &show->dirty.at[show->next_dirty].prefix;
+		entry = bloomnf_entries_find(show->added, prefix);
+		len = skb->len;
+		if (entry && bloomnf_nl_put_entry(skb, entry, former_of(show, entry), now))
+			return -EMSGSIZE;
+		/* It has been deleted, has expired, or awaits confirmation. */
+		if (skb->len == len && bloomnf_nl_put_deleted(skb, prefix))
+			return -EMSGSIZE;
 	}
 	return 0;
 }
@@ -254,6 +306,7 @@ static int show_entries(struct sk_buff *skb, struct show *show, const struct blo
 static bool show_parts(struct sk_buff *skb, struct show *show, struct bloomnf_pernet *pernet)
 {
 	bool had_begun = show->part == PART_ENTRIES, same;
+	const struct bloomnf_entries *added = show->added;
 	const struct bloomnf_list *list;
 
 	for (; show->part < PART_ENTRIES; show->part++) {
@@ -265,15 +318,24 @@ static bool show_parts(struct sk_buff *skb, struct show *show, struct bloomnf_pe
 	mutex_lock(&pernet->edit_mutex);
 	list = bloomnf_snapshot_find(bloomnf_locked_snapshot(pernet), show->summary.name);
 	same = list && list->generation == show->generation &&
-	       (!had_begun || list->added->generation == show->entries_generation);
-	if (list && list->added->count && !had_begun)
-		show->last = bloomnf_entry_prefix(bloomnf_entry_of(rb_last(&list->added->tree)));
-	if (list && show_entries(skb, show, list))
-		show->entries_generation = list->added->generation;
+	       (!had_begun || added->generation == show->entries_generation);
+	if (added->count && !had_begun)
+		show->last = bloomnf_entry_prefix(bloomnf_entry_of(rb_last(&added->tree)));
+	if (show->only_changes ? show_changes(skb, show) : show_entries(skb, show))
+		show->entries_generation = added->generation;
 	else
 		show->part = PART_END;
 	mutex_unlock(&pernet->edit_mutex);
 	return same;
+}
+
+static int introduce(struct sk_buff *skb, const struct show *show)
+{
+	if (bloomnf_nl_put_summary(skb, &show->summary) ||
+	    (show->same_loaded && nla_put_flag(skb, BLOOMNF_A_SAME_LOADED)) ||
+	    (show->only_changes && nla_put_flag(skb, BLOOMNF_A_ONLY_CHANGES)))
+		return -EMSGSIZE;
+	return 0;
 }
 
 int bloomnf_nl_show_dump(struct sk_buff *skb, struct netlink_callback *cb)
@@ -284,7 +346,7 @@ int bloomnf_nl_show_dump(struct sk_buff *skb, struct netlink_callback *cb)
 	if (show->part == PART_END)
 		return 0;
 	header = bloomnf_nl_start_message(skb, cb, BLOOMNF_CMD_LIST_SHOW);
-	if (!header || (!show->introduced && bloomnf_nl_put_summary(skb, &show->summary)))
+	if (!header || (!show->introduced && introduce(skb, show)))
 		return -EMSGSIZE;
 	show->introduced = true;
 

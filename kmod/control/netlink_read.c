@@ -127,9 +127,9 @@ void bloomnf_nl_summarise(const struct bloomnf_list *list, struct bloomnf_summar
 	summary->nr_loaded = bloomnf_list_nr_loaded(list);
 	summary->nr_added = READ_ONCE(list->added->count);
 	summary->nr_comments = READ_ONCE(list->added->nr_comments);
-	summary->packets = sums[BLOOMNF_LIST_PACKETS];
-	summary->bytes = sums[BLOOMNF_LIST_BYTES];
-	summary->unique = sums[BLOOMNF_LIST_UNIQUE];
+	summary->packets = sums[BLOOMNF_LIST_PACKETS] + list->restored[BLOOMNF_LIST_PACKETS];
+	summary->bytes = sums[BLOOMNF_LIST_BYTES] + list->restored[BLOOMNF_LIST_BYTES];
+	summary->unique = sums[BLOOMNF_LIST_UNIQUE] + list->restored[BLOOMNF_LIST_UNIQUE];
 	summary->memory = bloomnf_list_memory(list);
 	summary->loaded_at = list->loaded_at;
 	summary->revert_at = list->undo ? list->undo->due : BLOOMNF_FOREVER;

@@ -8,6 +8,7 @@
 #include "control/sysfs.h"
 #include "core/operations.h"
 #include "core/query.h"
+#include "core/revision.h"
 #include "core/stats.h"
 
 /* What a write does with its text, from which the blanks around it are stripped. */
@@ -102,6 +103,22 @@ static int write_rebuild(struct bloomnf_pernet *pernet, const char *text,
 	return bloomnf_rebuild(pernet, 0);
 }
 
+static int run_write(write_fn *write, const char *text, struct netlink_ext_ack *extack)
+{
+	struct bloomnf_pernet *pernet = bloomnf_pernet_of(&init_net);
+	int err;
+
+	if (write == write_query)
+		return write(pernet, text, extack);
+
+	err = bloomnf_request_begin(pernet, false, extack);
+	if (err)
+		return err;
+	err = write(pernet, text, extack);
+	bloomnf_request_end(pernet);
+	return err;
+}
+
 static ssize_t store(struct kobject *kobj, struct kobj_attribute *base, const char *buf,
 		     size_t count)
 {
@@ -115,7 +132,7 @@ static ssize_t store(struct kobject *kobj, struct kobj_attribute *base, const ch
 		return -EPERM;
 
 	if (strscpy(text, buf, sizeof(text)) == count) {
-		err = attr->write(bloomnf_pernet_of(&init_net), strim(text), &extack);
+		err = run_write(attr->write, strim(text), &extack);
 	} else {
 		NL_SET_ERR_MSG(&extack, "expected one short line of text");
 		err = -EINVAL;

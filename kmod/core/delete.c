@@ -4,6 +4,7 @@
 
 #include "core/edit.h"
 #include "core/operations.h"
+#include "core/revision.h"
 #include "core/transaction.h"
 
 static bool deletes_from(const struct bloomnf_change *change, const struct bloomnf_list *list)
@@ -101,6 +102,8 @@ static void del_entries(struct bloomnf_pernet *pernet, struct bloomnf_change *ch
 				if (!change->changed++)
 					bloomnf_table_begin_edit(snapshot->table);
 				bloomnf_edit_remove(pernet, list->added, entry);
+				bloomnf_stamp_entry(pernet, list->added,
+						    &change->batch.prefixes[i]);
 				list->added->generation++;
 			}
 			cond_resched();

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "core/edit.h"
+#include "core/revision.h"
 
 /* Puts reserved entries into force. Returns how many were not before. */
 u32 bloomnf_edit_add(struct bloomnf_pernet *pernet, const struct bloomnf_list *list,
@@ -16,6 +17,8 @@ u32 bloomnf_edit_add(struct bloomnf_pernet *pernet, const struct bloomnf_list *l
 		bloomnf_prefilter_add(snapshot->prefilter, prefix->family, range);
 		if (pernet->next_prefilter)
 			bloomnf_prefilter_add(pernet->next_prefilter, prefix->family, range);
+		if (!batch->unconfirmed)
+			bloomnf_stamp_entry(pernet, list->added, prefix);
 		cond_resched();
 	}
 	bloomnf_table_begin_edit(snapshot->table);
@@ -62,6 +65,7 @@ static bool clear_chunk(struct bloomnf_pernet *pernet, struct bloomnf_entries *e
 	u32 budget;
 
 	bloomnf_table_begin_edit(entries->table);
+	bloomnf_stamp_all_entries(pernet, entries);
 	entries->generation++;
 	for (budget = BLOOMNF_EDIT_CHUNK; entry && budget; budget--, entry = next) {
 		next = bloomnf_entry_next(entry);

@@ -26,7 +26,7 @@ void bloomnf_count_sample(const struct bloomnf_event *event)
 
 	bloomnf_table_count(snapshot->table, bloomnf_event_address(event), &event->lists,
 			    event->weight);
-	for_each_set_bit(id, event->lists.bits, BLOOMNF_MAX_LISTS)
+	for_each_set_bit(id, event->lists.bits, BLOOMNF_NR_IDS)
 		bloomnf_top_add(snapshot->lists[snapshot->position[id]].top, &key, event->weight,
 				&event->lists);
 	if (!event->verdict.allow)

@@ -57,7 +57,7 @@ void bloomnf_list_release(struct bloomnf_list *list, const struct bloomnf_list *
 		if (!keep || keep->loaded[family] != list->loaded[family])
 			bloomnf_ranges_put(list->loaded[family]);
 	if (!keep || keep->added != list->added)
-		bloomnf_entries_free(list->added);
+		bloomnf_entries_put(list->added);
 	if (!keep || keep->counters != list->counters)
 		free_percpu(list->counters);
 	if (!keep || keep->top != list->top)

@@ -13,7 +13,7 @@
 #define BLOOMNF_ALLOW_LIST "allow"
 #define BLOOMNF_NEVER_LOADED S64_MIN
 
-enum { BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES, BLOOMNF_LIST_UNIQUE };
+enum { BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES, BLOOMNF_LIST_UNIQUE, BLOOMNF_LIST_COUNTERS };
 
 /**
  * struct bloomnf_undo - what unconfirmed changes have replaced; never changes once published
@@ -47,6 +47,8 @@ struct bloomnf_undo {
  * @undo: NULL unless a change awaits confirmation; see revert.h
  * @loaded_at: in boot time, so negative if restored from an earlier boot
  * @generation: of the snapshot in which the loaded part was last replaced
+ * @restored: what it had matched before it was saved; adds to @counters
+ * @loaded_revision: the stamp on the loaded part; see revision.h
  * @name: plain enough to need no quoting anywhere
  */
 struct bloomnf_list {
@@ -60,6 +62,8 @@ struct bloomnf_list {
 	struct bloomnf_undo *undo;
 	s64 loaded_at;
 	u64 generation;
+	u64 restored[BLOOMNF_LIST_COUNTERS];
+	u64 loaded_revision;
 	char name[BLOOMNF_MAX_NAME_LEN + 1];
 };
 
@@ -73,6 +77,13 @@ static inline size_t bloomnf_list_loaded_memory(const struct bloomnf_list *list)
 {
 	return bloomnf_ranges_memory(list->loaded[BLOOMNF_IPV4]) +
 	       bloomnf_ranges_memory(list->loaded[BLOOMNF_IPV6]);
+}
+
+/* As it would be without the unconfirmed changes. */
+static inline struct bloomnf_ranges *const *
+bloomnf_list_confirmed_loaded(const struct bloomnf_list *list)
+{
+	return list->undo && list->undo->has_loaded ? list->undo->loaded : list->loaded;
 }
 
 static inline bool bloomnf_list_allows(const struct bloomnf_list *list)

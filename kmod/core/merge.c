@@ -37,7 +37,7 @@ static bool give_up_stale(struct bloomnf_snapshot *next, enum bloomnf_family fam
 	bloomnf_for_each_search(search, next, family) {
 		if (!is_stale(search))
 			continue;
-		for_each_set_bit(id, search->ids.bits, BLOOMNF_MAX_LISTS)
+		for_each_set_bit(id, search->ids.bits, BLOOMNF_NR_IDS)
 			bloomnf_snapshot_by_id(next, id)->index[family] = NULL;
 		any = true;
 	}
@@ -73,7 +73,7 @@ static int merge_family(struct bloomnf_snapshot *next, enum bloomnf_family famil
 	struct bloomnf_index *index;
 
 	for (i = 0; i < nr_searches; i++)
-		for_each_set_bit(id, next->searches[family][i].ids.bits, BLOOMNF_MAX_LISTS)
+		for_each_set_bit(id, next->searches[family][i].ids.bits, BLOOMNF_NR_IDS)
 			cursors[count++] = (struct bloomnf_cursor){
 				bloomnf_snapshot_by_id(next, id)->loaded[family], id
 			};

@@ -205,13 +205,13 @@ int bloomnf_commit(struct bloomnf_pernet *pernet, struct bloomnf_load *load,
 	struct bloomnf_snapshot *next;
 	int err;
 
+	err = bloomnf_load_seal(load, change->extack);
+	if (err)
+		return err;
 	if (load->list.added->count) {
 		NL_SET_ERR_MSG(change->extack, "only restore takes a load with added entries");
 		return -EINVAL;
 	}
-	err = bloomnf_load_seal(load, change->extack);
-	if (err)
-		return err;
 	change->name = load->list.name;
 	change->policy = load->policy;
 
@@ -229,6 +229,7 @@ static int replace_lists(struct bloomnf_pernet *pernet, struct bloomnf_snapshot 
 	struct bloomnf_load *load;
 	int err;
 
+	next->restores++;
 	next->nr_lists = 0;
 	next->prefilter = NULL;
 	if (next->table == bloomnf_locked_snapshot(pernet)->table &&
@@ -260,11 +261,13 @@ int bloomnf_restore(struct bloomnf_pernet *pernet, struct list_head *loads, u32 
 {
 	struct bloomnf_snapshot *next;
 	struct bloomnf_load *load;
+	bool has_allow = false;
 	u32 nr_lists = 0;
 	int err;
 
 	list_for_each_entry(load, loads, node) {
-		err = bloomnf_check_nr_lists(++nr_lists, extack);
+		has_allow |= !strcmp(load->list.name, BLOOMNF_ALLOW_LIST);
+		err = bloomnf_check_nr_lists(++nr_lists, has_allow, extack);
 		if (!err)
 			err = bloomnf_load_seal(load, extack);
 		if (!err)

@@ -57,7 +57,7 @@ static int __net_init pernet_init(struct net *net)
 		return -ENOMEM;
 
 	/* Zero is a time that comes five minutes after boot. */
-	for (id = 0; id < BLOOMNF_MAX_LISTS; id++)
+	for (id = 0; id < BLOOMNF_NR_IDS; id++)
 		atomic_set(&pernet->log_drained_at[id], (u32)jiffies);
 	RCU_INIT_POINTER(pernet->snapshot, &bloomnf_empty_snapshot);
 	pernet->net = net;

@@ -49,6 +49,7 @@ enum {
  * @optimize_not_before: the boot time before which it does not run again
  * @unmergeable: the generation that could not be merged for lack of memory
  * @rebuild_failures: filters for which there was no memory
+ * @revision: see revision.h
  * @quota: its share of the memory cap
  * @staging: loads under way
  */
@@ -60,7 +61,7 @@ struct bloomnf_pernet {
 	unsigned long needs_met;
 	struct nf_hook_ops hooks[BLOOMNF_NR_PLACES * BLOOMNF_FAMILIES];
 	struct list_head attachments;
-	atomic_t log_drained_at[BLOOMNF_MAX_LISTS];
+	atomic_t log_drained_at[BLOOMNF_NR_IDS];
 
 	struct mutex transaction_mutex ____cacheline_aligned_in_smp; /* taken first */
 	struct mutex edit_mutex; /* also guards the rest, down to @unmergeable */
@@ -72,6 +73,7 @@ struct bloomnf_pernet {
 	s64 optimize_not_before;
 	u64 unmergeable;
 	atomic64_t rebuild_failures;
+	atomic64_t revision;
 	struct bloomnf_quota quota;
 	struct bloomnf_staging staging;
 };

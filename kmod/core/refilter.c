@@ -133,7 +133,7 @@ void bloomnf_update_prefilter(struct bloomnf_pernet *pernet, struct bloomnf_snap
 		return;
 
 	mutex_lock(&pernet->edit_mutex);
-	for (id = 0; id < BLOOMNF_MAX_LISTS; id++) {
+	for (id = 0; id < BLOOMNF_NR_IDS; id++) {
 		old = bloomnf_snapshot_by_id(now, id);
 		new = bloomnf_snapshot_by_id(next, id);
 		bloomnf_for_each_family(family)

@@ -4,6 +4,7 @@
 
 #include "core/edit.h"
 #include "core/revert.h"
+#include "core/revision.h"
 #include "core/transaction.h"
 
 /* Jiffies stand still in a suspend, and overflow in a long wait. */
@@ -52,6 +53,21 @@ void bloomnf_undo_keep_loaded(struct bloomnf_list *list)
 		undo->loaded[family] = bloomnf_ranges_get(list->loaded[family]);
 }
 
+static void confirm_entries(struct bloomnf_pernet *pernet, struct bloomnf_entries *entries)
+{
+	struct bloomnf_former *former;
+	struct bloomnf_prefix prefix;
+
+	mutex_lock(&pernet->edit_mutex);
+	while ((former = bloomnf_formers_first(&entries->formers))) {
+		prefix = bloomnf_entry_prefix(former->entry);
+		bloomnf_stamp_entry(pernet, entries, &prefix);
+		bloomnf_former_forget(&entries->formers, former->entry);
+		cond_resched();
+	}
+	mutex_unlock(&pernet->edit_mutex);
+}
+
 int bloomnf_confirm(struct bloomnf_pernet *pernet, const char *name, struct netlink_ext_ack *extack)
 {
 	struct bloomnf_snapshot *next = bloomnf_transaction_begin(pernet, 0);
@@ -66,9 +82,7 @@ int bloomnf_confirm(struct bloomnf_pernet *pernet, const char *name, struct netl
 	}
 
 	list->undo = NULL;
-	mutex_lock(&pernet->edit_mutex);
-	bloomnf_formers_clear(&list->added->formers);
-	mutex_unlock(&pernet->edit_mutex);
+	confirm_entries(pernet, list->added);
 	return bloomnf_transaction_end(pernet, next, 0);
 }
 

@@ -33,12 +33,13 @@ int bloomnf_no_such_list(struct netlink_ext_ack *extack)
 	return -ENOENT;
 }
 
-int bloomnf_check_nr_lists(u32 nr_lists, struct netlink_ext_ack *extack)
+/* @has_allow: one of them is the list named allow. */
+int bloomnf_check_nr_lists(u32 nr_lists, bool has_allow, struct netlink_ext_ack *extack)
 {
-	if (nr_lists <= BLOOMNF_MAX_LISTS)
+	if (nr_lists - has_allow <= BLOOMNF_MAX_LISTS)
 		return 0;
 
-	NL_SET_ERR_MSG(extack, "a namespace is limited to 256 lists");
+	NL_SET_ERR_MSG(extack, "a namespace is limited to 256 lists besides allow");
 	return -ENOSPC;
 }
 
@@ -101,16 +102,18 @@ struct bloomnf_snapshot *bloomnf_snapshot_clone(const struct bloomnf_snapshot *s
 struct bloomnf_list *bloomnf_snapshot_create(struct bloomnf_snapshot *next, const char *name,
 					     struct netlink_ext_ack *extack)
 {
+	bool has_allow = !strcmp(name, BLOOMNF_ALLOW_LIST) ||
+			 bloomnf_snapshot_find(next, BLOOMNF_ALLOW_LIST);
 	struct bloomnf_list *list = &next->lists[next->nr_lists];
 	int err;
 
-	err = bloomnf_check_nr_lists(next->nr_lists + 1, extack);
+	err = bloomnf_check_nr_lists(next->nr_lists + 1, has_allow, extack);
 	if (!err)
 		err = bloomnf_list_init(list, name, extack);
 	if (err)
 		return ERR_PTR(err);
 
-	list->id = find_first_zero_bit(next->ids.bits, BLOOMNF_MAX_LISTS);
+	list->id = find_first_zero_bit(next->ids.bits, BLOOMNF_NR_IDS);
 	bloomnf_entries_link(list->added, next->table, list->id);
 	list->generation = next->generation;
 	next->nr_lists++;

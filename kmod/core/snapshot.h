@@ -43,6 +43,7 @@ struct bloomnf_search {
  * @position: of each id in @lists
  * @target_ppm: the false-positive target
  * @generation: rises with every snapshot in which a list differs
+ * @restores: how often all lists have been replaced
  * @rebuilds: filters built up to this one
  * @probes_before: the counter when this filter took over
  * @false_positives_before: likewise
@@ -65,9 +66,10 @@ struct bloomnf_snapshot {
 	unsigned long sure_drops;
 	unsigned long sure_logs;
 	struct bloomnf_counters __percpu *sure_counters[BITS_PER_LONG];
-	u8 position[BLOOMNF_MAX_LISTS];
+	u16 position[BLOOMNF_NR_IDS];
 	u32 target_ppm;
 	u64 generation;
+	u64 restores;
 	u64 rebuilds;
 	u64 probes_before;
 	u64 false_positives_before;
@@ -104,7 +106,7 @@ void bloomnf_snapshot_set_loaded(struct bloomnf_snapshot *next, struct bloomnf_l
 void bloomnf_snapshot_compile(struct bloomnf_snapshot *next);
 void bloomnf_snapshot_free(struct bloomnf_snapshot *snapshot, struct bloomnf_snapshot *keep);
 
-int bloomnf_check_nr_lists(u32 nr_lists, struct netlink_ext_ack *extack);
+int bloomnf_check_nr_lists(u32 nr_lists, bool has_allow, struct netlink_ext_ack *extack);
 int bloomnf_no_such_list(struct netlink_ext_ack *extack);
 
 #endif /* _BLOOMNF_SNAPSHOT_H */

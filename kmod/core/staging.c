@@ -69,6 +69,7 @@ void bloomnf_staging_destroy(struct bloomnf_staging *staging)
 void bloomnf_load_end(struct bloomnf_staging *staging, struct bloomnf_load *load)
 {
 	bloomnf_list_release(&load->list, NULL);
+	bloomnf_batch_release(&load->batch);
 	bloomnf_quota_stage(staging->quota, load->allows, -load->charge);
 	kfree(load);
 
@@ -87,20 +88,36 @@ void bloomnf_load_end_all(struct bloomnf_staging *staging, struct list_head *loa
 	}
 }
 
-static int count_load(struct bloomnf_staging *staging, struct bloomnf_load *load,
-		      struct netlink_ext_ack *extack)
+/* Passes @load on, or after an error ends it. */
+static struct bloomnf_load *load_unless(struct bloomnf_staging *staging, struct bloomnf_load *load,
+					int err)
 {
+	if (!err)
+		return load;
+
+	bloomnf_load_end(staging, load);
+	return ERR_PTR(err);
+}
+
+static struct bloomnf_load *new_load(struct bloomnf_staging *staging, u32 portid,
+				     struct netlink_ext_ack *extack)
+{
+	struct bloomnf_load *load = kzalloc(sizeof(*load), GFP_KERNEL);
 	u32 count;
+
+	if (!load)
+		return ERR_PTR(-ENOMEM);
+	load->portid = portid;
 
 	spin_lock(&staging->lock);
 	count = ++staging->count;
 	load->id = ++staging->last_id;
 	spin_unlock(&staging->lock);
 	if (count <= BLOOMNF_MAX_STAGED)
-		return 0;
+		return load;
 
 	NL_SET_ERR_MSG(extack, "a namespace is limited to 512 staged loads");
-	return -ENOSPC;
+	return load_unless(staging, load, -ENOSPC);
 }
 
 static int charge(struct bloomnf_staging *staging, struct bloomnf_load *load, u64 bytes)
@@ -148,24 +165,33 @@ struct bloomnf_load *bloomnf_load_begin(struct bloomnf_staging *staging, u32 por
 					const struct bloomnf_load_size *size,
 					struct netlink_ext_ack *extack)
 {
-	struct bloomnf_load *load = kzalloc(sizeof(*load), GFP_KERNEL);
+	struct bloomnf_load *load = new_load(staging, portid, extack);
 	int err;
 
-	if (!load)
-		return ERR_PTR(-ENOMEM);
-	load->portid = portid;
-	load->allows = allows;
-
-	err = count_load(staging, load, extack);
-	if (!err)
-		err = bloomnf_list_init(&load->list, name, extack);
-	if (!err)
-		err = alloc_ranges(staging, load, size, extack);
-	if (!err)
+	if (IS_ERR(load))
 		return load;
 
-	bloomnf_load_end(staging, load);
-	return ERR_PTR(err);
+	load->allows = allows;
+	err = bloomnf_list_init(&load->list, name, extack);
+	if (!err)
+		err = alloc_ranges(staging, load, size, extack);
+	return load_unless(staging, load, err);
+}
+
+/* Likewise. As with the batch of a single request, the cap counts only what it adds to a list. */
+struct bloomnf_load *bloomnf_load_begin_batch(struct bloomnf_staging *staging, u32 portid,
+					      u32 capacity, struct netlink_ext_ack *extack)
+{
+	struct bloomnf_load *load;
+
+	if (!capacity || capacity > BLOOMNF_MAX_ADDED) {
+		NL_SET_ERR_MSG(extack, "a batch has from 1 to 100000000 entries");
+		return ERR_PTR(-ERANGE);
+	}
+	load = new_load(staging, portid, extack);
+	if (IS_ERR(load))
+		return load;
+	return load_unless(staging, load, bloomnf_batch_init(&load->batch, capacity, true));
 }
 
 /* @words are first and last addresses, in turn. */
@@ -213,6 +239,10 @@ int bloomnf_load_seal(struct bloomnf_load *load, struct netlink_ext_ack *extack)
 {
 	enum bloomnf_family family;
 
+	if (load->batch.capacity) {
+		NL_SET_ERR_MSG(extack, "only add and del take a staged batch");
+		return -EINVAL;
+	}
 	bloomnf_for_each_family(family) {
 		if (bloomnf_ranges_seal(load->list.loaded[family])) {
 			NL_SET_ERR_MSG(extack, "the ranges sent are not those announced");

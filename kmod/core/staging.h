@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Lists on their way in, which nothing sees until they are committed. */
+/* Lists and large batches on their way in, which nothing sees until they are committed. */
 #ifndef _BLOOMNF_STAGING_H
 #define _BLOOMNF_STAGING_H
 
@@ -9,7 +9,7 @@
 #include "core/quota.h"
 
 /**
- * struct bloomnf_load - one staged list
+ * struct bloomnf_load - one staged list, or one staged batch
  * @node: in the staging area, or on the list of a request that has taken it
  * @id: chosen by the kernel
  * @portid: the socket that began it, and alone may use it
@@ -17,6 +17,7 @@
  * @allows: it is for an allow list
  * @charge: to the quota
  * @list: owns its parts until a snapshot takes them
+ * @batch: has a capacity only if this is no list
  */
 struct bloomnf_load {
 	struct list_head node;
@@ -26,6 +27,7 @@ struct bloomnf_load {
 	bool allows;
 	u64 charge;
 	struct bloomnf_list list;
+	struct bloomnf_batch batch;
 };
 
 /* A request takes a load out to work on it, so the lock is never held for long:
@@ -55,6 +57,8 @@ struct bloomnf_load *bloomnf_load_begin(struct bloomnf_staging *staging, u32 por
 					const char *name, bool allows,
 					const struct bloomnf_load_size *size,
 					struct netlink_ext_ack *extack);
+struct bloomnf_load *bloomnf_load_begin_batch(struct bloomnf_staging *staging, u32 portid,
+					      u32 capacity, struct netlink_ext_ack *extack);
 int bloomnf_load_ranges(struct bloomnf_load *load, enum bloomnf_family family, const __be32 *words,
 			size_t bytes, struct netlink_ext_ack *extack);
 int bloomnf_load_entries(struct bloomnf_staging *staging, struct bloomnf_load *load,

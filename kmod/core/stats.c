@@ -50,6 +50,8 @@ void bloomnf_stats_read(struct bloomnf_pernet *pernet, struct bloomnf_stats *sta
 	u64 *values = stats->values;
 
 	memset(stats, 0, sizeof(*stats));
+	/* Pairs with bloomnf_request_end(). */
+	values[BLOOMNF_A_STATS_REVISION] = atomic64_read_acquire(&pernet->revision);
 	values[BLOOMNF_A_STATS_REBUILD_FAILURES] = atomic64_read(&pernet->rebuild_failures);
 
 	rcu_read_lock();
@@ -59,6 +61,7 @@ void bloomnf_stats_read(struct bloomnf_pernet *pernet, struct bloomnf_stats *sta
 	values[BLOOMNF_A_STATS_FP_TARGET_PPM] = snapshot->target_ppm;
 	values[BLOOMNF_A_STATS_REBUILDS] = snapshot->rebuilds;
 	values[BLOOMNF_A_STATS_GENERATION] = snapshot->generation;
+	values[BLOOMNF_A_STATS_RESTORES] = snapshot->restores;
 	values[BLOOMNF_A_STATS_SEARCHES] = max(snapshot->nr_searches[BLOOMNF_IPV4],
 					       snapshot->nr_searches[BLOOMNF_IPV6]);
 	bloomnf_for_each_list(list, snapshot)

@@ -61,7 +61,7 @@ void bloomnf_top_add(struct bloomnf_top *top, const struct bloomnf_top_key *key,
 	if (slot) {
 		slot->packets += weight;
 		slot->variance += (u64)weight * weight - weight;
-		bitmap_or(slot->lists.bits, slot->lists.bits, lists->bits, BLOOMNF_MAX_LISTS);
+		bitmap_or(slot->lists.bits, slot->lists.bits, lists->bits, BLOOMNF_NR_IDS);
 	}
 	spin_unlock_bh(&top->lock);
 }
@@ -76,7 +76,7 @@ static void forget_in_bucket(struct bloomnf_hitter *bucket, unsigned int list_id
 		missed = max(missed, slot->missed);
 	for (slot = bucket; slot < bucket + BLOOMNF_TOP_WAYS; slot++)
 		if (__test_and_clear_bit(list_id, slot->lists.bits) &&
-		    bitmap_empty(slot->lists.bits, BLOOMNF_MAX_LISTS))
+		    bitmap_empty(slot->lists.bits, BLOOMNF_NR_IDS))
 			*slot = (struct bloomnf_hitter){ .missed = missed };
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "core/edit.h"
 #include "core/refilter.h"
+#include "core/revision.h"
 #include "core/transaction.h"
 
 /* Returns the clone to edit, with room for @new_lists more, or an ERR_PTR(). Its
@@ -42,6 +43,7 @@ struct bloomnf_snapshot *bloomnf_transaction_publish(struct bloomnf_pernet *pern
 		next->probes_before = sums[BLOOMNF_PROBES];
 		next->false_positives_before = sums[BLOOMNF_FALSE_POSITIVES];
 	}
+	bloomnf_stamp_lists(pernet, next);
 	pernet->next_prefilter = NULL;
 	rcu_assign_pointer(pernet->snapshot, next);
 	bloomnf_quota_update(&pernet->quota, next);

@@ -33,8 +33,8 @@
  * packet keeps its old verdict; once the request has returned, they are. Bits are
  * never cleared, so no removal can unblock another entry.
  *
- * A dump holds no lock between messages, but a reference to the loaded part that
- * it began with. It notices changes by generations. The snapshot's rises with each
+ * A dump holds no lock between messages, but references to the parts that it
+ * began with. It notices changes by generations. The snapshot's rises with each
  * transaction that changes a list, a list keeps the one in which its loaded part was
  * last replaced, and its added part counts its own edits.
  */

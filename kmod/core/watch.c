@@ -132,7 +132,7 @@ static const struct bloomnf_list *find_match(const struct bloomnf_event *event, 
 	const struct bloomnf_snapshot *snapshot = event->snapshot;
 	unsigned int id;
 
-	for_each_set_bit(id, event->lists.bits, BLOOMNF_MAX_LISTS)
+	for_each_set_bit(id, event->lists.bits, BLOOMNF_NR_IDS)
 		if (!strcmp(snapshot->lists[snapshot->position[id]].name, name))
 			return &snapshot->lists[snapshot->position[id]];
 	return NULL;

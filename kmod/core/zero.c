@@ -4,6 +4,7 @@
  */
 #include "core/edit.h"
 #include "core/operations.h"
+#include "core/revision.h"
 #include "core/transaction.h"
 #include "util/sampling.h"
 
@@ -19,6 +20,7 @@ static int renew_counters(struct bloomnf_snapshot *next, const char *name)
 	bloomnf_for_each_list(list, next) {
 		if (!is_named(list, name))
 			continue;
+		memset(list->restored, 0, sizeof(list->restored));
 		list->counters = bloomnf_counters_alloc();
 		if (!list->counters)
 			return -ENOMEM;
@@ -26,7 +28,7 @@ static int renew_counters(struct bloomnf_snapshot *next, const char *name)
 	return 0;
 }
 
-static void zero_entries(struct bloomnf_pernet *pernet, const struct bloomnf_entries *entries)
+static void zero_entries(struct bloomnf_pernet *pernet, struct bloomnf_entries *entries)
 {
 	struct bloomnf_prefix prefix = {};
 	struct bloomnf_entry *entry;
@@ -38,6 +40,7 @@ static void zero_entries(struct bloomnf_pernet *pernet, const struct bloomnf_ent
 		entry = bloomnf_edit_step(pernet) ? bloomnf_entries_seek(entries, &prefix) :
 						    bloomnf_entry_next(entry);
 	}
+	bloomnf_stamp_all_entries(pernet, entries);
 	mutex_unlock(&pernet->edit_mutex);
 }
 

@@ -53,7 +53,7 @@ static void log_event(struct bloomnf_pernet *pernet, const struct bloomnf_event 
 	const struct bloomnf_list *list;
 	unsigned int id;
 
-	for_each_set_bit(id, event->lists.bits, BLOOMNF_MAX_LISTS) {
+	for_each_set_bit(id, event->lists.bits, BLOOMNF_NR_IDS) {
 		list = &snapshot->lists[snapshot->position[id]];
 		if (!bloomnf_log_admit(pernet, list))
 			continue;

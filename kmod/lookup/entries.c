@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/math64.h>
+#include <linux/mm.h>
 #include <linux/rbtree_augmented.h>
 #include <linux/sched.h>
 #include <linux/sizes.h>
@@ -25,19 +26,58 @@ static s64 due_time(u32 urgency)
 
 RB_DECLARE_CALLBACKS_MAX(static, urgency_ops, struct bloomnf_entry, node, u32, urgency, urgency_of)
 
-struct bloomnf_entries *bloomnf_entries_alloc(void)
+/* For a zeroed @batch. Its arrays are one allocation. */
+int bloomnf_batch_init(struct bloomnf_batch *batch, u32 capacity, bool adding)
 {
-	return kzalloc(sizeof(struct bloomnf_entries), GFP_KERNEL);
+	size_t extra = adding ? sizeof(*batch->timeouts) + sizeof(*batch->details) : 0;
+	void *arrays = bloomnf_alloc((u64)capacity * (sizeof(*batch->prefixes) + extra));
+
+	if (IS_ERR(arrays))
+		return PTR_ERR(arrays);
+	batch->capacity = capacity;
+	batch->prefixes = arrays;
+	if (adding) {
+		batch->timeouts = (void *)(batch->prefixes + capacity);
+		batch->details = (void *)(batch->timeouts + capacity);
+	}
+	return 0;
 }
 
-/* If there are entries left, their table must have gone already. */
-void bloomnf_entries_free(struct bloomnf_entries *entries)
+void bloomnf_batch_release(struct bloomnf_batch *batch)
+{
+	u32 i;
+
+	for (i = 0; batch->details && i < batch->count; i++) {
+		kfree(batch->details[i].comment);
+		cond_resched();
+	}
+	kvfree(batch->prefixes);
+}
+
+struct bloomnf_entries *bloomnf_entries_alloc(void)
+{
+	struct bloomnf_entries *entries = kzalloc(sizeof(*entries), GFP_KERNEL);
+
+	if (entries)
+		refcount_set(&entries->users, 1);
+	return entries;
+}
+
+struct bloomnf_entries *bloomnf_entries_get(struct bloomnf_entries *entries)
+{
+	refcount_inc(&entries->users);
+	return entries;
+}
+
+/* If there are entries left for the last user, their table must have gone already. */
+void bloomnf_entries_put(struct bloomnf_entries *entries)
 {
 	struct bloomnf_entry *entry, *next;
 
-	if (!entries)
+	if (!entries || !refcount_dec_and_test(&entries->users))
 		return;
 
+	bloomnf_dirty_free(&entries->dirty);
 	bloomnf_formers_clear(&entries->formers);
 	rbtree_postorder_for_each_entry_safe(entry, next, &entries->tree, node) {
 		bloomnf_entry_free(entry);

@@ -3,6 +3,9 @@
 #ifndef _BLOOMNF_ENTRIES_H
 #define _BLOOMNF_ENTRIES_H
 
+#include <linux/refcount.h>
+
+#include "lookup/dirty.h"
 #include "lookup/former.h"
 #include "lookup/table.h"
 
@@ -18,6 +21,8 @@
  * @id: the list's, in @table
  * @generation: changes with the live entries, but not as they expire
  * @formers: of the entries with an unconfirmed change
+ * @dirty: those with a recent one that is confirmed
+ * @users: the list, and each dump of it. Once the list has gone, nothing changes here.
  *
  * Readers may use the first four. All else is the writer's.
  */
@@ -31,6 +36,8 @@ struct bloomnf_entries {
 	u32 id;
 	u32 generation;
 	struct bloomnf_formers formers;
+	struct bloomnf_dirty dirty;
+	refcount_t users;
 };
 
 /* An entry that is in force already takes only the comment. Whoever does sets it to NULL here. */
@@ -45,6 +52,7 @@ struct bloomnf_details {
  * @prefixes: the entries
  * @timeouts: of an addition, in nanoseconds
  * @count: the length of both
+ * @capacity: what bloomnf_batch_init() has made room for
  * @room: the most that an addition may cost
  * @urgent: it may take the last slots of a table that cannot grow
  * @unconfirmed: it may be reverted
@@ -54,14 +62,19 @@ struct bloomnf_batch {
 	struct bloomnf_prefix *prefixes;
 	s64 *timeouts;
 	u32 count;
+	u32 capacity;
 	u64 room;
 	bool urgent;
 	bool unconfirmed;
 	struct bloomnf_details *details;
 };
 
+int bloomnf_batch_init(struct bloomnf_batch *batch, u32 capacity, bool adding);
+void bloomnf_batch_release(struct bloomnf_batch *batch);
+
 struct bloomnf_entries *bloomnf_entries_alloc(void);
-void bloomnf_entries_free(struct bloomnf_entries *entries);
+struct bloomnf_entries *bloomnf_entries_get(struct bloomnf_entries *entries);
+void bloomnf_entries_put(struct bloomnf_entries *entries);
 int bloomnf_entries_link(struct bloomnf_entries *entries, struct bloomnf_table *table, u32 id);
 
 int bloomnf_entries_reserve(struct bloomnf_entries *entries, const struct bloomnf_batch *batch);

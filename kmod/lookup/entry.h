@@ -10,7 +10,7 @@
 #include <linux/timekeeping.h>
 #include <linux/xarray.h>
 
-#include "uapi/bloomnf.h"
+#include "lookup/ids.h"
 #include "util/addr.h"
 
 /* Expiry is boot time in nanoseconds, which runs on through a suspend. */
@@ -48,10 +48,10 @@ union bloomnf_halves {
  * a seventh more.
  */
 #define BLOOMNF_ENTRY_LEN GENMASK_ULL(7, 0)
-#define BLOOMNF_ENTRY_ID GENMASK_ULL(15, 8)
-#define BLOOMNF_ENTRY_FAMILY BIT_ULL(16)
-#define BLOOMNF_ENTRY_PACKETS GENMASK_ULL(63, 17)
-static_assert(BLOOMNF_MAX_LISTS <= 256);
+#define BLOOMNF_ENTRY_ID GENMASK_ULL(16, 8)
+#define BLOOMNF_ENTRY_FAMILY BIT_ULL(17)
+#define BLOOMNF_ENTRY_PACKETS GENMASK_ULL(63, 18)
+static_assert(BLOOMNF_NR_IDS <= 512);
 
 /**
  * struct bloomnf_entry - allocated only as far as its prefix needs

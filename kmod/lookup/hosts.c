@@ -13,12 +13,12 @@
 #define MIN_LOAD 1
 
 #define SLOT_ADDR GENMASK_ULL(31, 0)
-#define SLOT_ID GENMASK_ULL(39, 32)
-#define SLOT_UNTIL GENMASK_ULL(62, 40)
+#define SLOT_ID GENMASK_ULL(40, 32)
+#define SLOT_UNTIL GENMASK_ULL(62, 41)
 #define SLOT_USED BIT_ULL(63)
 
-/* SLOT_UNTIL counts 34 seconds at a time, which lasts for nine years after boot. */
-#define UNTIL_SHIFT 35
+/* SLOT_UNTIL counts 69 seconds at a time, which lasts for nine years after boot. */
+#define UNTIL_SHIFT 36
 
 static u64 slot_for(const struct bloomnf_entry *entry)
 {

@@ -7,7 +7,9 @@
 
 #include "uapi/bloomnf.h"
 
-#define BLOOMNF_ID_LONGS BITS_TO_LONGS(BLOOMNF_MAX_LISTS)
+/* The list named allow does not count against the limit, so that it can always be made. */
+#define BLOOMNF_NR_IDS (BLOOMNF_MAX_LISTS + 1)
+#define BLOOMNF_ID_LONGS BITS_TO_LONGS(BLOOMNF_NR_IDS)
 
 struct bloomnf_ids {
 	unsigned long bits[BLOOMNF_ID_LONGS];

@@ -90,7 +90,7 @@ static int for_all_points(struct build *build, point_fn *fn)
 	bloomnf_sweep_start(&sweep, build->cursors, build->nr_cursors);
 	while (!err && bloomnf_sweep_next(&sweep, &point, &class)) {
 		single = build->family == BLOOMNF_IPV4 &&
-			 bitmap_equal(before.bits, class.after.bits, BLOOMNF_MAX_LISTS);
+			 bitmap_equal(before.bits, class.after.bits, BLOOMNF_NR_IDS);
 		err = fn(build, point, &class, single);
 		before = class.after;
 		if (++done % SZ_1K == 0)

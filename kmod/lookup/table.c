@@ -169,7 +169,7 @@ void bloomnf_table_count(struct bloomnf_table *table, const struct bloomnf_prefi
 	unsigned int i;
 
 	if (host->family == BLOOMNF_IPV4) {
-		for_each_set_bit(i, ids->bits, BLOOMNF_MAX_LISTS) {
+		for_each_set_bit(i, ids->bits, BLOOMNF_NR_IDS) {
 			entry = bloomnf_hosts_find(rcu_dereference(table->hosts),
 						   host->addr.hi >> 32, i);
 			if (entry)

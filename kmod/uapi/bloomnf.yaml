@@ -7,12 +7,13 @@ doc: |
   Address blocklists behind a Bloom filter. Every operation acts on the
   socket's network namespace and needs CAP_NET_ADMIN in the initial user
   namespace. A request takes effect whole or not at all, and a refusal carries
-  its reason in the extended ACK.
+  its reason in the extended ACK. While the module's parameter "frozen" is set,
+  what would change a list of the initial namespace gets EBUSY, except restore.
 
 definitions:
   - {type: const, name: max-name-len, value: 63}
   - {type: const, name: max-comment-len, value: 255}
-  - {type: const, name: max-lists, value: 256, doc: Lists in a namespace.}
+  - {type: const, name: max-lists, value: 256, doc: Lists in a namespace besides allow.}
   - {type: const, name: max-interfaces, value: 16, doc: Interfaces of a list.}
   - {type: const, name: max-ports, value: 32, doc: Ranges of ports of a list.}
   - {type: const, name: max-attachments, value: 256, doc: Attached interfaces in a namespace.}
@@ -179,6 +180,23 @@ attribute-sets:
         doc: |
           Dump what there would be if all unconfirmed changes were reverted.
           The counters, memory and numbers of added entries stay as they are.
+      - name: since
+        type: u64
+        doc: |
+          A revision from stats. Leave out, where possible, what a dump that
+          began after reading it has shown. This implies confirmed. The module
+          then forgets earlier changes, so a second such reader gets more.
+      - {name: same-loaded, type: flag, doc: "The loaded part has not changed, and is left out."}
+      - name: only-changes
+        type: flag
+        doc: |
+          Of the added entries, only those that may have changed follow, in
+          no order. An expiry and a count of packets are no changes.
+      - name: deleted
+        type: nest
+        nested-attributes: entry
+        multi-attr: true
+        doc: With only-changes, an entry that is no longer there.
   - name: entry
     attributes:
       - {name: pad, type: pad}
@@ -292,6 +310,8 @@ attribute-sets:
         doc: Arrays that an exact look-up searches. Merging lists makes them fewer.
       - {name: dropped-at-xdp, type: u64, doc: A part of dropped.}
       - {name: dropped-at-ingress, type: u64, doc: Likewise.}
+      - {name: revision, type: u64, doc: Rises with each request that may change something.}
+      - {name: restores, type: u64, doc: How often restore has replaced all lists.}
 
 operations:
   list:
@@ -304,7 +324,7 @@ operations:
       do:
         request:
           attributes: [list, action, mark, interface, any-interface, entry, comment, revert-ms,
-                       direction, replies, ports, any-port, interface-pattern, log]
+                       direction, replies, ports, any-port, interface-pattern, log, load-id]
         reply: &change-reply
           attributes: [list, action, mark, interface, created, changed,
                        direction, replies, ports, interface-pattern, log]
@@ -317,7 +337,7 @@ operations:
       flags: [admin-perm]
       do:
         request:
-          attributes: [list, entry]
+          attributes: [list, entry, load-id]
         reply:
           attributes: [changed, cut]
     - name: query
@@ -361,19 +381,19 @@ operations:
         IPv4 ranges, IPv6 ranges and added entries. Unless NLM_F_DUMP_INTR is
         set, the ranges and entries were the list at one moment. In any case the
         dump has the whole loaded part as it was at the start, and every added
-        entry that was there throughout. Release 0.1.0 sends no summary, and may
-        end early if the generation in stats moves. Older kernels, such as 6.1,
-        cannot give a reason when they refuse this dump.
+        entry that was there throughout. After a restore it goes on with the list
+        that was replaced. Older kernels, such as 6.1, cannot give a reason when
+        they refuse this dump.
       attribute-set: bloomnf
       flags: [admin-perm]
       dump:
         request:
-          attributes: [list, within, confirmed]
+          attributes: [list, within, confirmed, since]
         reply:
           attributes: [list, action, mark, interface, age-ms, loaded, added,
                        packets, bytes, memory-bytes, unique-packets, comments, revert-ms,
                        direction, replies, ports, interface-pattern, log,
-                       ranges4, ranges6, entry]
+                       ranges4, ranges6, entry, same-loaded, only-changes, deleted]
     - name: list-flush
       doc: Empty both parts of a list. Its policy and counters stay.
       attribute-set: bloomnf
@@ -401,13 +421,14 @@ operations:
           attributes: [load-id]
     - name: load-data
       doc: |
-        Append to a staged list. Only restore accepts a list that has entries.
-        If the data is refused, the load is discarded.
+        Append to a staged list or batch. Only restore accepts a list that has
+        entries, and takes over its counters. If the data is refused, the load
+        is discarded.
       attribute-set: bloomnf
       flags: [admin-perm]
       do:
         request:
-          attributes: [load-id, ranges4, ranges6, entry, comment]
+          attributes: [load-id, ranges4, ranges6, entry, comment, packets, bytes, unique-packets]
     - name: load-commit
       doc: |
         Replace the list's loaded part and change its policy, in one step. This
@@ -445,7 +466,7 @@ operations:
                        fp-measured-ppm, fp-predicted-ppm, fill-ppm, filter-bits,
                        hashes, filter-keys, stale-keys, rebuilds,
                        rebuild-failures, generation, searches, dropped-at-xdp,
-                       dropped-at-ingress]
+                       dropped-at-ingress, revision, restores]
     - name: rebuild
       doc: Build a filter of the tightest size, with a new salt, and merge lists now.
       attribute-set: bloomnf
@@ -515,3 +536,15 @@ operations:
       flags: [admin-perm]
       do:
         request: *list-request
+    - name: batch-begin
+      doc: |
+        Stage more entries than a request holds: up to "added" of them, sent with
+        load-data. An add or a del with that load-id takes them before its own,
+        all in one step, and ends the load whether it succeeds or not.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      do:
+        request:
+          attributes: [added]
+        reply:
+          attributes: [load-id]

@@ -18,6 +18,10 @@
 #define GENL_REQ_ATTR_CHECK(info, type) (!(info)->attrs[type])
 #endif
 
+#ifndef HAVE_genl_split_ops
+#define genl_split_ops genl_ops
+#endif
+
 #ifndef HAVE_kmalloc_size_roundup
 #define kmalloc_size_roundup(size) ((size_t)roundup_pow_of_two(max_t(size_t, size, 8)))
 #endif

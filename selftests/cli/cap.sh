@@ -83,5 +83,26 @@ a_revert_keeps_its_room()
 	bloomnfctl load --force half
 }
 
-run_cases what_ran_is_restored nothing_grows_beyond_a_restore whatever_unblocks_or_frees_works \
-	a_revert_keeps_its_room
+# Each needs more than one request.
+a_large_change_that_fails_changes_nothing()
+{
+	reload_module max_memory_mb=24
+	hosts 20 600000 | sed -n '1~2p' >many
+	refuses 'memory cap' bloomnfctl add --force - <many
+	stat_is lists 0
+
+	echo 1 >/sys/module/bloomnf/parameters/max_memory_mb
+	lines 20.0.0.0/8 | bloomnfctl load --force --list wide -
+	bloomnfctl add --list wide 20.0.0.0
+	refuses 'memory cap' bloomnfctl del --force --list wide - <many
+	stat_is entries 2
+
+	echo 32 >/sys/module/bloomnf/parameters/max_memory_mb
+	bloomnfctl add --force - <many
+	stat_is entries 300002
+	succeeds bloomnfctl query --json 20.0.0.4 "$(tail -n 1 many)"
+	json '.results | map(.matches[0].entries[0].added_at > 0) == [true, true]'
+}
+
+run_cases a_large_change_that_fails_changes_nothing what_ran_is_restored \
+	nothing_grows_beyond_a_restore whatever_unblocks_or_frees_works a_revert_keeps_its_room

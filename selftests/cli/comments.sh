@@ -33,7 +33,8 @@ a_renewal_keeps_all_but_what_it_gives()
 	json '.entries | map(.comment, .added_at, .packets) == ["new", 1000, 8, "old", null, 0]'
 	bloomnfctl del 10.0.0.{1,2}
 	bloomnfctl add 10.0.0.1
-	equal "$(bloomnfctl save | head -n 1)" 'bloomnf-state 1'
+	succeeds bloomnfctl show --json manual
+	json '.entries | map(.comment, .added_at > 1000, .packets) == [null, true, 0]'
 }
 
 both_entries()

@@ -82,24 +82,15 @@ bad_values_change_nothing()
 	stat_is lists 0
 }
 
-a_state_has_the_oldest_version_that_holds_it()
+a_state_holds_the_whole_policy()
 {
-	local option
-
-	for option in --direction=out --replies=allow --port=tcp/1 '--interface=!lo' --log=yes; do
-		bloomnfctl add "$option" 10.0.0.1
-		equal "$(bloomnfctl save | head -n 1)" 'bloomnf-state 2'
-		bloomnfctl set manual --direction in --replies drop --port any --interface lo --log no
-		equal "$(bloomnfctl save | head -n 1)" 'bloomnf-state 1'
-	done
-
 	bloomnfctl set manual "${EVERY_OPTION[@]}"
 	bloomnfctl save state
 	reload_module
 	bloomnfctl restore state
 	succeeds bloomnfctl show --json manual
 	json "$EVERY_KEY"
-	refuses 'unknown keyword' bloomnfctl restore <(sed '1s/2/1/' state)
+	refuses 'unknown keyword' bloomnfctl restore <(sed '1s/3/1/' state)
 }
 
 a_name_in_version_1_is_no_pattern()
@@ -108,7 +99,7 @@ a_name_in_version_1_is_no_pattern()
 		'interface wan*' 'interface !lan0' 'added 10.0.0.1' end | bloomnfctl restore
 	exits 1 bloomnfctl query --interface wan0 10.0.0.1
 	succeeds bloomnfctl save
-	says 'bloomnf-state 1' 'interface wan\*' 'interface !lan0'
+	says 'interface wan\*' 'interface !lan0'
 }
 
 the_guard_knows_the_port_and_the_direction_of_the_session()
@@ -171,7 +162,7 @@ del_sees_what_a_narrow_list_still_blocks()
 
 run_cases every_command_takes_and_shows_them the_defaults_are_as_they_were \
 	ports_are_read_as_people_write_them bad_values_change_nothing \
-	a_state_has_the_oldest_version_that_holds_it a_name_in_version_1_is_no_pattern \
+	a_state_holds_the_whole_policy a_name_in_version_1_is_no_pattern \
 	the_guard_knows_the_port_and_the_direction_of_the_session \
 	the_guard_knows_what_an_allow_list_covers the_guard_knows_what_gateways_and_subnets_need \
 	'a_load_warns_of_a_connection_that_it_cuts_in IPv'{4,6} del_sees_what_a_narrow_list_still_blocks

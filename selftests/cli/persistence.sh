@@ -16,20 +16,26 @@ make_lists()
 	bloomnfctl allow 10.0.0.9
 	bloomnfctl add --list marked --action mark --mark 0x80000001 203.0.113.0/24
 	bloomnfctl set empty --action count
+	bloomnfctl set named --direction in
+	bloomnfctl add --list noted --comment '100% "sure"' --port udp/9 10.0.4.1
+	# What is left of this would read as IPv4.
+	lines ::fffe:0:0/95 | bloomnfctl load --force --list mapped -
+	bloomnfctl del --list mapped ::fffe:0:0/96
 	bloomnfctl rebuild --fp-rate 0.1%
 }
 
-# Everything but counters and times, by other commands than save
+# All that the commands print, but for the times that run on
 describe()
 {
 	local list
 
 	{
 		bloomnfctl lists --json
-		for list in allow big feed manual marked; do
+		bloomnfctl query --json 10.0.{0.9,1.5,3.1,4.1} 192.0.2.1 203.0.113.0/24 || true
+		for list in allow big feed manual marked noted; do
 			bloomnfctl show --json $list
 		done
-	} | sed -E 's/"((unique_)?packets|bytes|memory_bytes|age_seconds|timeout_seconds|added_at)":([0-9]+|null)/\1/g'
+	} | sed -E 's/"(age_seconds|timeout_seconds)":[0-9]+/\1/g'
 	echo "$(<$SYSFS/fp_target_ppm)"
 }
 
@@ -38,10 +44,12 @@ everything_comes_back_after_rmmod()
 	local first
 
 	make_lists
+	drops 10.0.0.1 10.0.3.{1,2} 192.0.2.1 2001:db8::1
+	passes 10.0.0.9 203.0.113.1
 	describe >before
 	bloomnfctl save state
 	read -r first <state
-	equal "$first" 'bloomnf-state 1'
+	equal "$first" 'bloomnf-state 3'
 
 	reload_module
 	passes 10.0.0.1
@@ -49,8 +57,36 @@ everything_comes_back_after_rmmod()
 	bloomnfctl restore state
 	describe >after
 	diff before after
-	drops 10.0.0.1 10.0.1.{3,9} 10.0.3.1 192.0.2.1 2001:db8::1
+	drops 10.0.0.1 10.0.1.{3,9} 10.0.3.1 192.0.2.1 2001:db8::1 ::ffff:10.9.9.9
 	passes 10.0.0.9 10.0.1.{2,10} 203.0.113.1 10.9.9.9
+
+	# A direction that was named stays when the action changes, and counters go on until zero.
+	succeeds bloomnfctl set --json --action allow named
+	json '.direction == "in"'
+	bloomnfctl zero feed
+	succeeds bloomnfctl lists --json
+	json '[.lists[] | select(.name == "feed" or .name == "manual") | .packets] == [0, 4]'
+}
+
+all_lists_and_allow_come_back()
+{
+	{
+		lines 'bloomnf-state 1' 'saved 0 unknown 0' 'fp-target-ppm 10000'
+		printf 'list n%d drop\nadded 10.0.0.0/24\n' {1..256}
+		lines end
+	} | bloomnfctl restore
+	refuses '256 lists' bloomnfctl add 10.0.1.1
+	bloomnfctl allow 10.0.0.1
+	bloomnfctl save state
+	reload_module
+	bloomnfctl restore state
+	stat_is lists 257
+	passes 10.0.0.1
+	drops 10.0.0.2
+	# The last list now has the highest id.
+	bloomnfctl add --list n99 10.0.1.1
+	lines 10.0.1.2 | bloomnfctl load --list n99 -
+	drops 10.0.1.{1,2}
 }
 
 # restore_with_clock_moved SECONDS
@@ -158,9 +194,44 @@ a_save_finishes_whatever_changes()
 
 	bloomnfctl restore state
 	succeeds bloomnfctl lists --json
-	json '[.lists[] | [.name, .action, .loaded]] == [["c", "allow", 1], ["a", "drop", 30000],
-		["b", "drop", 0]]' '.lists[2].added >= 29999'
-	equal "$(bloomnfctl show c)" 10.0.0.2
+	json '[.lists[] | [.name, .action, .loaded]] == [["a", "drop", 30000], ["b", "drop", 0],
+		["c", "drop", 1], ["d", "drop", 0]]' '.lists[1].added >= 29999'
+	equal "$(bloomnfctl show c)" 10.0.0.1
+}
+
+# without_times FILE
+without_times()
+{
+	grep -vE '^(saved|age-ms) ' "$1"
+}
+
+# The restore comes in the middle of the first list, and then between two dumps.
+a_save_that_overlaps_a_restore_gives_one_state()
+{
+	local saved
+
+	head -n 10000 "$DATA/hosts/listed" | bloomnfctl add --list a -
+	bloomnfctl add --list b 10.0.0.2
+	lines 10.0.0.3 | bloomnfctl load --list c -
+	bloomnfctl save old
+	lines 'bloomnf-state 3' 'saved 0 unknown 0' 'fp-target-ppm 5000' 'list b count' \
+		'added 10.0.1.2' 'list c drop' 'loaded 10.0.1.3' 'list d drop' end >new
+
+	exec {saved}< <(exec timeout 120 bloomnfctl save)
+	head -c 20000 <&"$saved" >state
+	bloomnfctl restore new
+	cat <&"$saved" >>state
+	wait $!
+	diff <(without_times old) <(without_times state)
+
+	bloomnfctl restore old
+	background strace -o trace -e trace=socket -e inject=socket:signal=STOP:when=3 \
+		bloomnfctl save state
+	eventually grep -qs 'stopped by SIGSTOP' trace
+	bloomnfctl restore new
+	kill -CONT -- -$!
+	wait $!
+	diff <(without_times new) <(without_times state)
 }
 
 a_bad_file_changes_nothing()
@@ -173,7 +244,9 @@ a_bad_file_changes_nothing()
 		printf %s "${text:0:length}" >state
 		refuses truncated bloomnfctl restore state
 	done
-	refuses 'version 3.*upgrade' bloomnfctl restore <<<"${text/state 1/state 3}"
+	refuses 'version 4.*upgrade' bloomnfctl restore <<<"${text/state 1/state 4}"
+	text=${text/state 1/state 3}
+	refuses 'belongs in a journal' bloomnfctl restore <<<"${text/mark 16/only-changes}"
 	refuses ':22: ' bloomnfctl restore <<<"${text/203.0.113.0/203.0.113.256}"
 	refuses "use 'load'" bloomnfctl restore <<<10.0.0.1
 	stat_is lists 1
@@ -198,4 +271,5 @@ a_version_1_file_is_still_read()
 run_cases everything_comes_back_after_rmmod the_wall_clock_counts_only_across_a_reboot \
 	a_clock_that_went_back_lengthens_nothing a_crash_leaves_the_old_file \
 	of_two_saves_the_later_stays a_save_finishes_whatever_changes \
+	a_save_that_overlaps_a_restore_gives_one_state all_lists_and_allow_come_back \
 	a_bad_file_changes_nothing a_version_1_file_is_still_read

@@ -24,7 +24,7 @@ revert_now()
 # The saved state, without what time and packets change
 saved()
 {
-	bloomnfctl save | sed -E '/^(saved|packets) /d; s/^(age-ms|added [^ ]+) [0-9]+$/\1 TIME/'
+	bloomnfctl save | sed -E '/^(saved|packets|matched|added-at) /d; s/^(age-ms|added [^ ]+) [0-9]+$/\1 TIME/'
 }
 
 a_lock_out_ends_with_no_process_left()

@@ -78,40 +78,82 @@ netlink_numbers_stay_those_of()
 	is_seen "$COMPAT/$1/netlink"
 }
 
-# state_survives_going from BUILD to BUILD
-state_survives_going()
+# without_times FILE
+without_times()
 {
-	use_builds "$2" "$2"
-	bloomnfctl restore "$COMPAT/0.1.0/version-1.state"
-	bloomnfctl save before
-	use_builds "$4" "$4"
-	bloomnfctl restore before
-	bloomnfctl save after
-	sed -Ei '/^saved /d; s/^(age-ms|added [^ ]+) [0-9]+$/\1 TIME/' before after
-	diff before after
-	drops 10.0.0.1
+	sed -E '/^(bloomnf-state|saved) /d; s/^(age-ms|added [^ ]+) [0-9]+$/\1 TIME/' "$1"
 }
 
-new_options_are_refused_by_name_by_the_module_of()
+# What a release's module holds is saved by the new tools after an upgrade, and by its own before.
+state_survives_the_upgrade_from()
+{
+	local tools
+
+	for tools in "$1" current; do
+		use_builds "$1" "$1"
+		bloomnfctl restore "$COMPAT/$1"/version-*.state
+		bloomnfctl save before
+		cp -R "$BUILDS/$tools/usr" /
+		bloomnfctl save saved
+		use_builds current current
+		bloomnfctl restore saved
+		bloomnfctl save after
+		diff <(without_times before) <(without_times after)
+		drops 192.0.2.1
+	done
+}
+
+# The server has gone by then, so only what that release has kept can serve.
+kept_downloads_and_records_survive_the_upgrade_from()
+{
+	use_builds "$1" current
+	lines 11.0.0.1 >list
+	background busybox httpd -f -p 127.0.0.1:8000
+	eventually curl -sfo /dev/null http://127.0.0.1:8000/list
+	echo 'url = http://127.0.0.1:8000/list' >/etc/bloomnf/feeds/a.feed
+	bloomnf-feeds sync
+	end_case
+	cp -R "$BUILDS/current/usr" /
+	bloomnfctl flush a
+	bloomnf-feeds sync
+	drops 11.0.0.1
+	bloomnf-feeds why 11.0.0.1
+	rm /etc/bloomnf/feeds/a.feed
+	bloomnf-feeds sync
+	stat_is lists 0
+}
+
+# is_too_new ARGUMENT...
+is_too_new()
+{
+	refuses "^bloomnfctl: the loaded module is too old for this; restart the service[^"$'\n'"]*$" \
+		bloomnfctl "$@"
+}
+
+what_is_new_is_refused_by_the_module_of()
 {
 	local option
 
 	use_builds current "$1"
 	for option in --port=tcp/22 --replies=allow --direction=out '--interface=ppp*' --log=yes \
 		--comment=why --revert-after=1m; do
-		refuses "too old for .*${option%=*}" bloomnfctl add "$option" 10.0.0.1
+		is_too_new add "$option" 10.0.0.1
 	done
-	refuses 'too old for --port' bloomnfctl add --dry-run --port tcp/22 10.0.0.1
-	refuses 'too old for attach' bloomnfctl attach wan0
-	refuses 'too old for top' bloomnfctl top
-	refuses 'too old for zero' bloomnfctl zero
-	refuses 'too old for watching an address' bloomnfctl watch 10.0.0.1
-	bloomnfctl detach --all
-	refuses 'too old for a query with --port' bloomnfctl query --port tcp/22 10.0.0.1
-	refuses 'too old for --direction' bloomnfctl allow --direction in 10.0.0.1
+	is_too_new attach wan0
+	is_too_new top
+	is_too_new zero
+	is_too_new watch 10.0.0.1
+	is_too_new query --port tcp/22 10.0.0.1
 	stat_is lists 0
-	bloomnfctl add --action drop --port any --replies drop --direction in --log no 10.0.0.1
-	drops 10.0.0.1
+
+	bloomnfctl detach --all
+	bloomnfctl add --timeout 1h 10.0.0.{1,2}
+	bloomnfctl del 10.0.0.2
+	bloomnfctl load --list feed - <<<10.0.1.0/24
+	bloomnfctl query 10.0.0.1
+	equal "$(bloomnfctl show feed)" 10.0.1.0/24
+	drops 10.0.{0,1}.1
+	passes 10.0.0.2
 }
 
 cases=()
@@ -119,9 +161,12 @@ for release in "$COMPAT"/*/; do
 	release=$(basename "$release")
 	cases+=("netlink_numbers_stay_those_of $release"
 		"promises_hold_of $release tools current module current")
-	[ ! -d "$BUILDS/$release" ] || cases+=(
-		"promises_hold_of $release tools "{"$release module current","current module $release"}
-		"state_survives_going from "{"$release to current","current to $release"})
+	[ ! -d "$BUILDS/$release" ] || cases+=("state_survives_the_upgrade_from $release"
+		"promises_hold_of $release tools $release module current")
 done
-[ ! -d "$BUILDS/0.1.0" ] || cases+=('new_options_are_refused_by_name_by_the_module_of 0.1.0')
+# After an upgrade of the packages, the last release's module runs on.
+[ ! -d "$BUILDS/$release" ] || cases+=(
+	"promises_hold_of "{0.1.0,"$release"}" tools current module $release"
+	"kept_downloads_and_records_survive_the_upgrade_from $release")
+[ ! -d "$BUILDS/0.1.0" ] || cases+=('what_is_new_is_refused_by_the_module_of 0.1.0')
 run_cases "${cases[@]}"

@@ -17,7 +17,7 @@ build_release()
 	git -C "$TOP" archive "$2" | tar -x -C "$1/source"
 	make -s -j"$(nproc)" -C "$1/source" module install-tools DESTDIR="$1" PREFIX=/usr \
 		KDIR="$kernel/build" CONFIG_DEBUG_INFO_BTF_MODULES=
-	mv "$1/source/bloomnf.ko" "$1"
+	strip -g -o "$1/bloomnf.ko" "$1/source/bloomnf.ko"
 	rm -r "$1/source"
 }
 

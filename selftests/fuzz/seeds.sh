@@ -34,6 +34,10 @@ seed_restore()
 	local head='bloomnf-state 1\nsaved 1700000000000 boot 5000\nfp-target-ppm 10000\n'
 
 	printf '%b' "${head}end\n" >empty
+	printf '%b' "${head/1/3}list a drop\ndirection in\nmatched 2 80 1\nloaded-mapped ::ffff:0:0/97
+added 192.0.2.1 9\nadded-at 5\npackets 2\ncomment a%20b\nend\n" >details
+	printf '%b' "${head/1/3}list a drop\nsame-loaded\nonly-changes\ndeleted 192.0.2.1
+added 192.0.2.1 9\nlist b drop\nonly-changes\nadded ::1\nend\n" >record
 	printf '%b' "${head}list allow allow\nadded 192.0.2.1\nadded 2001:db8::/32 90000\nend\n" >added
 	printf '%b' "${head}list feed mark\nmark 16\ninterface eth0\ninterface wg0\nage-ms 7000
 loaded 192.0.2.0/24\nloaded 198.51.100.3-198.51.100.9\nloaded ::1-::ffff:192.0.2.1

@@ -8,6 +8,8 @@ TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 # shellcheck disable=SC2034 # for the callers
 VM=$TOP/selftests/harness/vm
 CACHE=${BLOOMNF_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/bloomnf}
+DEBIAN_ARCHIVE=http://deb.debian.org/debian
+DEBIAN_KEYRING=/usr/share/keyrings/debian-archive-keyring.gpg
 PATH=$PATH:/usr/sbin:/sbin
 export TOP CACHE
 unset MAKEFLAGS
@@ -32,9 +34,9 @@ usage()
 	exit 2
 }
 
-is_debian_12()
+has_apt()
 {
-	grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release
+	[ -e /etc/debian_version ] && command -v apt-get >/dev/null
 }
 
 as_root()
@@ -46,9 +48,11 @@ as_root()
 	fi
 }
 
-is_installed()
+# Prints the installed packages, and those that they provide, a line each.
+installed_packages()
 {
-	[ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]
+	dpkg-query -W -f '${db:Status-Status} ${Package}, ${Provides}\n' |
+		sed -n 's/ ([^)]*)//g; s/, /\n/g; s/^installed //p'
 }
 
 # quietly COMMAND...
@@ -62,7 +66,24 @@ quietly()
 
 apt_update()
 {
-	quietly as_root apt-get -qq update
+	if [ "${APT_CONFIG-}" ]; then
+		quietly apt-get -qq --error-on=any update
+	else
+		quietly as_root apt-get -qq update
+	fi
+}
+
+# apt_get ARGUMENT...
+# Changes this machine. Suites run side by side, and apt does not wait for another apt.
+apt_get()
+{
+	mkdir -p "$CACHE"
+	(
+		flock 9
+		apt_update
+		quietly as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -y \
+			--no-install-recommends "$@" 9>&-
+	) 9>"$CACHE/apt.lock" || exit
 }
 
 # need PACKAGE:PROOF...
@@ -70,11 +91,12 @@ apt_update()
 # package's contents are there.
 need()
 {
-	local item missing=()
+	local item installed='' missing=()
 
+	! has_apt || installed=$'\n'$(installed_packages)$'\n'
 	for item; do
-		if is_debian_12; then
-			is_installed "${item%%:*}" && continue
+		if [ "$installed" ]; then
+			[[ $installed = *$'\n'"${item%%:*}"$'\n'* ]] && continue
 		elif [[ $item = *.h ]]; then
 			cc -E -include "${item#*:}" -x c /dev/null &>/dev/null && continue
 		else
@@ -84,26 +106,17 @@ need()
 	done
 	[ ${#missing[@]} = 0 ] && return
 
-	is_debian_12 || die "please install (Debian's package:what it provides): ${missing[*]}"
+	has_apt || die "please install (Debian's package:what it provides): ${missing[*]}"
 	say "installing ${missing[*]%%:*}"
-	mkdir -p "$CACHE"
-	# Suites run side by side, and apt does not wait for another apt.
-	(
-		flock 9
-		apt_update
-		quietly as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -y \
-			--no-install-recommends install "${missing[@]%%:*}" 9>&-
-	) 9>"$CACHE/apt.lock" || exit
+	apt_get install "${missing[@]%%:*}"
 }
 
 need_guest_tools()
 {
-	local busybox=busybox-static:busybox
-
 	# Either of Debian's two builds will do, and they conflict.
-	! is_installed busybox || busybox='busybox:busybox'
-	need qemu-system-x86:qemu-system-x86_64 $busybox cpio:cpio kmod:modprobe xz-utils:xz \
-		iproute2:ip iputils-ping:ping nftables:nft mount:mount
+	command -v busybox >/dev/null || need busybox-static:busybox
+	need qemu-system-x86:qemu-system-x86_64 cpio:cpio kmod:modprobe xz-utils:xz iproute2:ip \
+		iputils-ping:ping nftables:nft mount:mount netbase:getent "$@"
 }
 
 # emulator KERNEL_CONFIG
@@ -124,7 +137,7 @@ need_tool_libraries()
 	need gcc:gcc make:make libc6-dev:stdio.h pkgconf:pkg-config libmnl-dev:libmnl/libmnl.h \
 		libarchive-dev:archive.h zlib1g-dev:zlib.h libmaxminddb-dev:maxminddb.h \
 		libexpat1-dev:expat.h libjson-c-dev:json-c/json.h libcurl4-openssl-dev:curl/curl.h "$@"
-	! is_debian_12 || need libbpf-dev:bpf/libbpf.h
+	! has_apt || need libbpf-dev:bpf/libbpf.h
 }
 
 # locked NAME COMMAND...
@@ -135,14 +148,53 @@ locked()
 	flock --close "$TOP/build/$1.lock" "${@:2}"
 }
 
+# link_files TREE <PATHS
+# For a build that writes beside its sources: fills TREE with links to these files of $TOP.
+link_files()
+{
+	local file
+
+	mkdir -p "$1"
+	find "$1" -xtype l -delete
+	while read -r file; do
+		[ "$1/$file" -ef "$TOP/$file" ] && continue
+		[ -d "$1/${file%/*}" ] || mkdir -p "$(dirname "$1/$file")"
+		ln -sf "$TOP/$file" "$1/$file"
+	done
+}
+
+SANITIZER_FLAGS=('-fsanitize=address,undefined' -fno-sanitize-recover=all)
+# As shared libraries they start more slowly, and UBSan ignores its log_path.
+SANITIZER_LIBS=(-static-libasan -static-libubsan "$TOP/selftests/harness/sanitizers.c")
+
+# install_tools DIR
+# With SANITIZE=yes they have ASan and UBSan, and with WERROR=yes warnings are errors.
+install_tools()
+(
+	local tree=$TOP/build/tools flags=(PREFIX=/usr)
+
+	need_tool_libraries
+	[ "${WERROR-}" != yes ] || flags+=(WERROR=1)
+	if [ "${SANITIZE-}" = yes ]; then
+		tree+=-sanitized
+		flags+=(CFLAGS="-O1 -g1 ${SANITIZER_FLAGS[*]}" LDFLAGS="${SANITIZER_LIBS[*]}")
+	fi
+	mkdir -p "$tree"
+	exec 9>"$tree.lock"
+	flock 9
+	cd "$TOP"
+	find Makefile install.mk VERSION kmod userspace -type f ! -name '*.[adio]' ! -name '.*' \
+		\( ! -executable -o -name '*.in' \) | link_files "$tree"
+	make -s -j"$(nproc)" -C "$tree" install-tools DESTDIR="$1" "${flags[@]}" >&2 9>&-
+)
+
 # build_tool DIR
-# Builds bloomnfctl and copies it to DIR, out of reach of the next build.
+# Likewise, but leaves only bloomnfctl, in DIR itself.
 build_tool()
 {
-	need_tool_libraries
-	# shellcheck disable=SC2016 # for the inner shell
-	locked userspace sh -c 'make -s -j"$(nproc)" -C "$0" >&2 &&
-		install -D -t "$1" "$0/bloomnfctl/bloomnfctl"' "$TOP/userspace" "$1"
+	install_tools "$1/.installed"
+	mv "$1/.installed/usr/sbin/bloomnfctl" "$1/"
+	rm -r "$1/.installed"
 }
 
 # copy_sources DIR
@@ -150,30 +202,60 @@ build_tool()
 copy_sources()
 {
 	mkdir "$1"
-	tar -C "$TOP" -c --exclude='*.[od]' Kbuild LICENSE Makefile README.md VERSION debian \
-		dkms.conf docs install.mk kmod userspace | tar -C "$1" -x
+	tar -C "$TOP" -c --exclude='*.[od]' CHANGELOG.md Kbuild LICENSE Makefile README.md VERSION debian \
+		dkms.conf docs install.mk kmod rpm userspace | tar -C "$1" -x
 	make -s -C "$1/userspace" clean
 }
 
-# install_tools DIR
-install_tools()
-{
-	need_tool_libraries
-	locked userspace make -s -j"$(nproc)" -C "$TOP" install-tools DESTDIR="$1" PREFIX=/usr
-}
-
-# Prints the host's sources for Debian 12 itself, in the format of sources.list.
+# debian_sources SUITE
+# Prints lines of a sources.list, with this machine's mirrors if it runs Debian.
 debian_sources()
 {
+	local known mirror security source="deb [signed-by=$DEBIAN_KEYRING]"
+
 	# shellcheck disable=SC2016 # these are apt's variables
-	apt-get indextargets --format 'deb $(REPO_URI) $(RELEASE) main' \
-		'Origin: Debian' 'Identifier: Packages' 'Component: main' |
-		grep -E ' bookworm(-security)? ' | sort -u
+	known=$(env -u APT_CONFIG apt-get indextargets --format '$(RELEASE) $(REPO_URI)' \
+		'Origin: Debian' 'Identifier: Packages')
+	mirror=$(awk '$1 !~ /-security$/ { print $2; exit }' <<<"$known")
+	security=$(awk '$1 ~ /-security$/ { print $2; exit }' <<<"$known")
+	echo "$source ${mirror:-$DEBIAN_ARCHIVE} $1 main"
+	[[ $1 = sid || $1 = *-backports ]] ||
+		echo "$source ${security:-$DEBIAN_ARCHIVE-security} $1-security main"
+}
+
+# use_debian SUITE
+# Points apt, for this process, at that release of Debian, whatever this machine runs. That is
+# for unpacking: whatever is to be installed comes first.
+use_debian()
+{
+	local dir=$CACHE/apt-$1
+
+	has_apt || die "without apt nothing can be fetched; see KERNEL= and KSRC= in docs/testing.md"
+	need debian-archive-keyring:apt
+	cached "$dir" prepare_apt "$dir" "$1"
+	export APT_CONFIG=$dir/conf
+}
+
+# prepare_apt DIR SUITE
+prepare_apt()
+{
+	mkdir -p "$1"/{lists/partial,none}
+	debian_sources "$2" >"$1/sources.list"
+	printf '%s "%s";\n' Dir::State::lists "$1/lists" Dir::Cache "$1" Dir::State::status /dev/null \
+		Dir::Etc::sourcelist "$1/sources.list" Dir::Etc::sourceparts "$1/none" \
+		APT::Sandbox::User root >"$1/conf"
+	APT_CONFIG=$1/conf apt_update
+}
+
+# Images for containers turn apt's cache off, and each question then takes a second.
+ask_apt()
+{
+	LC_ALL=C apt-cache ${APT_CONFIG:+-o Dir::Cache::pkgcache=pkgcache.bin} "$@"
 }
 
 package_version()
 {
-	apt-cache show --no-all-versions "$1" 2>/dev/null | sed -n 's/^Version: //p'
+	ask_apt policy "$1" 2>/dev/null | sed -n '/(none)/d; s/^  Candidate: //p'
 }
 
 # Prints the version that apt would fetch; a fresh machine has no index yet.
@@ -187,7 +269,7 @@ require_version()
 # dependencies PACKAGE REGEX
 dependencies()
 {
-	apt-cache depends "$1" | sed -n 's/^ *Depends: //p' | grep -E "$2"
+	ask_apt depends "$1" | sed -n 's/^ *Depends: //p' | grep -E "$2"
 }
 
 # unpack DIR PACKAGE...
@@ -200,8 +282,10 @@ unpack()
 	say "downloading $1 into $CACHE"
 	mkdir -p "$dir"
 	debs=$(mktemp -d "$dir/debs.XXXXXX")
-	(cd "$debs" && apt-get -qq -o APT::Sandbox::User=root download "$@" >&2) ||
-		die "cannot download $*; run 'apt-get update' and try again"
+	(cd "$debs" && apt-get -qq -o APT::Sandbox::User=root download "$@" >&2) || {
+		apt_update
+		die "cannot download $*; apt's index has now been updated, so try again"
+	}
 	for deb in "$debs"/*.deb; do
 		dpkg -x "$deb" "$dir" || die "cannot unpack $deb"
 	done
@@ -235,10 +319,11 @@ unpack_promtool()
 
 # Installing Debian's package would start a server.
 find_promtool()
-{
-	if is_debian_12; then
+(
+	if has_apt; then
 		local dir
 
+		use_debian bookworm
 		dir=$CACHE/promtool-$(require_version prometheus)
 		cached "$dir" unpack_promtool "$dir"
 		echo "$dir/promtool"
@@ -246,4 +331,4 @@ find_promtool()
 		need prometheus:promtool
 		command -v promtool
 	fi
-}
+)

@@ -114,7 +114,7 @@ lines()
 }
 
 # json FILTER...
-# Each jq filter is true of what the last command printed. One jq is slow enough.
+# Each jq filter is true of what the last command printed. gojq starts six times as fast as jq 1.6.
 json()
 {
 	local filter program=empty
@@ -122,7 +122,7 @@ json()
 	for filter; do
 		program+=", (if [$filter] == [true] then empty else \"${filter//\"/\\\"}\" end)"
 	done
-	jq -r "$program" <<<"$out" >"$WORK/.false"
+	gojq -r "$program" <<<"$out" >"$WORK/.false"
 	[[ $out && ! -s $WORK/.false ]] || fail "false: $(<"$WORK/.false")"$'\n'"of: $out"
 }
 

@@ -119,5 +119,18 @@ expect $BROKEN "a warning in a real guest's log fails" \
 	in_guest 300 'echo "<4>WARNING: made up by the test" >/dev/kmsg'
 cp .err warned
 expect 0 "and is shown" grep 'WARNING: made up by the test' warned
+
+# One argument makes it overflow an int, and two a buffer.
+cc -x c -o faulty "${SANITIZER_FLAGS[@]}" - "${SANITIZER_LIBS[@]}" <<'END'
+int main(int argc, char **argv)
+{
+	return argc == 2 ? __INT_MAX__ + argc : *(__builtin_strdup(*argv) + 100 * argc);
+}
+END
+expect $BROKEN "a sanitizer's report fails, though the command hides it" \
+	in_guest 300 "{ $PWD/faulty 1; $PWD/faulty 1 2; true; } 2>/dev/null"
+cp .err reported
+expect 0 "that of UBSan is shown" grep 'signed integer overflow' reported
+expect 0 "and that of ASan" grep 'AddressSanitizer: heap-buffer-overflow' reported
 expect $TIMED_OUT "a real guest is stopped at its limit" in_guest 2 'sleep 60'
 end_tests

@@ -221,10 +221,7 @@ a_probe_tries_every_url_and_loads_nothing()
 	requests_are 0
 }
 
-slow_cases=(every_feed_reads_its_format)
-[ "${BRIEF-}" != yes ] || slow_cases=()
-
 run_cases \
 	every_feed_says_what_it_is \
 	a_probe_tries_every_url_and_loads_nothing \
-	"${slow_cases[@]}"
+	every_feed_reads_its_format

@@ -237,18 +237,14 @@ the_cache_of_release_0.1.0_is_taken_over()
 	lines 'result ok' 'hold 0' 'url 6a2d' 'config 9f1c' 'etag "old"' "attempted $EPOCHSECONDS" \
 		'modified ' >$STATE/a.state
 	lines 'result failed' 'hold 7200' 'url 6a2d' "attempted $EPOCHSECONDS" >$STATE/b.state
-	refuses 'b: the server asked for no requests' bloomnf-feeds refresh --due
+	refuses 'b: the server asked for no requests' bloomnf-feeds refresh b
 	requests_are 0
-	succeeds bloomnf-feeds refresh a
-	says 'not modified'
 	list_is a $OLD
+	equal "$(ls $STATE/a.l*)" $STATE/a.loaded
 	rm $FEEDS/*
 	changes yes sync
 	stat_is lists 0
 }
-
-slow_cases=(only_country_is_one_inverse_and_takes_options)
-[ "${BRIEF-}" != yes ] || slow_cases=()
 
 run_cases \
 	one_command_enables_feeds_countries_and_an_AS \
@@ -258,4 +254,4 @@ run_cases \
 	sync_leaves_what_no_feed_made \
 	a_feed_that_never_loaded_has_metrics \
 	the_cache_of_release_0.1.0_is_taken_over \
-	"${slow_cases[@]}"
+	only_country_is_one_inverse_and_takes_options

@@ -259,9 +259,6 @@ a_slow_download_holds_up_nothing()
 	is_free $OLD
 }
 
-slow_cases=(where_picks_countries_from_several_registries)
-[ "${BRIEF-}" != yes ] || slow_cases=()
-
 run_cases \
 	several_urls_load_all_or_nothing \
 	a_local_file_is_due_when_it_changes \
@@ -275,4 +272,4 @@ run_cases \
 	a_key_goes_only_to_its_own_server \
 	a_key_shows_in_no_message_and_no_state \
 	a_slow_download_holds_up_nothing \
-	"${slow_cases[@]}"
+	where_picks_countries_from_several_registries

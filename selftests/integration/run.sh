@@ -3,9 +3,8 @@
 #
 # Usage: run.sh KERNEL TEST...
 #
-# Tests the feeds, the backends and the manual's examples in a guest. A TEST is feeds,
-# feed_sources, feed_commands, feed_catalogue, examples, links, offload, log, history, fail2ban,
-# sshguard or crowdsec. The daemons are only unpacked here: installing them would start them.
+# Tests the service, the feeds, the backends and the manual's examples in a guest. A TEST is the
+# name of a file here. The daemons are only unpacked: installing them would start them.
 set -euo pipefail
 . "$(dirname "$0")/../harness/host.sh"
 
@@ -29,8 +28,8 @@ find_daemons()
 }
 
 [ $# -ge 2 ] || usage
-is_debian_12 || die "these tests use Debian 12's packages of ${PACKAGES[*]}"
-need curl:curl openssl:openssl python3:python3 libsqlite3-0:sqlite3.h wireguard-tools:wg zip:zip
+has_apt || die "these tests use Debian's packages of ${PACKAGES[*]}"
+need curl:curl openssl:openssl python3:python3 libsqlite3-0:sqlite3.h faketime:faketime wireguard-tools:wg zip:zip
 [[ " $* " != *' history '* ]] || need systemd:journalctl
 daemons=$(find_daemons)
 installed=$(mktemp -d -t bloomnf.XXXXXX)
@@ -48,5 +47,4 @@ tests=()
 for name in "${@:2}"; do
 	tests+=("$TOP/selftests/integration/${name%.sh}.sh")
 done
-VOLUME=small "$VM/kselftest.sh" "$1" "${tests[@]}" -- -e "DAEMONS=$daemons" -e "INSTALLED=$installed" \
-	-e "BRIEF=${BRIEF-}"
+VOLUME=small "$VM/kselftest.sh" "$1" "${tests[@]}" -- -e "DAEMONS=$daemons" -e "INSTALLED=$installed"

@@ -121,7 +121,7 @@ alternating_lines_become_few_requests()
 {
 	awk 'BEGIN { for (i = 1; i <= 200; i++)
 		printf "block 11.0.0.%d 4 32\nrelease 11.0.0.%d 4 32\n", i, i - 1 }' >commands
-	strace -qq -e trace=sendto -o calls $BACKEND <commands
+	ASAN_OPTIONS=detect_leaks=0 strace -qq -e trace=sendto -o calls $BACKEND <commands
 	holds "$(wc -l <calls) < 20"
 	stat_is entries 1
 	drops 11.0.0.200

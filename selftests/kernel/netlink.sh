@@ -94,5 +94,68 @@ assert (reply["cursor"], len(reply["sample"]), reply["dropped"]) == (16, 16, 200
 END
 }
 
-run_cases ynl_adds_queries_and_reads_statistics ynl_loads_a_list the_kernel_validates_list_names \
+a_staged_batch_is_taken_once_and_only_by_add_and_del()
+{
+	with_ynl <<'END'
+def entries(*hosts):
+    return {"entry": [{"address": f"0a0000{host:02x}"} for host in hosts]}
+
+def batch(size, *hosts):
+    load = do("batch-begin", {"added": size})
+    do("load-data", {**load, **entries(*hosts)})
+    return load
+
+def refuses(words, request, attributes):
+    try:
+        do(request, attributes)
+    except NlError as error:
+        assert words in error.nl_msg.extack["msg"], error
+    else:
+        raise SystemExit(f"{request} accepted {attributes}")
+
+load = batch(3, 1, 2)
+assert do("add", {**load, **entries(3)})["changed"] == 3
+refuses("no open load", "add", load)
+assert do("del", batch(1, 2))["changed"] == 1
+refuses("announced", "add", {**batch(1, 4), **entries(5)})
+refuses("announced", "load-data", {**batch(1, 4), **entries(5)})
+refuses("only add and del", "load-commit", batch(1, 4))
+refuses("only add and del", "restore", {"staged": [batch(1, 4)["load-id"]]})
+refuses("no batch", "add", do("load-begin", {"list": "feed"}))
+refuses("from 1 to", "batch-begin", {"added": 100000001})
+END
+	drops 10.0.0.{1,3}
+	passes 10.0.0.{2,4,5}
+}
+
+a_dump_since_a_revision_has_only_the_changes()
+{
+	lines 10.0.1.0/24 | bloomnfctl load --list manual -
+	bloomnfctl add 10.0.0.{1,2}
+	with_ynl <<'END'
+def since(revision):
+    replies = dump("list-show", {"list": "manual", "since": revision})
+    return [key for key in ("same-loaded", "only-changes", "ranges4") if key in replies[0]] + [
+        f"{key} {entry['address'][-1]}"
+        for reply in replies for key in ("entry", "deleted") for entry in reply.get(key, [])]
+
+first = do("stats", {})["revision"]
+do("add", {"entry": [{"address": "0a000003"}]})
+do("del", {"entry": [{"address": "0a000001"}]})
+second = do("stats", {})["revision"]
+do("add", {"entry": [{"address": "0a000004"}], "revert-ms": 3600000})
+assert since(first) == ["same-loaded", "only-changes", "entry 3", "deleted 1"], since(first)
+assert since(second) == ["same-loaded", "only-changes"], since(second)
+do("confirm", {"list": "manual"})
+assert since(second) == ["same-loaded", "only-changes", "entry 4"], since(second)
+
+# The module has forgotten the first two changes by now.
+assert since(first) == ["same-loaded", "entry 2", "entry 3", "entry 4"], since(first)
+assert since(0) == ["ranges4", "entry 2", "entry 3", "entry 4"], since(0)
+END
+}
+
+run_cases a_staged_batch_is_taken_once_and_only_by_add_and_del \
+	a_dump_since_a_revision_has_only_the_changes \
+	ynl_adds_queries_and_reads_statistics ynl_loads_a_list the_kernel_validates_list_names \
 	dumps_are_narrowed_exactly_or_not_at_all nothing_is_sampled_unless_somebody_watches

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Added entries: each list's tree, and the table and tries that the lists share. */
+#include "lookup/dirty.c"
 #include "lookup/entries.c"
 #include "lookup/entry.c"
 #include "lookup/former.c"
@@ -19,7 +20,7 @@
 #define DAY (24LL * 3600 * NSEC_PER_SEC)
 #define PAST 1
 
-static const u32 ids[LISTS] = { 0, 70, BLOOMNF_MAX_LISTS - 1 };
+static const u32 ids[LISTS] = { 0, 70, BLOOMNF_NR_IDS - 1 };
 static struct bloomnf_entries *lists[LISTS];
 static struct bloomnf_table *table;
 
@@ -49,7 +50,7 @@ static void free_lists(void)
 
 	bloomnf_table_free(table);
 	for (list = 0; list < LISTS; list++)
-		bloomnf_entries_free(lists[list]);
+		bloomnf_entries_put(lists[list]);
 	bloomnf_entry_cache_exit();
 }
 
@@ -370,14 +371,14 @@ static void a_host_blocks_until_its_expiry(struct kunit *test)
 /* Its slots fill many lines in a row, which wrap around the end of so small a table. */
 static void one_host_may_be_on_every_list(struct kunit *test)
 {
-	static struct bloomnf_entry *entries[BLOOMNF_MAX_LISTS];
+	static struct bloomnf_entry *entries[BLOOMNF_NR_IDS];
 	struct bloomnf_prefix host = host_of(BLOOMNF_IPV4, 0);
 	struct bloomnf_ids expected = {}, found;
 	u32 step, id;
 
 	make_lists(test);
-	for (step = 0; step < 8 * BLOOMNF_MAX_LISTS; step++) {
-		id = step < BLOOMNF_MAX_LISTS ? step : random_below(BLOOMNF_MAX_LISTS);
+	for (step = 0; step < 8 * BLOOMNF_NR_IDS; step++) {
+		id = step < BLOOMNF_NR_IDS ? step : random_below(BLOOMNF_MAX_LISTS);
 		if (__test_and_change_bit(id, expected.bits)) {
 			bloomnf_table_remove(table, entries[id]);
 			bloomnf_entry_free_rcu(entries[id]);
@@ -391,7 +392,7 @@ static void one_host_may_be_on_every_list(struct kunit *test)
 		found = lookup(BLOOMNF_IPV4, 0);
 		KUNIT_ASSERT_MEMEQ(test, &found, &expected, sizeof(found));
 	}
-	for_each_set_bit(id, expected.bits, BLOOMNF_MAX_LISTS)
+	for_each_set_bit(id, expected.bits, BLOOMNF_NR_IDS)
 		bloomnf_entry_free(entries[id]);
 	free_lists();
 }
@@ -404,15 +405,15 @@ static void a_count_never_disturbs_the_prefix_or_the_id(struct kunit *test)
 	make_lists(test);
 	entry = bloomnf_entry_alloc(&host);
 	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, entry);
-	bloomnf_entry_set_id(entry, BLOOMNF_MAX_LISTS - 1);
+	bloomnf_entry_set_id(entry, BLOOMNF_NR_IDS - 1);
 	bloomnf_entry_set_packets(entry, U64_MAX - 9);
-	KUNIT_EXPECT_EQ(test, bloomnf_entry_packets(entry), BIT_ULL(47) - 1);
+	KUNIT_EXPECT_EQ(test, bloomnf_entry_packets(entry), BIT_ULL(46) - 1);
 	bloomnf_entry_count(entry, 3);
 	KUNIT_EXPECT_EQ(test, bloomnf_entry_packets(entry), 2);
 
 	after = bloomnf_entry_prefix(entry);
 	KUNIT_EXPECT_EQ(test, bloomnf_prefix_cmp(&after, &host), 0);
-	KUNIT_EXPECT_EQ(test, bloomnf_entry_id(entry), BLOOMNF_MAX_LISTS - 1);
+	KUNIT_EXPECT_EQ(test, bloomnf_entry_id(entry), BLOOMNF_NR_IDS - 1);
 	bloomnf_entry_free(entry);
 	free_lists();
 }

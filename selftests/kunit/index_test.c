@@ -132,7 +132,7 @@ static void the_ends_of_the_address_space_are_points_too(struct kunit *test)
 			model[nr_lists].count = 1;
 			model[nr_lists].at[0] = spans[nr_lists];
 			lists[nr_lists].ranges = ranges_of(test, &model[nr_lists]);
-			lists[nr_lists].id = BLOOMNF_MAX_LISTS - 1 - nr_lists;
+			lists[nr_lists].id = BLOOMNF_NR_IDS - 1 - nr_lists;
 		}
 		index = build_index(U64_MAX);
 		KUNIT_ASSERT_NOT_ERR_OR_NULL(test, index);

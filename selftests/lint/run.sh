@@ -58,7 +58,7 @@ check_license()
 	local untagged
 
 	untagged=$({
-		files '*.[ch]' '*.py' '*.yaml' '*.mk' '*Makefile' '*Kbuild'
+		files '*.[ch]' '*.py' '*.yaml' '*.cil' '*.mk' '*Makefile' '*Kbuild'
 		shell_files
 	} | xargs -d '\n' grep -L 'SPDX-License-Identifier: .*GPL-2.0' || true)
 	[ -z "$untagged" ] || die "no SPDX tag in: $untagged"
@@ -119,7 +119,7 @@ check_layers()
 	forbid '#include "core/' kmod/{lookup,util}
 	forbid '#include "lookup/' kmod/util
 	forbid 'sk_buff|nf_hook_state' kmod/{core,lookup,util}
-	forbid '#include "(bloomnfctl|feeds|integrations)/' userspace/{import,common,lib}
+	forbid '#include "(bloomnfctl|feeds|integrations|recorder)/' userspace/{import,common,lib}
 	forbid '#include "(import|common)/|\<(stdout|stderr)[,)]|\<(printf|puts|exit|errx?|abort)\(' \
 		userspace/lib
 	# shellcheck disable=SC2016 # Markdown's backquotes
@@ -159,15 +159,38 @@ check_warnings()
 {
 	need_tool_libraries
 	WERROR=yes "$VM/module.sh" "${KERNEL:-6.12}" >/dev/null
-	userspace_c_files |
+	WERROR=yes install_tools "$WORK/installed"
+	userspace_c_files | grep -v ^userspace/ |
 		in_parallel 1 gcc "${USER_FLAGS[@]}" -O2 -Wall -Wextra -Werror -S -o /dev/null
+}
+
+# tidy_file FILE FLAG...
+# The analyser takes minutes, so a file that has passed is tried again only when it, a header
+# that it includes, the settings or the program have changed.
+tidy_file()
+{
+	local passed
+
+	set -o pipefail
+	passed=$CACHE/tidy/$({
+		echo "$* $TIDY_SETTINGS"
+		gcc -M -MT '' "$@" | tr -d ':\\' | xargs cat
+	} | sha256sum | cut -c 1-32) || return
+	[ -e "$passed" ] || clang-tidy --quiet --config-file=userspace/.clang-tidy "$1" -- "${@:2}" \
+		-fno-caret-diagnostics || return
+	touch "$passed"
 }
 
 check_tidy()
 {
 	need_tool_libraries clang-tidy:clang-tidy
-	userspace_c_files | xargs -d '\n' -P "$(nproc)" -I '{}' clang-tidy --quiet \
-		--config-file=userspace/.clang-tidy '{}' -- "${USER_FLAGS[@]}" -fno-caret-diagnostics
+	mkdir -p "$CACHE/tidy"
+	find "$CACHE/tidy" -type f -mtime +30 -delete
+	TIDY_SETTINGS=$(clang-tidy --version | cat - userspace/.clang-tidy)
+	export -f tidy_file
+	export TIDY_SETTINGS GLIBC_TUNABLES=glibc.malloc.hugetlb=1
+	userspace_c_files | xargs -d '\n' -P "$(nproc)" -I '{}' \
+		bash -c 'tidy_file "$@"' - '{}' "${USER_FLAGS[@]}"
 }
 
 before_case()

@@ -4,6 +4,7 @@
 # What run.sh's guests do, a $PHASE for each boot. Each case builds on the one before.
 . "$(dirname "$0")/../harness/guest.sh"
 . "$(dirname "$0")/readme.sh"
+. "$(dirname "$0")/selinux.sh"
 
 STATE=/var/lib/bloomnf/state
 LISTED=11.0.0.1
@@ -81,10 +82,9 @@ inventory()
 
 the_tools_install_and_the_service_starts()
 {
-	inventory | grep -v bloomnf >/test/before
 	is_unfiltered
-	/test/debian/install-packages /test/bloomnf-tools_*.deb
-	for unit in bloomnf.service bloomnf-{save,feeds}.timer; do
+	dpkg -i --ignore-depends=bloomnf-dkms /test/bloomnf-tools_*.deb
+	for unit in bloomnf{,-recorder}.service bloomnf-feeds.timer; do
 		equal "$(property "$unit" ActiveState)" active
 	done
 	succeeds bloomnf-feeds status
@@ -106,7 +106,53 @@ the_timer_loads_a_feed()
 	is_dropped $LISTED
 	is_answered $OTHER
 	succeeds id _bloomnf
-	bloomnfctl add --timeout 1d $BANNED
+}
+
+# A recorder that dies comes back, and misses nothing.
+the_recorder_outlives_a_kill()
+{
+	systemctl kill -s KILL bloomnf-recorder
+	bloomnfctl add --list gap 11.0.0.5
+	eventually grep -qx 'added 11.0.0.5' $STATE.journal
+}
+
+# What the lists hold and do. The times at which entries end go to the file "expiries".
+describe()
+{
+	bloomnfctl save | awk '
+		$1 == "saved" { now = $2; next }
+		$1 == "age-ms" || $1 == "matched" || $1 == "packets" { next }
+		$1 == "added" && NF == 3 { print "expiry", int((now + $3) / 1000) >"expiries"; NF = 2 }
+		{ print }'
+}
+
+# Nothing reaches the disk from here on unless it is synced.
+changes_are_made_and_then_the_power_is_cut()
+{
+	mount -o remount,commit=3600 /
+	echo 0 >/proc/sys/vm/dirty_writeback_centisecs
+	sync
+	bloomnfctl add --timeout 1d --comment 'a reason' $BANNED
+	echo 11.0.0.6 >$SYSFS/add
+	echo 11.0.0.5 >$SYSFS/del
+	lines 11.1.0.0/24 | bloomnfctl load --list loaded --port tcp/22 -
+	bloomnfctl add --revert-after 1h $OTHER
+	describe >/test/before-the-cut
+	cp expiries /test/
+	sync /test/before-the-cut /test/expiries
+	echo 'must be lost' >/test/not-synced
+}
+
+what_was_acknowledged_has_survived()
+{
+	local before after
+
+	[ ! -s /test/not-synced ] || fail "the guest was not cut off in earnest"
+	describe | diff /test/before-the-cut -
+	grep -A 2 -x "added $BANNED" /test/before-the-cut | tr '\n' ' ' | grep 'added-at .*a%20reason'
+	read -r _ before </test/expiries
+	read -r _ after <expiries
+	holds "$after - $before < 30 && $before - $after < 30"
 }
 
 lists_are_in_force_before_the_network()
@@ -156,11 +202,14 @@ purging_leaves_nothing()
 	equal "$(systemctl list-units --all --no-legend 'bloomnf*')" ''
 }
 
-the_module_followed_the_kernel_upgrade()
+the_module_followed_the_kernel_upgrade_and_has_XDP()
 {
 	succeeds uname -r
 	says '^6\.12\.'
 	equal "$(property bloomnf ActiveState)" active
+	is_dropped $BANNED
+	bloomnfctl attach --mode xdp wan0
+	bloomnfctl detach wan0
 }
 
 stopping_saves_and_unfilters()
@@ -168,11 +217,13 @@ stopping_saves_and_unfilters()
 	systemctl stop bloomnf
 	is_unfiltered
 	equal "$(property bloomnf-feeds.timer ActiveState)" inactive
+	equal "$(property bloomnf-recorder ActiveState)" inactive
 	refuses 'not loaded' bloomnfctl lists
 	is_unfiltered
 	start_service
 	is_dropped $BANNED
 	equal "$(property bloomnf-feeds.timer ActiveState)" active
+	equal "$(property bloomnf-recorder ActiveState)" active
 }
 
 is_attached_at_XDP()
@@ -194,17 +245,33 @@ udev_renews_an_attachment()
 	ip link del spare0
 }
 
-the_timer_saves()
+the_unit_saves_at_once()
 {
 	bloomnfctl add 11.0.0.4
-	mkdir -p /run/systemd/system/bloomnf-save.timer.d
-	printf '[Timer]\nOnActiveSec=1\nAccuracySec=1\n' \
-		>/run/systemd/system/bloomnf-save.timer.d/soon.conf
-	systemctl daemon-reload
-	systemctl restart bloomnf-save.timer
-	eventually grep -qF 11.0.0.4 $STATE
-	rm -r /run/systemd/system/bloomnf-save.timer.d
-	systemctl daemon-reload
+	systemctl start bloomnf-save
+	grep -x 'added 11.0.0.4' $STATE
+}
+
+# As when the machine has not been restarted since it had the last release.
+an_upgrade_from_the_last_release_loses_nothing()
+{
+	inventory | grep -v bloomnf >/test/before
+	insmod /test/last/bloomnf.ko
+	dpkg -i /test/last/build/bloomnf-tools_*.deb
+	bloomnfctl add --comment old $BANNED
+	bloomnfctl allow $LISTED
+
+	/test/debian/install-packages /test/bloomnf-tools_*.deb
+	equal "$(systemctl list-units --all --no-legend 'bloomnf-save.timer')" ''
+	eventually grep -qsx "added $BANNED" $STATE
+	journal_says bloomnf-recorder 'every 15 minutes.*restart the service'
+	bloomnfctl add 11.0.0.4
+
+	systemctl restart bloomnf
+	equal "$(<"/sys/module/bloomnf/version")" "$(modinfo -F version bloomnf)"
+	stat_is entries 3
+	bloomnfctl add 11.0.0.5
+	eventually grep -qx 'added 11.0.0.5' $STATE.journal
 }
 
 an_upgrade_does_not_interrupt_filtering()
@@ -212,31 +279,44 @@ an_upgrade_does_not_interrupt_filtering()
 	local started
 
 	started=$(property bloomnf InvocationID)
-	dpkg -i /test/bloomnf-tools_*.deb
+	dpkg -i --ignore-depends=bloomnf-dkms /test/bloomnf-tools_*.deb
+	equal "$(property bloomnf-recorder ActiveState)" active
 	equal "$(property bloomnf InvocationID)" "$started"
 	is_dropped $BANNED
 }
 
-a_restart_loses_no_ban_of_a_backend()
+# The tools wait for the restart to end. Through sysfs a ban may fail, but is then not counted.
+a_restart_loses_no_ban()
 {
-	local count=0 restart
+	local by_backend=0 by_sysfs=0 by_tool=0 tool
 
 	mkfifo input
 	timeout 120 /usr/libexec/bloomnf/bloomnf-sshguard <input &
 	exec 5>input
-	systemctl restart bloomnf 5>&- &
-	restart=$!
-	while kill -0 $restart 2>/dev/null && ((count < 5000)); do
-		echo "block 12.0.$((count / 100)).$((count % 100 * 2)) 4 32" >&5
-		count=$((count + 1))
-		pause 0.01
+	while [ ! -e restarted ] && ((by_tool < 250)); do
+		bloomnfctl add --list tool 13.0.0.$((by_tool += 1)) 2>>failures && echo
+	done >by_tool 5>&- &
+	tool=$!
+	background sh -c 'systemctl restart bloomnf && touch restarted' 5>&-
+	while [ ! -e restarted ] && ((by_backend < 5000)); do
+		echo "block 12.0.$((by_backend / 100)).$((by_backend % 100 * 2)) 4 32" >&5
+		if echo 14.0.$((by_backend / 100)).$((by_backend % 100)) >$SYSFS/add; then
+			by_sysfs=$((by_sysfs + 1))
+		fi 2>/dev/null
+		by_backend=$((by_backend + 1))
+		pause 0.02
 	done
-	wait $restart
+	wait $!
 	exec 5>&-
+	wait $tool
 	wait
-	equal "$(bloomnfctl show sshguard | grep -c '^12')" $count
-	note "$count bans during the restart"
-	bloomnfctl destroy sshguard
+	by_tool=$(grep -cx '' by_tool)
+	note "bans during the restart: $by_backend by a backend, $by_tool by the tool, $by_sysfs by sysfs"
+	equal "$(<failures)" ''
+	equal "$(bloomnfctl show sshguard | grep -c '^12')" $by_backend
+	equal "$(bloomnfctl show tool | grep -c '^13')" "$by_tool"
+	equal "$(bloomnfctl show manual | grep -c '^14')" $by_sysfs
+	equal "$(property bloomnf-recorder ActiveState)" active
 }
 
 a_failed_restore_never_overwrites_the_file()
@@ -275,21 +355,29 @@ a_failed_save_still_unfilters()
 {
 	cp $STATE good
 	mount --bind -o ro ${STATE%/*} ${STATE%/*}
+	bloomnfctl add 11.0.0.7
+	eventually test -s /run/bloomnf/problem
+	journal_says bloomnf-recorder 'Read-only file system; trying again'
 	systemctl stop bloomnf
 	umount ${STATE%/*}
 	succeeds systemctl is-failed bloomnf
 	is_unfiltered
 	cmp good $STATE
+	start_service
+	bloomnfctl query 11.0.0.7
 }
 
 # This is the check that Secure Boot turns on. It lasts until the next boot.
 a_refused_signature_is_explained()
 {
+	systemctl stop bloomnf
 	echo 1 >/sys/module/module/parameters/sig_enforce
 	exits 1 start_service
 	journal_says bloomnf 'Secure Boot' 'mokutil --import /var/lib/dkms/mok.pub'
 	test -s /var/lib/dkms/mok.pub
 	is_unfiltered
+	cp $STATE /test/state
+	dkms uninstall -m bloomnf -v "$(modinfo -F version bloomnf)" -k "$(uname -r)"
 }
 
 a_masked_unit_filters_nothing()
@@ -306,8 +394,8 @@ the_saved_lists_can_be_mended()
 	is_unfiltered
 	grep -F $BANNED $STATE
 	grep -w allow $STATE
-	cp $STATE /test/state
-	dkms uninstall -m bloomnf -v "$(modinfo -F version bloomnf)" -k "$(uname -r)"
+	grep -A 1 "^added $BANNED" $STATE | grep -xFf <(grep ^added-at /test/before-the-cut)
+	grep -x 'added 11.0.0.7' $STATE
 }
 
 without_the_module_the_host_boots_unfiltered()
@@ -331,14 +419,25 @@ enrolled)
 	run_cases with_the_key_enrolled_and_the_server_gone_the_feed_is_in_force \
 		purging_leaves_nothing
 	;;
-install) run_cases the_tools_install_and_the_service_starts the_timer_loads_a_feed ;;
+install)
+	run_cases the_tools_install_and_the_service_starts the_timer_loads_a_feed \
+		the_recorder_outlives_a_kill changes_are_made_and_then_the_power_is_cut
+	pause 10
+	echo '# cut the power'
+	pause 600
+	;;
 service)
-	run_cases the_module_followed_the_kernel_upgrade lists_are_in_force_before_the_network \
+	run_cases what_was_acknowledged_has_survived lists_are_in_force_before_the_network \
 		a_dead_server_fails_the_unit_and_keeps_the_list the_unit_can_be_given_a_proxy \
-		stopping_saves_and_unfilters the_timer_saves an_upgrade_does_not_interrupt_filtering \
-		a_restart_loses_no_ban_of_a_backend a_failed_restore_never_overwrites_the_file \
-		a_module_reloaded_by_hand_is_not_saved udev_renews_an_attachment \
-		a_failed_save_still_unfilters a_refused_signature_is_explained
+		stopping_saves_and_unfilters the_unit_saves_at_once \
+		an_upgrade_does_not_interrupt_filtering a_restart_loses_no_ban \
+		a_failed_restore_never_overwrites_the_file a_module_reloaded_by_hand_is_not_saved \
+		udev_renews_an_attachment a_failed_save_still_unfilters
+	;;
+selinux) run_cases fail2ban_may_ban_only_with_the_policy_module ;;
+upgrade) run_cases an_upgrade_from_the_last_release_loses_nothing ;;
+upgraded)
+	run_cases the_module_followed_the_kernel_upgrade_and_has_XDP a_refused_signature_is_explained
 	;;
 masked) run_cases a_masked_unit_filters_nothing the_saved_lists_can_be_mended ;;
 missing) run_cases without_the_module_the_host_boots_unfiltered purging_leaves_nothing ;;

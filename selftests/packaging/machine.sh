@@ -5,36 +5,62 @@
 
 BOOT_SECONDS=${BOOT_SECONDS:-2400}
 KERNEL_OPTIONS="root=/dev/vda rw console=ttyS0 loglevel=5 panic=-1 no_timer_check"
-KERNEL_OPTIONS+=" mitigations=off no5lvl cryptomgr.notests fsck.mode=skip"
+KERNEL_OPTIONS+=" mitigations=off no5lvl norandmaps cryptomgr.notests fsck.mode=skip"
 
-# DKMS compiles here, because an emulated compiler is ten times as slow. The guest
-# installs bloomnf-tools itself; it has no network, so it finds the dependencies in place.
+# A guest installs bloomnf-tools itself; it has no network, so it must find these in place.
+tools_dependencies()
+{
+	dpkg-deb -f "$TOP"/build/bloomnf-tools_*.deb Depends | sed 's/bloomnf-dkms[^,]*,//'
+}
+
+# copy_machine_with_module [PACKAGE...]
+copy_machine_with_module()
+{
+	local kernel release
+
+	kernel=$("$VM/kernel.sh" 6.12)
+	release=$(ls "$kernel/lib/modules")
+	copy_machine "$root" "linux-image-$release" "$(tools_dependencies)" "$@"
+	cp "$TOP"/build/bloomnf-tools_*.deb "$root/test/"
+	"$VM/module.sh" -o "$root/lib/modules/$release/updates" "$kernel" >/dev/null
+	in_root "$root" depmod "$release"
+}
+
+# DKMS compiles here, because an emulated compiler is ten times as slow. The new kernel's headers
+# lose their vmlinux, to be like those of other distributions.
 install_module_and_upgrade_kernel()
 {
-	local depends
-
 	cp "$TOP"/build/bloomnf-*.deb "$root/test/"
-	depends=$(dpkg-deb -f "$root"/test/bloomnf-tools_*.deb Depends | sed 's/bloomnf-dkms[^,]*,//')
-	in_root "$root" apt-get -qq -y satisfy "$depends" >/dev/null
+	in_root "$root" apt-get -qq -y satisfy "$(tools_dependencies)" >/dev/null
 	in_root "$root" sh -c 'apt-get -qq -y install /test/bloomnf-dkms_*.deb' >/dev/null
-	in_root "$root" apt-get -qq -y --no-download install "${UPGRADE_PACKAGES[@]}" >/dev/null
+	echo 'path-exclude=/usr/src/linux-headers-*/vmlinux' >"$root/etc/dpkg/dpkg.cfg.d/no-vmlinux"
+	install_in "$root" "${UPGRADE_PACKAGES[@]}"
+	equal "$(find "$root/usr/src" -name vmlinux)" ''
+}
+
+# Its tools' package, and its module for the root's kernel.
+add_last_release()
+{
+	local releases=("$TOP"/selftests/compat/*/commit) source=$root/test/last
+
+	mkdir "$source"
+	git -C "$TOP" archive "$(<"${releases[-1]}")" | tar -x -C "$source"
+	"$source/debian/build-packages"
+	in_root "$root" sh -c "make -s -j$(nproc) -C /test/last module KDIR=\$(echo /lib/modules/*/build)"
 }
 
 # The guest has no network, so it finds in place what "make install-deb" would fetch.
-add_user_with_a_clone()
+add_user_and_build_tools()
 {
-	in_root "$root" apt-get -qq -y install sudo mokutil build-essential pkgconf debhelper dh-dkms \
-		{lib{mnl,json-c,maxminddb,expat1,archive,curl4-openssl},zlib1g}-dev ca-certificates curl >/dev/null
-	git clone -q "file://$TOP" "$root/test/admin/bloomnf"
-	in_root "$root" useradd -M -d /test/admin -s /bin/bash admin
-	in_root "$root" chown -R admin: /test/admin
-	echo 'admin ALL=(ALL) NOPASSWD: ALL' >"$root/etc/sudoers.d/admin"
+	add_user_with_a_clone "$root"
+	install_in "$root" mokutil ca-certificates curl pahole xz-utils zstd
+	in_root "$root" apt-get -qq -y build-dep /test/admin/bloomnf >/dev/null
 }
 
 add_guest_tests()
 {
 	(cd "$TOP" && cp --parents debian/install-packages selftests/harness/{guest,host,lib}.sh \
-		selftests/packaging/{guest,readme}.sh "$root/test/")
+		selftests/packaging/{guest,readme,selinux}.sh "$root/test/")
 	cp "$TOP/selftests/packaging/selftest.service" "$root/etc/systemd/system/"
 	in_root "$root" systemctl -q enable selftest systemd-networkd
 	in_root "$root" systemctl -q mask serial-getty@ttyS0 getty.target e2scrub_reap \
@@ -48,7 +74,7 @@ add_guest_tests()
 make_disk()
 {
 	need_guest_tools e2fsprogs:mke2fs
-	rm -r "$root"/var/lib/apt/lists/* "$root"/var/cache/apt/*
+	rm -rf "$root"/var/lib/apt/lists/* "$root"/var/cache/apt/*
 	mke2fs -q -t ext4 -d "$root" "$work/disk" 4G
 }
 
@@ -59,7 +85,7 @@ run_machine()
 {
 	: >"$work/tap"
 	timeout --foreground -k 5 "$BOOT_SECONDS" qemu-system-x86_64 -nodefaults -nic none \
-		-display none -no-reboot -machine q35 -accel tcg -cpu max -smp 1 -m 1536 \
+		-display none -no-reboot -machine q35 -accel tcg -cpu max,-erms,-fsrm -pidfile "$work/pid" -smp 1 -m 1536 \
 		-drive "if=none,id=disk,format=raw,cache=unsafe,file=$work/disk" \
 		-device virtio-blk-pci,drive=disk,bootindex=2 -serial stdio -serial "file:$work/tap" \
 		"$@" >"$work/console"
@@ -78,14 +104,31 @@ check_phase()
 	awk -f "$TOP/selftests/harness/summary.awk" "$1.log" || fail "$(console_tail "$work/console")"
 }
 
+# cut_the_power_when_asked RUNNER
+# Returns whether it did. What the guest has not synced is then lost.
+cut_the_power_when_asked()
+{
+	until grep -qs '^# cut the power' "$work/tap"; do
+		kill -0 "$1" 2>/dev/null || return
+		sleep 0.1
+	done
+	kill -KILL "$(<"$work/pid")"
+}
+
 # boot SERIES PHASE [KERNEL_ARGUMENT]
-# Runs a phase of guest.sh, which ends with a proper reboot.
+# Runs a phase of guest.sh, which ends with a proper reboot or a power cut.
 boot()
 {
 	local kernel status=0
 
 	kernel=$(echo "$root/boot/vmlinuz-$1".*)
+	rm -f "$work/tap"
 	run_machine -kernel "$kernel" -initrd "${kernel/vmlinuz-/initrd.img-}" \
-		-append "$KERNEL_OPTIONS systemd.setenv=PHASE=$2 ${3-}" </dev/null || status=$?
+		-append "$KERNEL_OPTIONS systemd.setenv=PHASE=$2 ${3-}" </dev/null &
+	if cut_the_power_when_asked $!; then
+		wait $! || true
+	else
+		wait $! || status=$?
+	fi
 	check_phase "$2" $status
 }

@@ -3,15 +3,22 @@
 #
 # Usage: run.sh [TEST...]
 #
-# Tests what an administrator installs. All but the first three need root.
+# Tests what an administrator installs; by default all down to "packages". From "systemd" on,
+# they need root.
 #
 #   destdir    "make install" and "make uninstall" with DESTDIR and PREFIX
 #   rpm        the RPM packages have what "make install" has, and their scripts parse
-#   clone      "make demo" in a fresh clone of the last commit
+#   btf        XDP with headers that have no vmlinux
+#   systemd    lintian, and the tools' package under systemd: power cuts, restarts, failures
+#   selinux    the RPM's policy module, with Debian's reference policy
 #   dkms       "make install" and "make uninstall" in a clean Debian root
 #   apt        the manual's command for packages built elsewhere, in such a root
 #   readme     the README's two commands in a systemd guest, then Secure Boot and a purge
-#   packages   the packages under systemd: reboots, a kernel upgrade, failures, a purge
+#   packages   both packages under systemd: an upgrade of them and of the kernel, a purge
+#
+#   bookworm, trixie   the README's commands in a clean root of that release
+#   sid                likewise, and a build without a warning
+#   newest             the kselftests on Debian's newest kernel
 set -uo pipefail
 . "$(dirname "$0")/../harness/host.sh"
 . "$TOP/selftests/harness/lib.sh"
@@ -19,6 +26,7 @@ set -uo pipefail
 . "$TOP/selftests/packaging/root.sh"
 . "$TOP/selftests/packaging/machine.sh"
 . "$TOP/selftests/packaging/secure_boot.sh"
+. "$TOP/selftests/packaging/distros.sh"
 
 test_destdir()
 {
@@ -26,7 +34,7 @@ test_destdir()
 	local action=$root/etc/fail2ban/action.d/bloomnf.conf
 
 	variables=(DESTDIR="$root" PREFIX=/opt/b)
-	build_tool "$work"
+	need_tool_libraries
 	make -s -C "$TOP" install "${variables[@]}"
 	"$root/opt/b/sbin/bloomnfctl" --version
 	grep -x 'ExecStart=/opt/b/libexec/bloomnf/bloomnf-service start' \
@@ -62,7 +70,7 @@ test_rpm()
 		[[ $script = *bloomnf* && $script != *%\{* ]] || die "wrong scripts: $script"
 		sh -n <<<"$script"
 	done
-	rm -r "$work"/found/usr/share/{doc,licenses}
+	rm -r "$work"/found/usr/share/{doc,licenses} "$work/found/usr/share/selinux/packages/bloomnf.cil"
 	diff <(cd "$work/expected" && find . -type f -printf '%f\n' | sort) \
 		<(cd "$work/found" && find . -type f -printf '%f\n' | sed 's/\.gz$//' | sort)
 	"$work/found/usr/sbin/bloomnfctl" --version
@@ -70,10 +78,47 @@ test_rpm()
 	says 'libmnl\.so' bloomnf-dkms
 }
 
-test_clone()
+# As Ubuntu's, Fedora's and RHEL's. The guest then has neither that file nor the image.
+test_btf()
 {
-	git clone -q "file://$TOP" "$work/clone"
-	make -s -C "$work/clone" demo
+	local kernel bare=$work/bare
+
+	kernel=$("$VM/kernel.sh" 6.12)
+	mkdir -p "$bare/usr/src/headers"
+	ln -s "$kernel"/{boot,lib,vmlinuz} "$bare/"
+	ln -s usr/src/headers "$bare/build"
+	find "$kernel/build/" -mindepth 1 -maxdepth 1 ! -name vmlinux -exec ln -s -t "$bare/build" {} +
+	"$VM/boot.sh" "$bare" sh -ec "ip link add wan0 type veth && bloomnfctl attach --mode xdp wan0
+		rm $bare/boot $bare/lib
+		mount -t tmpfs none /lib/modules
+		$TOP/kmod/find-btf.sh $bare/build | cmp - /sys/kernel/btf/vmlinux"
+}
+
+# The module is built here, so that no time goes into DKMS.
+test_systemd()
+{
+	"$TOP/debian/build-packages" --lintian
+	copy_machine_with_module
+	add_guest_tests
+	make_disk
+	boot 6.12 install
+	boot 6.12 service
+	boot 6.12 masked systemd.mask=bloomnf.service
+}
+
+test_selinux()
+{
+	"$TOP/debian/build-packages"
+	copy_machine_with_module selinux-policy-default
+	in_root "$root" sh -c 'dpkg -i --ignore-depends=bloomnf-dkms /test/bloomnf-tools_*.deb' >/dev/null
+	add_guest_tests
+	cp "$TOP/rpm/bloomnf.cil" "$root/test/"
+	in_root "$root" sh -ec 'cd /etc/selinux/default
+		cp policy/policy.* /test/policy-without
+		semodule -X 200 -i /test/bloomnf.cil
+		setfiles -F -m -e /proc -e /run contexts/files/file_contexts /'
+	make_disk
+	boot 6.12 selinux 'security=selinux enforcing=0'
 }
 
 test_dkms()
@@ -82,8 +127,7 @@ test_dkms()
 
 	copy_root "$root"
 	tar -C "$TOP" -c --exclude=./{.git,build} --exclude='*.[od]' . | tar -C "$root/test" -x
-	in_root "$root" apt-get -qq -y install gcc \
-		{lib{c6,mnl,json-c,maxminddb,expat1,archive,curl4-openssl},zlib1g}-dev >/dev/null
+	install_in "$root" gcc {lib{c6,mnl,json-c,maxminddb,expat1,archive,curl4-openssl},zlib1g}-dev
 	in_root "$root" make -s -C /test install
 	echo '#error broken' >>"$root/test/kmod/main.c"
 	! in_root "$root" make -s -C /test install || die "a module that does not build was installed"
@@ -113,7 +157,7 @@ test_apt()
 test_readme()
 {
 	copy_root "$root"
-	add_user_with_a_clone
+	add_user_and_build_tools
 	add_guest_tests
 	make_disk
 	prepare_secure_boot
@@ -127,16 +171,16 @@ test_packages()
 {
 	"$TOP/debian/build-packages"
 	copy_root "$root"
+	add_last_release
 	install_module_and_upgrade_kernel
 	add_guest_tests
 	make_disk
-	boot 6.1 install
-	boot 6.12 service
-	boot 6.12 masked systemd.mask=bloomnf.service
+	boot 6.1 upgrade
+	boot 6.12 upgraded
 	boot 6.12 missing
 }
 
-[ $# != 0 ] || set -- destdir rpm clone dkms apt readme packages
+[ $# != 0 ] || set -- destdir rpm btf systemd selinux dkms apt readme packages
 for name; do
 	declare -F "test_$name" >/dev/null || usage
 done

@@ -6,8 +6,6 @@
 #include "bloomnfctl/fetch.h"
 #include "common/program.h"
 
-#define FETCH_ATTEMPTS 3
-
 int describe_list(struct client *client, const char *name, struct list_info *list, bool *is_new)
 {
 	int err = client_get_list(client, name, list);
@@ -25,15 +23,12 @@ int describe_list(struct client *client, const char *name, struct list_info *lis
 int fetch_contents(struct client *client, const char *list, const struct range *window,
 		   struct contents *contents)
 {
-	int err = -EAGAIN;
+	int err;
 
-	for (int attempt = 0; err == -EAGAIN && attempt < FETCH_ATTEMPTS; attempt++) {
-		contents_free(contents);
-		err = client_get_contents(client, list, window, contents);
-	}
+	contents_free(contents);
+	err = client_get_contents(client, list, window, contents);
 	or_exit(addrset_normalise(&contents->loaded));
-	/* A list that keeps changing must not stop every other change, so take the last dump. */
-	return err == -ENOENT || err == -EAGAIN ? 0 : err;
+	return err == -ENOENT ? 0 : err;
 }
 
 void holder_fill(struct holder *holder, const struct bloomnf_policy *policy,

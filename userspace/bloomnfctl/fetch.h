@@ -21,7 +21,7 @@ struct holders {
 		const char *name;
 		const struct bloomnf_policy *policy;
 		struct addrset set;
-	} at[BLOOMNF_MAX_LISTS + 1];
+	} at[MAX_LISTS + 1];
 };
 
 enum outcome { PASSED, DROPPED };

@@ -7,6 +7,7 @@
 
 #include "bloomnfctl/cmd/commands.h"
 #include "bloomnfctl/output/outcome.h"
+#include "common/service.h"
 
 #define PACKET_OPTIONS (OPTION(DIRECTION) | OPTION(PORT) | OPTION(INTERFACE))
 #define POLICY_OPTIONS \
@@ -297,12 +298,29 @@ static const char *shift_word(struct options *options)
 	return *options->words++;
 }
 
+static int run_with_module(const struct command *command, const struct options *options)
+{
+	bool changes = command->options & OPTION(DRY_RUN) && !given(options, OPT_DRY_RUN);
+	int hold = service_hold(), result;
+	struct client *client;
+
+	/* What only reads may run for long, and loses nothing in a restart. */
+	if (!changes)
+		service_release(hold);
+	client = client_open(&library_error);
+	if (!client)
+		return -1;
+	result = command->run(client, options);
+	client_close(client);
+	if (changes && !result)
+		service_warn_if_unsaved();
+	return result;
+}
+
 static int run(struct options *options)
 {
 	const char *name = shift_word(options);
 	const struct command *command;
-	struct client *client;
-	int result;
 
 	if (given(options, OPT_VERSION)) {
 		printf("bloomnfctl " VERSION "\n");
@@ -318,14 +336,8 @@ static int run(struct options *options)
 		return -1;
 	if (given(options, OPT_JSON))
 		keep_output_for_json();
-	if (command->without_module)
-		return command->run(NULL, options);
-	client = client_open(&library_error);
-	if (!client)
-		return -1;
-	result = command->run(client, options);
-	client_close(client);
-	return result;
+	return command->without_module ? command->run(NULL, options) :
+					 run_with_module(command, options);
 }
 
 int main(int argc, char **argv)

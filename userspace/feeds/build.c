@@ -20,7 +20,7 @@ struct helper parser_for(const struct job *job)
 			strings_add(&helper.arguments, "read " DOCUMENT_PATH "%zu",
 				    DOCUMENT_FILENO + i);
 	}
-	if ((job->source && job->source->kind == SOURCE_NAME) || job->documents[0].is_parsed)
+	if (job->source && job->source->kind == SOURCE_NAME)
 		return helper;
 	if (feed->format)
 		strings_add(&helper.arguments, "format %s", feed->format);
@@ -135,8 +135,6 @@ int build_list(struct job *job, struct addrset *set)
 		return job_fail(job, "the download lists every address beside other entries%s",
 				OLD_LIST(job));
 	or_exit(addrset_normalise(set));
-	if (job->documents[0].is_parsed)
-		return 0;
 
 	omit_families(feed, set);
 	/* What is inverted holds nothing private. */

@@ -167,7 +167,7 @@ static int download_within_limit(struct job *job, uint64_t least)
 	err = ask_server(job, &answer);
 	if (!answer.has_come)
 		recent_forget_request(job->source);
-	if (!err && !document->is_parsed)
+	if (!err)
 		recent_note_document(job->source, document);
 	return err;
 }

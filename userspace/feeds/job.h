@@ -21,7 +21,6 @@ struct document {
 	int fd; /* or -1 */
 	time_t date; /* when it was last known to be current */
 	bool is_kept;
-	bool is_parsed; /* release 0.1.0 kept the finished list, and not the download */
 	struct validators validators;
 };
 

@@ -13,9 +13,6 @@ bool kept_open(const struct feed *feed, const struct source *source, struct docu
 	struct document kept = { .is_kept = true };
 
 	kept.fd = open_dated(PATH(DOCUMENT_FILE, feed->name, source->id), &kept.date);
-	kept.is_parsed = kept.fd < 0;
-	if (kept.is_parsed)
-		kept.fd = open_dated(PATH(DOCUMENT_FILE, feed->name, feed->settings), &kept.date);
 	if (kept.fd < 0)
 		return false;
 	if (document->fd >= 0)
@@ -53,7 +50,7 @@ int kept_replace(const struct job *job)
 
 	for (size_t i = 0; !err && i < feed->nr_sources; i++) {
 		const struct document *document = &job->documents[i];
-		uint64_t id = document->is_parsed ? feed->settings : feed->sources[i].id;
+		uint64_t id = feed->sources[i].id;
 
 		strings_add(&wanted, "%016" PRIx64, id);
 		if (document->fd >= 0)
@@ -63,11 +60,6 @@ int kept_replace(const struct job *job)
 		remove_all_but(feed->name, &wanted);
 	strings_free(&wanted);
 	return err;
-}
-
-int kept_add_parsed(const struct feed *feed, int fd, time_t date)
-{
-	return keep(feed->name, feed->settings, &(struct document){ .fd = fd, .date = date });
 }
 
 void kept_remove(const char *name)

@@ -9,10 +9,8 @@
 
 /* Returns whether there is one. If so, it replaces @document. */
 bool kept_open(const struct feed *feed, const struct source *source, struct document *document);
-/* These return 0 or a negative errno. The first keeps the job's documents, and no others. */
+/* Keeps the job's documents, and no others. Returns 0 or a negative errno. */
 int kept_replace(const struct job *job);
-/* Keeps a finished list, which holds only for the feed's present settings. */
-int kept_add_parsed(const struct feed *feed, int fd, time_t date);
 void kept_remove(const char *name);
 
 #endif

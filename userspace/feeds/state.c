@@ -69,11 +69,9 @@ void state_read(struct state *state, const struct feed *feed)
 	/* A refresh that ends just after the file is read must not look as if it had died. */
 	bool is_alive = is_locked_by_another(LOCK_FEED, feed->name);
 	char *text = read_text(PATH(STATE_FILE, feed->name)), *rest = text, *key;
-	struct validators *validators;
+	struct validators *validators = NULL;
 
 	*state = (struct state){ .validators = xcalloc(feed->nr_sources, sizeof(*validators)) };
-	/* Release 0.1.0 knew one URL, and wrote no "source" line. */
-	validators = state->validators;
 	while ((key = strsep(&rest, "\n"))) {
 		const char *value = split_pair(key);
 

@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Release 0.1.0 kept NAME.list, the addresses that it had loaded, and digests of its own. */
+/* Release 0.1.0 kept the addresses that a feed had loaded in NAME.list, and had no records. */
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/program.h"
-#include "feeds/kept.h"
-#include "feeds/recent.h"
 #include "feeds/record.h"
 #include "feeds/upgrade.h"
 
@@ -41,52 +38,17 @@ static int make_records(const struct feed *feed, const char *name, FILE *old)
 	return err;
 }
 
-/* An allow feed's list has lost the private ranges that it now keeps. */
-static bool is_still_right(const struct feed *feed)
-{
-	struct stat file, state;
-
-	return feed->nr_sources == 1 && feed->nr_urls == 1 &&
-	       (feed->policy.to.action != BLOOMNF_ACTION_ALLOW || feed->skip_private) &&
-	       !stat(PATH(FEED_FILE, feed->name), &file) &&
-	       !stat(PATH(STATE_FILE, feed->name), &state) && file.st_mtime <= state.st_mtime;
-}
-
-static int take_over_state(const struct feed *feed, FILE *old)
-{
-	struct state state;
-	struct stat copy;
-	int err = 0;
-
-	state_read(&state, feed);
-	if (state.result == RESULT_OK)
-		state.succeeded = state.attempted;
-	else if (!fstat(fileno(old), &copy))
-		state.succeeded = copy.st_mtime;
-	if (feed->nr_urls == 1 && least_interval(feed, feed->sources))
-		err = recent_note_request(feed->sources, state.attempted);
-	if (!err && is_still_right(feed))
-		err = kept_add_parsed(feed, fileno(old), state.succeeded) ?:
-									    state_write(&state, feed);
-	state_free(&state);
-	return err;
-}
-
 static void upgrade_feed(const char *name)
 {
 	FILE *old = fopen(PATH(OLD_LIST_FILE, name), "re");
 	struct error ignored;
 	struct feed feed;
-	bool is_sound;
 	int err;
 
 	if (!old)
 		return;
-	is_sound = !feed_read(&feed, name, PATH(FEED_FILE, name), &ignored);
-	kept_remove(name);
+	feed_read(&feed, name, PATH(FEED_FILE, name), &ignored);
 	err = make_records(&feed, name, old);
-	if (!err && is_sound)
-		err = take_over_state(&feed, old);
 	if (err)
 		notice("%s: cannot take over " OLD_LIST_FILE ": %s", name, name, strerror(-err));
 	else

@@ -2,7 +2,7 @@
 #ifndef BLOOMNF_FEEDS_UPGRADE_H
 #define BLOOMNF_FEEDS_UPGRADE_H
 
-/* Takes over what release 0.1.0 left in STATE_DIR, so that an upgrade costs no download. */
+/* Turns what release 0.1.0 left in STATE_DIR into records. */
 void upgrade_state(void);
 
 #endif

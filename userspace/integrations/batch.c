@@ -1,20 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include "common/history.h"
 #include "common/program.h"
+#include "common/service.h"
 #include "integrations/batch.h"
 #include "integrations/input.h"
-
-/* bloomnf.service holds this from saving to unloading, and from loading to restoring.
- * A change made in between would be lost.
- */
-#define SERVICE_LOCK "/run/bloomnf/lock"
 
 enum request { REQUEST_FLUSH, REQUEST_BAN, REQUEST_UNBAN, REQUEST_RENEW };
 
@@ -23,21 +17,29 @@ static bool module_is_loaded(void)
 	return !access("/sys/kernel/bloomnf", F_OK);
 }
 
+/* A module that the stopped service could not unload stays frozen. */
+static bool module_is_frozen(void)
+{
+	FILE *parameter = fopen("/sys/module/bloomnf/parameters/frozen", "re");
+	bool frozen = parameter && getc(parameter) == 'Y';
+
+	if (parameter)
+		fclose(parameter);
+	return frozen;
+}
+
 static void detach(struct batch *batch)
 {
 	client_close(batch->client);
 	batch->client = NULL;
-	if (batch->lock >= 0)
-		close(batch->lock);
+	service_release(batch->hold);
 }
 
 static int attach(struct batch *batch)
 {
 	bool was_loaded;
 
-	batch->lock = open(SERVICE_LOCK, O_RDONLY | O_CLOEXEC);
-	if (batch->lock >= 0)
-		flock(batch->lock, LOCK_SH);
+	batch->hold = service_hold();
 	was_loaded = module_is_loaded();
 	batch->client = client_open(&library_error);
 	report_error();
@@ -47,16 +49,11 @@ static int attach(struct batch *batch)
 	return was_loaded && module_is_loaded() ? -EPERM : -ENODEV;
 }
 
-/* After an upgrade the old module may still be loaded, and a ban matters more than its reason. */
-static int add_bans(struct batch *batch, struct entries *bans)
+static int add_bans(struct batch *batch, const struct entries *bans)
 {
-	int keeps = bans->comments ? client_keeps_comments(batch->client) : 1;
-	struct change_result result = { 0 };
-	int err;
+	struct change_result result;
+	int err = client_add(batch->client, batch->list, NULL, bans, 0, &result);
 
-	for (size_t i = 0; !keeps && i < bans->count; i++)
-		bans->at[i].comment = NULL;
-	err = keeps < 0 ? keeps : client_add(batch->client, batch->list, NULL, bans, 0, &result);
 	if (!err)
 		history_of_add(batch->list, result.policy.action, bans);
 	return err;
@@ -96,7 +93,7 @@ static int try_request(struct batch *batch, enum request request)
 	else
 		err = flush_bans(batch);
 	report_error();
-	if (err == -ENODEV)
+	if (err == -ENODEV || err == -EBUSY)
 		detach(batch);
 	return err == -ENOENT ? 0 : err;
 }
@@ -105,7 +102,7 @@ static int try_request(struct batch *batch, enum request request)
 static void wait_for_module(void)
 {
 	notice("waiting for the module");
-	while (!module_is_loaded()) {
+	while (!module_is_loaded() || module_is_frozen()) {
 		if (!input_pause()) {
 			notice("giving up: the changes are not in force");
 			exit(STATUS_ERROR);
@@ -117,7 +114,7 @@ static int send_request(struct batch *batch, enum request request)
 {
 	int err;
 
-	while ((err = try_request(batch, request)) == -ENODEV)
+	while ((err = try_request(batch, request)) == -ENODEV || err == -EBUSY)
 		wait_for_module();
 	if (err == -EPERM)
 		exit(STATUS_ERROR);

@@ -15,7 +15,7 @@ struct batch {
 	struct entries bans, unbans;
 	struct entries renewals; /* bans that follow an unban */
 	struct client *client;
-	int lock; /* valid while there is a client */
+	int hold; /* valid while there is a client */
 };
 
 /* @comment may be NULL. It is cut if it is too long. */

@@ -82,6 +82,23 @@ int entries_add(struct entries *entries, const struct range *range, uint64_t tim
 	return range_cover(range, append_prefix, &(struct cover){ entries, timeout_ms });
 }
 
+size_t entries_age(struct entries *entries, uint64_t ms)
+{
+	size_t before = entries->count;
+
+	entries->count = 0;
+	for (size_t i = 0; i < before; i++) {
+		struct entry entry = entries->at[i];
+
+		if (entry.timeout_ms <= ms)
+			continue;
+		if (entry.timeout_ms != FOREVER)
+			entry.timeout_ms -= ms;
+		entries->at[entries->count++] = entry;
+	}
+	return before - entries->count;
+}
+
 void entries_free(struct entries *entries)
 {
 	while (entries->comments) {

@@ -10,9 +10,26 @@
 #define LIST_NAME_SIZE (BLOOMNF_MAX_NAME_LEN + 1)
 #define DEFAULT_LIST "manual"
 #define ALLOW_LIST "allow"
+/* That one does not count against the module's limit. */
+#define MAX_LISTS (BLOOMNF_MAX_LISTS + 1)
 /* The age of a list that has no loaded part. */
 #define NEVER_LOADED UINT64_MAX
 #define NOT_COUNTED UINT64_MAX
+/* The timeout of an entry that has gone, among the changes to a list. */
+#define DELETED 0
+
+struct list_info {
+	char name[LIST_NAME_SIZE];
+	struct bloomnf_policy policy;
+	uint64_t age_ms; /* or NEVER_LOADED */
+	uint64_t loaded, added, packets, bytes, memory_bytes;
+	uint64_t unique_packets; /* or NOT_COUNTED, by an older module */
+	uint64_t revert_ms; /* the time left to confirm a change, or 0 */
+
+	/* What is left out where only changes are given. */
+	bool same_loaded; /* the loaded part */
+	bool only_changes; /* the added entries that are as they were */
+};
 
 struct entry {
 	struct range prefix;
@@ -45,6 +62,8 @@ __must_check int entries_comment(struct entries *entries, size_t first, const ch
 /* Appends the CIDR cover of @range. */
 __must_check int entries_add(struct entries *entries, const struct range *range,
 			     uint64_t timeout_ms);
+/* Takes @ms from the timeouts, and drops the entries that expire. Returns their number. */
+size_t entries_age(struct entries *entries, uint64_t ms);
 void entries_free(struct entries *entries);
 void contents_free(struct contents *contents);
 

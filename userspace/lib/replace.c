@@ -43,11 +43,10 @@ static int beside(const char *target, const char *suffix, char path[PATH_MAX])
 	return len < PATH_MAX ? 0 : -ENAMETOOLONG;
 }
 
-/* The holder removes the file, so whoever has waited on it must try again. */
-static int take_lock(const char *name)
+int open_locked(const char *name, int flags)
 {
 	for (;;) {
-		int fd = open(name, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+		int fd = open(name, flags | O_NOFOLLOW | O_CLOEXEC, 0600);
 		struct stat status;
 		int err;
 
@@ -125,7 +124,7 @@ int replacement_begin(struct replacement *file, const char *path)
 		err = beside(file->target, ".lock", file->lock_name);
 	if (!err)
 		err = beside(file->target, ".new", file->new_name);
-	file->lock = err ?: take_lock(file->lock_name);
+	file->lock = err ?: open_locked(file->lock_name, O_WRONLY | O_CREAT);
 	if (file->lock < 0)
 		return file->lock;
 	err = open_stream(file, create(file));
@@ -134,8 +133,7 @@ int replacement_begin(struct replacement *file, const char *path)
 	return err;
 }
 
-/* Best effort: the file is in place by now, and some file systems cannot do this. */
-static void sync_directory(const char *target)
+void sync_directory(const char *target)
 {
 	char directory[PATH_MAX];
 	int fd;
@@ -162,13 +160,18 @@ static int put_in_place(struct replacement *file)
 	return 0;
 }
 
+int flush_stream(FILE *out)
+{
+	if (!fflush(out) && !ferror(out))
+		return 0;
+	return errno ? -errno : -EIO;
+}
+
 int replacement_commit(struct replacement *file)
 {
-	int err = 0;
+	int err = flush_stream(file->out);
 
-	if (fflush(file->out) || ferror(file->out))
-		err = errno ? -errno : -EIO;
-	else if (!file->in_place)
+	if (!err && !file->in_place)
 		err = put_in_place(file);
 	replacement_abort(file);
 	return err;

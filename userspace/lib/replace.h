@@ -24,4 +24,13 @@ int replacement_begin(struct replacement *file, const char *path);
 int replacement_commit(struct replacement *file);
 void replacement_abort(struct replacement *file);
 
+/* Returns a descriptor that has the file's lock, or a negative errno. The holder may remove or
+ * replace the file: whoever has waited for it then opens the name again.
+ */
+int open_locked(const char *name, int flags);
+/* Makes the name @target last. Best effort: some file systems cannot do this. */
+void sync_directory(const char *target);
+/* Returns 0, or the negative errno of this or an earlier write. */
+int flush_stream(FILE *out);
+
 #endif

@@ -22,7 +22,8 @@
 #   -N             build neither the module nor bloomnfctl
 #
 # Exits with the command's status; with 124 after the time limit; or with 125 if the
-# kernel reported a problem (a leak too, where it has kmemleak) or the guest died.
+# kernel reported a problem (a leak too, where it has kmemleak), a tool built with
+# SANITIZE=yes did, or the guest died.
 set -euo pipefail
 . "$(dirname "$0")/../host.sh"
 . "$TOP/selftests/harness/vm/console.sh"
@@ -52,7 +53,7 @@ list_busy_files()
 {
 	local programs
 
-	mapfile -t programs < <(type -P cat grep head ip kmod nft nsenter ping rm timeout)
+	mapfile -t programs < <(type -P cat grep head ip kmod gojq nft nsenter ping rm timeout)
 	printf '%s\n' /etc/ld.so.cache "${programs[@]}"
 	{ ldd "${programs[@]}" "$stage"/bin/* 2>/dev/null || true; } |
 		sed -n 's|^[^/]*\(/.*\) (0x.*|\1|p' | sort -u
@@ -115,8 +116,9 @@ export_directory()
 
 prepare_qemu()
 {
-	# Mitigations, five-level paging and random addresses only slow an emulated guest down.
+	# Hardening, five-level paging and random addresses only slow an emulated guest down.
 	local options="mitigations=off no5lvl norandmaps loglevel=5 panic=-1 oops=panic no_timer_check"
+	options+=" nokaslr audit=0 lsm=capability init_on_alloc=0"
 
 	# With "fast" string instructions the guest would copy its memory a byte at a time.
 	qemu=(qemu-system-x86_64 -nodefaults -nic none -display none -no-reboot

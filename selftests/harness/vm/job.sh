@@ -20,6 +20,7 @@ prepare()
 	fi
 	# The overlay copies up what is touched.
 	xargs -d '\n' touch -c </run/stage/busy-files
+	mkdir -m 1777 /run/sanitizers
 	mount -t debugfs debug /sys/kernel/debug
 	# One scan at the end finds as much as the periodic ones.
 	[ ! -e $KMEMLEAK ] || echo scan=off >$KMEMLEAK
@@ -62,6 +63,9 @@ fi
 status=$?
 
 [ ! -e $KMEMLEAK ] || scan_for_leaks
+for report in /run/sanitizers/*; do
+	[ ! -e "$report" ] || echo "BUG: a sanitizer says: $(head -n 60 "$report")"
+done
 read -r taints </proc/sys/kernel/tainted
 ((!(taints & BAD_TAINTS))) || echo "BUG: the kernel is tainted ($taints)"
 echo $status >/run/results/status

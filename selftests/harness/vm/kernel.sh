@@ -5,8 +5,9 @@
 #
 # Fetches or builds a kernel once, and prints the directory that holds it:
 #
-#   6.1, 6.12, rt        Debian's own; rt is 6.12 with PREEMPT_RT
+#   6.1, 6.12, rt        Debian 12's; rt is 6.12 with PREEMPT_RT
 #   5.10                 Debian 11's, which needs all of kmod/util/compat.h
+#   newest               that of Debian 13's backports, which needs that release's compiler
 #   debug, kcsan, uml    built from Debian's source with a fragment of configs/
 #   source               that source tree itself, or $KSRC if that is set
 #   PATH                 a kernel of your own, on any distribution: an image such as
@@ -23,43 +24,34 @@ unpack_debian_kernel()
 {
 	local dir=$1 headers=$2 release=${2#linux-headers-} parts
 
-	mapfile -t parts < <(dependencies "$headers" '^linux-(headers|kbuild)')
+	mapfile -t parts < <(dependencies "$headers" '^linux-(headers|kbuild)'
+		dependencies "linux-image-$release" '^linux-(base|binary|modules)-[0-9]')
 	unpack "$dir" "linux-image-$release" "$headers" "${parts[@]}"
 
 	# The packages expect to live in /, with /lib and /usr/lib merged.
-	sed -i "s| /usr/src/| $dir/usr/src/|" "$dir/usr/src/$headers/Makefile"
+	sed -i "s|\([ =]\)/usr/src/|\1$dir/usr/src/|" "$dir/usr/src/$headers/Makefile"
 	# Another release's compiler is not here.
-	sed -i 's/gcc-10/gcc/' "$dir/usr/src/$headers/.kernelvariables"
+	sed -i 's/gcc-[0-9]*/gcc/' "$dir/usr/src/$headers/.kernelvariables"
 	[ -e "$dir/lib" ] || ln -s usr/lib "$dir/lib"
 	ln -s "usr/src/$headers" "$dir/build"
-	ln -s "boot/vmlinuz-$release" "$dir/vmlinuz"
+	ln -sr "$(first_file "$dir"/{boot/vmlinuz-"$release",lib/modules/"$release"/vmlinuz})" \
+		"$dir/vmlinuz"
 	depmod -b "$dir" "$release"
 }
 
+# debian_kernel SUITE METAPACKAGE
 debian_kernel()
 {
 	local version headers dir
 
-	need kmod:depmod libelf1:libelf.h
-	version=$(require_version "$1")
-	headers=$(dependencies "$1" '^linux-headers')
+	need kmod:depmod libelf1:libelf.h libdw1:elfutils/libdw.h
+	use_debian "$1"
+	version=$(require_version "$2")
+	headers=$(dependencies "$2" '^linux-headers')
 	dir=$CACHE/${headers#linux-headers-}-$version
 	dir=${dir//\~/_}
 	cached "$dir" unpack_debian_kernel "$dir" "$headers"
 	echo "$dir"
-}
-
-# Points apt, for this process, at another release from the same mirrors.
-use_release()
-{
-	local dir=$CACHE/apt-$1
-
-	mkdir -p "$dir"/{lists/partial,none}
-	debian_sources | sed -n "/bookworm\\(-security\\)\\? /s/bookworm/$1/p" >"$dir/sources.list"
-	printf '%s "%s";\n' Dir::Etc::sourcelist "$dir/sources.list" Dir::Etc::sourceparts "$dir/none" \
-		Dir::State::lists "$dir/lists" Dir::Cache "$dir" Dir::State::status /dev/null >"$dir/conf"
-	export APT_CONFIG=$dir/conf
-	[ -n "$(package_version linux-headers-amd64)" ] || quietly apt-get -qq update
 }
 
 unpack_source()
@@ -74,6 +66,7 @@ source_tree()
 	local dir
 
 	need xz-utils:xz
+	use_debian bookworm
 	dir=$CACHE/source-$(require_version $SOURCE_PACKAGE | tr '~' _)
 	cached "$dir" unpack_source "$dir"
 	echo "$dir"
@@ -161,28 +154,14 @@ own_kernel()
 }
 
 case ${1-} in
-*/*)
-	own_kernel "$1"
-	exit
-	;;
-source)
-	[ -z "${KSRC-}" ] || exec realpath -e "$KSRC"
-	is_debian_12 || die "only Debian 12 can fetch Linux's source; name a tree with KSRC=DIR"
-	;;
-*) is_debian_12 || die "only Debian 12 can fetch kernels; name your own with KERNEL=PATH" ;;
-esac
-
-case ${1-} in
-6.1) debian_kernel linux-headers-amd64 ;;
-5.10)
-	need kmod:depmod libelf1:libelf.h debian-archive-keyring:apt
-	use_release bullseye
-	debian_kernel linux-headers-amd64
-	;;
-6.12) debian_kernel linux-headers-6.12-amd64 ;;
-rt) debian_kernel linux-headers-6.12-rt-amd64 ;;
+*/*) own_kernel "$1" ;;
+5.10) debian_kernel bullseye linux-headers-amd64 ;;
+6.1) debian_kernel bookworm linux-headers-amd64 ;;
+6.12) debian_kernel bookworm linux-headers-6.12-amd64 ;;
+rt) debian_kernel bookworm linux-headers-6.12-rt-amd64 ;;
+newest) debian_kernel trixie-backports linux-headers-amd64 ;;
 debug | kcsan) built_kernel "$1" x86 arch/x86/boot/bzImage base qemu "$1" ;;
 uml) built_kernel uml um linux base uml ;;
-source) source_tree ;;
+source) if [ "${KSRC-}" ]; then realpath -e "$KSRC"; else source_tree; fi ;;
 *) usage ;;
 esac

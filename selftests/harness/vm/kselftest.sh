@@ -52,7 +52,7 @@ volume=${VOLUME:-small}
 samples=$(realpath -m "${SAMPLES-$TOP/../shared}")
 [ -e "$samples/feeds/MANIFEST.tsv" ] || samples=
 
-need_tool_libraries socat:socat jq:jq strace:strace ipset:ipset \
+need_tool_libraries socat:socat gojq:gojq jq:jq strace:strace ipset:ipset \
 	python3:python3 python3-yaml:python3
 source=$("$VM/kernel.sh" source)
 data=$(test_data)

@@ -12,22 +12,6 @@
 set -euo pipefail
 . "$(dirname "$0")/../host.sh"
 
-# Kbuild writes beside the sources, so each kernel gets a tree of links to them.
-link_sources()
-{
-	local tree=$1 file
-
-	find "$tree" -xtype l -delete
-	cd "$TOP"
-	find Kbuild VERSION kmod "${subdir:-kmod}" -type f ! -name '*.mod.c' \
-		\( -name '*.[ch]' -o -name Kbuild -o -name VERSION \) |
-		while read -r file; do
-			[ "$tree/$file" -ef "$file" ] && continue
-			mkdir -p "$(dirname "$tree/$file")"
-			ln -sf "$TOP/$file" "$tree/$file"
-		done
-}
-
 subdir='' output=''
 while getopts C:o: option; do
 	case $option in
@@ -51,9 +35,6 @@ fi
 
 [ "${WERROR-}" != yes ] || set -- W=1 KCFLAGS=-Werror "$@"
 
-# Debian's 6.1 has no vmlinux, and its build says so each time.
-[ -e "$kernel/build/vmlinux" ] || set -- CONFIG_DEBUG_INFO_BTF_MODULES= "$@"
-
 # Other arguments give other objects, which get a tree of their own.
 tree=$TOP/build/${kernel##*/}
 [ $# = 0 ] || tree+=-$(cksum <<<"$*" | cut -d' ' -f1)
@@ -61,14 +42,18 @@ mkdir -p "$tree"
 exec 9>"$tree.lock"
 flock 9
 
-link_sources "$tree"
+cd "$TOP"
+find Kbuild VERSION kmod "${subdir:-kmod}" -type f ! -name '*.mod.c' \
+	\( -name '*.[ch]' -o -name Kbuild -o -name VERSION \) | link_files "$tree"
 dir=$tree${subdir:+/$subdir}
-make -s -j"$(nproc)" -C "$kernel/build" M="$dir" "$@" modules >&2 9>&-
+(cd "$dir" && "$TOP/kmod/build.sh" "$kernel/build" -s -j"$(nproc)" "$@") >&2 9>&-
 
 for module in "$dir"/*.ko; do
 	if [ "$output" ]; then
 		install -D -m 644 -t "$output" "$module"
 		module=$output/${module##*/}
+		# A guest loads it for each case, and nine tenths of it would be DWARF.
+		strip -g "$module"
 	fi
 	echo "$module"
 done

@@ -45,6 +45,9 @@ static void pass_limit_on_staged_loads_and_lists(struct link *link)
 	ASSERT_EQ(STAT(link, LISTS), BLOOMNF_MAX_LISTS);
 	ASSERT_EQ(PASSED(LISTED), 0);
 	ASSERT_EQ(PASSED(LISTED + 1), 2);
+	ACCEPTED(link, add(link, "allow", LISTED, 0, FOREVER));
+	ASSERT_EQ(PASSED(LISTED), 2);
+	REFUSED(link, load(link, &feed), ENOSPC, DIGITS(BLOOMNF_MAX_LISTS) " lists");
 	ACCEPTED(link, restore(link, NULL, 0));
 }
 

@@ -95,8 +95,6 @@ static int attach_named(struct client *client, const struct options *options,
 
 	if (why)
 		return fail("'%s': %s", options->words[0], why);
-	if (client_require_attachments(client))
-		return -1;
 	if (!given(options, OPT_FORCE) && guard_attach(client, wanted.at->interface))
 		return -1;
 	return attach(client, options, before, wanted.at, changed);

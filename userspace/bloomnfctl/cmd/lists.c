@@ -182,9 +182,5 @@ int cmd_show(struct client *client, const struct options *options)
 	int err = given(options, OPT_JSON) ? show_as_json(client, name) :
 					     client_show(client, name, NULL, &printer);
 
-	if (err == -EAGAIN)
-		return fail("list %s changed while it was shown, so the output may be incomplete "
-			    "or inconsistent; try again",
-			    name);
 	return explain_missing(err, name);
 }

@@ -21,7 +21,7 @@ struct survey {
 	struct range range;
 	struct lists lists;
 	size_t count;
-	struct overlap at[BLOOMNF_MAX_LISTS];
+	struct overlap at[MAX_LISTS];
 	struct addrset blocked;
 };
 
@@ -98,7 +98,7 @@ static int make_survey(struct client *client, struct survey *survey,
 	int err = client_get_lists(client, &survey->lists);
 	struct addrset left = { 0 };
 
-	for (size_t i = 0; !err && i < survey->lists.count && i < BLOOMNF_MAX_LISTS; i++)
+	for (size_t i = 0; !err && i < survey->lists.count && i < MAX_LISTS; i++)
 		err = add_overlap(client, survey, &survey->lists.at[i]);
 	for (size_t i = 0; i < survey->count; i++)
 		if (survey->at[i].list->policy.action == BLOOMNF_ACTION_DROP)

@@ -93,11 +93,9 @@ static void json_sample(const struct watcher *watcher, const struct sample *samp
 	for (unsigned int i = 0; i < sample->nr_lists; i++)
 		json_string(NULL, sample->lists[i]);
 	json_array_end();
-	if (sample->protocol != ABSENT) {
-		json_range("source", &sample->source);
-		json_port("source_port", sample->source_port);
-		json_destination(&sample->destination, sample->protocol, sample->destination_port);
-	}
+	json_range("source", &sample->source);
+	json_port("source_port", sample->source_port);
+	json_destination(&sample->destination, sample->protocol, sample->destination_port);
 	json_end();
 }
 
@@ -111,13 +109,10 @@ static void print_sample(const struct watcher *watcher, const struct sample *sam
 	       range_text(&sample->address, text), sample->interface);
 	for (unsigned int i = 0; i < sample->nr_lists; i++)
 		printf("%s%s", i ? "," : "", sample->lists[i]);
-	if (sample->protocol != ABSENT) {
-		printf("  %s %s ", action_name(sample->action),
-		       protocol_text(sample->protocol, text));
-		print_endpoint(&sample->source, sample->source_port);
-		printf(" > ");
-		print_endpoint(&sample->destination, sample->destination_port);
-	}
+	printf("  %s %s ", action_name(sample->action), protocol_text(sample->protocol, text));
+	print_endpoint(&sample->source, sample->source_port);
+	printf(" > ");
+	print_endpoint(&sample->destination, sample->destination_port);
 	if (packets > 1)
 		printf("  (%u packets)", packets);
 	putchar('\n');

@@ -47,12 +47,12 @@ static int fetch_around(struct client *client, const char *list, const struct en
 	if (!entries || entries->count > MAX_WINDOWS) {
 		err = fetch_contents(client, list, NULL, old);
 	} else {
-		for (size_t i = 0; i < entries->count && (!err || err == -EAGAIN); i++)
+		for (size_t i = 0; i < entries->count && !err; i++)
 			err = client_get_contents(client, list, &entries->at[i].prefix, old);
 		or_exit(addrset_normalise(&old->loaded));
 	}
 	sort_entries(&old->added);
-	return err == -ENOENT || err == -EAGAIN ? 0 : err;
+	return err == -ENOENT ? 0 : err;
 }
 
 static bool have_same_comment(const struct entry *a, const struct entry *b)
@@ -163,20 +163,20 @@ int difference_of_change(struct client *client, const struct change *change,
 int difference_of_restore(struct client *client, const struct saved_list *saved, uint64_t age_ms,
 			  struct difference *difference)
 {
-	struct saved_list aged = { .age_ms = NEVER_LOADED };
-	int err = start_difference(client, saved->name, difference);
+	struct entries aged = { 0 };
+	int err = start_difference(client, saved->info.name, difference);
 	struct contents old = { 0 };
 
-	err = err ?: fetch_around(client, saved->name, NULL, &old);
+	err = err ?: fetch_around(client, saved->info.name, NULL, &old);
 	for (size_t i = 0; i < saved->contents.added.count; i++)
-		or_exit(entries_append(&aged.contents.added, &saved->contents.added.at[i]));
-	saved_list_age(&aged, age_ms);
-	sort_entries(&aged.contents.added);
+		or_exit(entries_append(&aged, &saved->contents.added.at[i]));
+	entries_age(&aged, age_ms);
+	sort_entries(&aged);
 
-	difference->policy = saved->policy;
+	difference->policy = saved->info.policy;
 	replace_loaded(difference, &old, &saved->contents.loaded);
-	replace_entries(difference, &old, &aged.contents.added);
-	contents_free(&aged.contents);
+	replace_entries(difference, &old, &aged);
+	entries_free(&aged);
 	contents_free(&old);
 	return err;
 }
@@ -234,7 +234,7 @@ static int loaded_differs(struct client *client, const struct list_info *list,
 		return 1;
 	err = client_show(client, list->name, NULL,
 			  &(struct list_visitor){ .loaded = compare_range, .arg = &comparison });
-	return err == -ENOENT || err == -EAGAIN ? 1 : err ?: comparison.differs;
+	return err == -ENOENT ? 1 : err ?: comparison.differs;
 }
 
 int would_differ(struct client *client, const struct change *change)

@@ -26,9 +26,7 @@ static int dry_run_list(struct client *client, const struct options *options,
 	struct objections objections;
 	bool refused;
 
-	if (client_would_accept(client, change->policy, change->add) ||
-	    client_would_revert(client, options->revert_ms) ||
-	    explain_missing(difference_of_change(client, change, difference), change->list))
+	if (explain_missing(difference_of_change(client, change, difference), change->list))
 		return -1;
 	if (change->policy)
 		advise_on_policy(client, change->list, change->policy, &difference->policy);
@@ -99,14 +97,6 @@ struct restore_forecast {
 	bool new_target;
 };
 
-static bool is_saved(const struct state *state, const char *name)
-{
-	for (size_t i = 0; i < state->nr_lists; i++)
-		if (!strcmp(state->lists[i].name, name))
-			return true;
-	return false;
-}
-
 static int compare_lists(struct client *client, const struct state *state,
 			 struct differences *differences)
 {
@@ -126,7 +116,7 @@ static int compare_lists(struct client *client, const struct state *state,
 		const struct change change = { lists.at[i].name, .clear = true, .destroy = true };
 		struct difference difference = { 0 };
 
-		if (!is_saved(state, change.list))
+		if (!state_find_list(state, change.list))
 			err = explain_missing(difference_of_change(client, &change, &difference),
 					      change.list);
 		differences_add(differences, &difference);
@@ -204,15 +194,10 @@ static void print_restore(const struct restore_forecast *forecast, const struct 
 int dry_run_restore(struct client *client, const struct options *options, const struct state *state)
 {
 	struct restore_forecast forecast = { 0 };
-	int err = state->attachments.count ? client_require_attachments(client) : 0;
+	int err = 0;
 
-	for (size_t i = 0; !err && i < state->nr_lists; i++) {
-		const struct saved_list *list = &state->lists[i];
-		const struct bloomnf_policy_change policy = policy_change_to(&list->policy);
-
-		err = client_would_accept(client, &policy, &list->contents.added) ?:
-			      check_policy(list->name, &list->policy);
-	}
+	for (size_t i = 0; !err && i < state->nr_lists; i++)
+		err = check_policy(state->lists[i].info.name, &state->lists[i].info.policy);
 	err = err ?: forecast_restore(client, state, &forecast);
 	if (!err && given(options, OPT_JSON))
 		json_restore(&forecast);

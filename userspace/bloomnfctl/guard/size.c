@@ -7,7 +7,6 @@
 #include "bloomnfctl/output/print.h"
 
 #define SHRINK_MIN_ENTRIES 100
-#define COMPARE_ATTEMPTS 3
 
 static const struct {
 	struct u128 addresses;
@@ -54,14 +53,9 @@ static struct comparison start_comparison(const struct addrset *set)
 static int compare(struct client *client, const char *list, struct comparison *comparison)
 {
 	const struct list_visitor visitor = { .loaded = compare_range, .arg = comparison };
-	int err = -EAGAIN;
+	int err = client_show(client, list, NULL, &visitor);
 
-	for (int attempt = 0; err == -EAGAIN && attempt < COMPARE_ATTEMPTS; attempt++) {
-		*comparison = start_comparison(comparison->set);
-		err = client_show(client, list, NULL, &visitor);
-	}
-	/* Bans that keep arriving interrupt the dump, but do not touch the loaded part. */
-	return err == -ENOENT || err == -EAGAIN ? 0 : err;
+	return err == -ENOENT ? 0 : err;
 }
 
 /* Fewer ranges that cover most of the old ones have lost nothing: they are an aggregate. */

@@ -4,11 +4,6 @@
 
 #include "lib/client/transport.h"
 
-int client_require_attachments(struct client *client)
-{
-	return require_attribute(client, BLOOMNF_A_MODE, "attach");
-}
-
 int client_attach(struct client *client, const struct attachment *attachment)
 {
 	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_ATTACH);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/genetlink.h>
 #include <string.h>
 
 #include "lib/client/attributes.h"
@@ -71,8 +72,9 @@ void put_address(struct nlmsghdr *request, uint16_t type, const struct range *ra
 	mnl_attr_put(request, type, family_bits(range->family) / 8, bytes);
 }
 
-static void put_prefix_and_timeout(struct nlmsghdr *request, const struct entry *entry)
+void put_entry(struct nlmsghdr *request, uint16_t type, const struct entry *entry)
 {
+	struct nlattr *nest = mnl_attr_nest_start(request, type);
 	const struct range *prefix = &entry->prefix;
 
 	put_address(request, BLOOMNF_A_ENTRY_ADDRESS, prefix);
@@ -80,21 +82,6 @@ static void put_prefix_and_timeout(struct nlmsghdr *request, const struct entry 
 		mnl_attr_put_u32(request, BLOOMNF_A_ENTRY_PREFIX_LEN, range_prefix_len(prefix));
 	if (entry->timeout_ms != FOREVER)
 		mnl_attr_put_u64(request, BLOOMNF_A_ENTRY_TIMEOUT_MS, entry->timeout_ms);
-}
-
-void put_entry(struct nlmsghdr *request, uint16_t type, const struct entry *entry)
-{
-	struct nlattr *nest = mnl_attr_nest_start(request, type);
-
-	put_prefix_and_timeout(request, entry);
-	mnl_attr_nest_end(request, nest);
-}
-
-void put_detailed_entry(struct nlmsghdr *request, const struct entry *entry)
-{
-	struct nlattr *nest = mnl_attr_nest_start(request, BLOOMNF_A_ENTRY);
-
-	put_prefix_and_timeout(request, entry);
 	if (entry->comment)
 		mnl_attr_put_strz(request, BLOOMNF_A_ENTRY_COMMENT, entry->comment);
 	if (entry->added_at)
@@ -222,6 +209,35 @@ void get_policy(const struct nlattr *attr, struct bloomnf_policy *policy)
 	}
 }
 
+void get_list_info(const struct nlmsghdr *reply, struct list_info *info)
+{
+	uint64_t *const numbers[] = {
+		[BLOOMNF_A_AGE_MS] = &info->age_ms,
+		[BLOOMNF_A_LOADED] = &info->loaded,
+		[BLOOMNF_A_ADDED] = &info->added,
+		[BLOOMNF_A_PACKETS] = &info->packets,
+		[BLOOMNF_A_BYTES] = &info->bytes,
+		[BLOOMNF_A_MEMORY_BYTES] = &info->memory_bytes,
+		[BLOOMNF_A_UNIQUE_PACKETS] = &info->unique_packets,
+		[BLOOMNF_A_REVERT_MS] = &info->revert_ms,
+	};
+	const struct nlattr *attr;
+
+	*info = (struct list_info){ .age_ms = NEVER_LOADED, .unique_packets = NOT_COUNTED };
+	mnl_attr_for_each(attr, reply, GENL_HDRLEN) {
+		uint16_t type = mnl_attr_get_type(attr);
+
+		info->same_loaded |= type == BLOOMNF_A_SAME_LOADED;
+		info->only_changes |= type == BLOOMNF_A_ONLY_CHANGES;
+		if (type == BLOOMNF_A_LIST)
+			get_string(attr, info->name, sizeof(info->name));
+		else if (type < ARRAY_SIZE(numbers) && numbers[type])
+			*numbers[type] = get_number(attr);
+		else
+			get_policy(attr, &info->policy);
+	}
+}
+
 static int get_ranges(const struct nlattr *attr, enum family family,
 		      const struct list_visitor *visitor)
 {
@@ -247,7 +263,10 @@ int get_contents(const struct nlattr *attr, const struct list_visitor *visitor)
 
 	if ((type == BLOOMNF_A_RANGES4 || type == BLOOMNF_A_RANGES6) && visitor->loaded)
 		return get_ranges(attr, type == BLOOMNF_A_RANGES4 ? IPV4 : IPV6, visitor);
-	if (type == BLOOMNF_A_ENTRY && visitor->added && get_entry(attr, &entry, comment))
-		return visitor->added(&entry, visitor->arg);
-	return 0;
+	if ((type != BLOOMNF_A_ENTRY && type != BLOOMNF_A_DELETED) || !visitor->added ||
+	    !get_entry(attr, &entry, comment))
+		return 0;
+	if (type == BLOOMNF_A_DELETED)
+		entry.timeout_ms = DELETED;
+	return visitor->added(&entry, visitor->arg);
 }

@@ -16,14 +16,13 @@ void put_list(struct nlmsghdr *request, const char *list);
 void put_policy(struct nlmsghdr *request, const struct bloomnf_policy_change *change);
 void put_address(struct nlmsghdr *request, uint16_t type, const struct range *range);
 void put_entry(struct nlmsghdr *request, uint16_t type, const struct entry *entry);
-/* With its comment, time and count. */
-void put_detailed_entry(struct nlmsghdr *request, const struct entry *entry);
 
 /* Of either width; 0 if it has another. */
 uint64_t get_number(const struct nlattr *attr);
 void get_string(const struct nlattr *attr, char *text, size_t size);
 bool get_address(const struct nlattr *attr, struct range *address);
 bool get_entry(const struct nlattr *nest, struct entry *entry, char comment[COMMENT_SIZE]);
+void get_list_info(const struct nlmsghdr *reply, struct list_info *info);
 /* These two ignore attributes that are not theirs. */
 void get_policy(const struct nlattr *attr, struct bloomnf_policy *policy);
 int get_contents(const struct nlattr *attr, const struct list_visitor *visitor);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Requests that take effect at once. */
 #include <errno.h>
-#include <string.h>
 
 #include "lib/client/transport.h"
 
@@ -28,41 +27,37 @@ static int request_change(struct client *client, struct nlmsghdr *request, uint6
 	return request_do(client, take_change_result, result);
 }
 
+/* Starts a request that stands for all of @entries, however many they are. */
+static int start_with_entries(struct client *client, uint8_t command, const char *list,
+			      const struct entries *entries, struct nlmsghdr **request)
+{
+	uint32_t load_id;
+	size_t next = 0;
+	int err = stage_excess(client, entries, &next, &load_id);
+
+	if (err)
+		return err;
+	*request = request_start_batch(client, command, entries, &next);
+	if (!*request)
+		return -ENOMEM;
+	if (load_id)
+		mnl_attr_put_u32(*request, BLOOMNF_A_LOAD_ID, load_id);
+	if (list)
+		put_list(*request, list);
+	return 0;
+}
+
 int client_add(struct client *client, const char *list, const struct bloomnf_policy_change *policy,
 	       const struct entries *entries, uint64_t revert_ms, struct change_result *result)
 {
-	struct bloomnf_policy_change fitted;
-	int err = fit_policy(client, policy, &fitted) ?: client_would_revert(client, revert_ms);
-	int detailed = err ?: fit_entries(client, entries);
 	struct nlmsghdr *request;
-	size_t next = 0;
+	int err = start_with_entries(client, BLOOMNF_CMD_ADD, list, entries, &request);
 
-	if (detailed < 0)
-		return detailed;
-	do {
-		request = request_start_batch(client, BLOOMNF_CMD_ADD, entries, &next, detailed);
-		if (!request)
-			return -ENOMEM;
-		put_list(request, list);
-		put_policy(request, &fitted);
-		err = request_change(client, request, revert_ms, result);
-		/* The first batch makes the list and settles its policy. */
-		fitted = (struct bloomnf_policy_change){ 0 };
-		result = NULL;
-	} while (!err && next < entries->count);
-	return err;
-}
-
-static void note_cut(struct del_result *result, const struct nlattr *attr)
-{
-	char name[LIST_NAME_SIZE] = "";
-
-	get_string(attr, name, sizeof(name));
-	for (unsigned int i = 0; i < result->nr_cut; i++)
-		if (!strcmp(result->cut[i], name))
-			return;
-	if (result->nr_cut < BLOOMNF_MAX_LISTS)
-		memcpy(result->cut[result->nr_cut++], name, sizeof(name));
+	if (err)
+		return err;
+	if (policy)
+		put_policy(request, policy);
+	return request_change(client, request, revert_ms, result);
 }
 
 static int take_del_result(const struct nlmsghdr *reply, void *arg)
@@ -72,9 +67,10 @@ static int take_del_result(const struct nlmsghdr *reply, void *arg)
 
 	mnl_attr_for_each(attr, reply, GENL_HDRLEN) {
 		if (mnl_attr_get_type(attr) == BLOOMNF_A_CHANGED)
-			result->removed += get_number(attr);
-		else if (mnl_attr_get_type(attr) == BLOOMNF_A_CUT)
-			note_cut(result, attr);
+			result->removed = get_number(attr);
+		else if (mnl_attr_get_type(attr) == BLOOMNF_A_CUT &&
+			 result->nr_cut < BLOOMNF_MAX_LISTS)
+			get_string(attr, result->cut[result->nr_cut++], LIST_NAME_SIZE);
 	}
 	return 0;
 }
@@ -83,47 +79,32 @@ int client_del(struct client *client, const char *list, const struct entries *en
 	       struct del_result *result)
 {
 	struct nlmsghdr *request;
-	size_t next = 0;
-	int err = 0;
 
 	if (result) {
 		result->removed = 0;
 		result->nr_cut = 0;
 	}
-	while (!err && next < entries->count) {
-		request = request_start_batch(client, BLOOMNF_CMD_DEL, entries, &next, false);
-		if (!request)
-			return -ENOMEM;
-		if (list)
-			put_list(request, list);
-		err = request_do(client, result ? take_del_result : NULL, result);
-	}
-	return err;
+	if (!entries->count)
+		return 0;
+	return start_with_entries(client, BLOOMNF_CMD_DEL, list, entries, &request) ?:
+		       request_do(client, result ? take_del_result : NULL, result);
 }
 
 int client_set(struct client *client, const char *list, const struct bloomnf_policy_change *policy,
 	       uint64_t revert_ms, struct change_result *result)
 {
-	struct bloomnf_policy_change fitted;
-	int err = fit_policy(client, policy, &fitted) ?: client_would_revert(client, revert_ms);
-	struct nlmsghdr *request;
+	struct nlmsghdr *request = request_start_list(client, BLOOMNF_CMD_LIST_SET, list);
 
-	if (err)
-		return err;
-	request = request_start_list(client, BLOOMNF_CMD_LIST_SET, list);
-	put_policy(request, &fitted);
+	if (policy)
+		put_policy(request, policy);
 	return request_change(client, request, revert_ms, result);
 }
 
 int client_commit(struct client *client, uint32_t load_id, uint64_t revert_ms,
 		  struct change_result *result)
 {
-	int err = client_would_revert(client, revert_ms);
-	struct nlmsghdr *request;
+	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_LOAD_COMMIT);
 
-	if (err)
-		return err;
-	request = request_start(client, BLOOMNF_CMD_LOAD_COMMIT);
 	mnl_attr_put_u32(request, BLOOMNF_A_LOAD_ID, load_id);
 	return request_change(client, request, revert_ms, result);
 }
@@ -148,12 +129,8 @@ int client_destroy(struct client *client, const char *list)
 
 int client_zero(struct client *client, const char *list)
 {
-	int err = require_attribute(client, BLOOMNF_A_PRIVATE, "zero");
-	struct nlmsghdr *request;
+	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_ZERO);
 
-	if (err)
-		return err;
-	request = request_start(client, BLOOMNF_CMD_ZERO);
 	if (list)
 		put_list(request, list);
 	return request_do(client, NULL, NULL);

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The module's operations, over generic netlink.
  *
- * A call returns 0, or a negative errno with a message in the client's error. Two
- * results are often no error, and so come without one: -ENOENT, there is no such
- * list; and -EAGAIN, a dump was interrupted by a change. After -ENODEV the module
- * has gone, and only a new client can reach its successor.
+ * A call returns 0, or a negative errno with a message in the client's error. One
+ * result is often no error, and so comes without one: -ENOENT, there is no such
+ * list. After -ENODEV the module has gone, and only a new client can reach its
+ * successor. -EOPNOTSUPP is from a module that has run since before an upgrade,
+ * and does not know all of the request.
  *
  * Pointers to a policy change or to a result may be NULL. Callbacks must not use
  * the client.
@@ -16,14 +17,18 @@
 #include "lib/error.h"
 #include "lib/list.h"
 
+#define MODULE_TOO_OLD \
+	"the loaded module is too old for this; restart the service: 'systemctl restart bloomnf'"
+
 struct client;
 
 /* Returns NULL if the module or the privilege is lacking. @error must outlive the client. */
 struct client *client_open(struct error *error);
 void client_close(struct client *client);
+struct error *client_error(struct client *client);
 
-/* Changes. Up to BLOOMNF_MAX_BATCH entries take effect in one step. Unless @revert_ms is 0,
- * the module undoes a change after that time, if it has not been confirmed.
+/* Changes. Each takes effect whole or not at all. Unless @revert_ms is 0, the module undoes
+ * it after that time, if it has not been confirmed.
  */
 
 struct change_result {
@@ -39,13 +44,7 @@ struct del_result {
 
 int client_add(struct client *client, const char *list, const struct bloomnf_policy_change *policy,
 	       const struct entries *entries, uint64_t revert_ms, struct change_result *result);
-/* Fails if the module is too old for these. Either may be NULL. */
-int client_would_accept(struct client *client, const struct bloomnf_policy_change *policy,
-			const struct entries *entries);
-int client_would_revert(struct client *client, uint64_t revert_ms);
 int client_confirm(struct client *client, const char *list);
-/* Returns 1 or 0, or an error. An older module refuses entries that have one. */
-int client_keeps_comments(struct client *client);
 /* Without a @list: on every list but allow lists. */
 int client_del(struct client *client, const char *list, const struct entries *entries,
 	       struct del_result *result);
@@ -64,6 +63,7 @@ int client_stage(struct client *client, const char *list,
 		 const struct bloomnf_policy_change *policy, const struct addrset *set,
 		 uint64_t age_ms, uint32_t *load_id);
 int client_stage_entries(struct client *client, uint32_t load_id, const struct entries *entries);
+int client_stage_counters(struct client *client, uint32_t load_id, const struct list_info *list);
 int client_commit(struct client *client, uint32_t load_id, uint64_t revert_ms,
 		  struct change_result *result);
 int client_restore(struct client *client, const uint32_t *load_ids, size_t count,
@@ -75,18 +75,8 @@ int client_attach(struct client *client, const struct attachment *attachment);
 int client_detach(struct client *client, const char *interface);
 /* An older module has none. */
 int client_get_attachments(struct client *client, struct attachments *attachments);
-int client_require_attachments(struct client *client);
 
 /* Reading. What an older module does not send is 0. */
-
-struct list_info {
-	char name[LIST_NAME_SIZE];
-	struct bloomnf_policy policy;
-	uint64_t age_ms; /* or NEVER_LOADED */
-	uint64_t loaded, added, comments, packets, bytes, memory_bytes;
-	uint64_t unique_packets; /* or NOT_COUNTED, by an older module */
-	uint64_t revert_ms; /* the time left to confirm a change, or 0 */
-};
 
 struct lists {
 	struct list_info *at;
@@ -100,25 +90,38 @@ int client_get_lists(struct client *client, struct lists *lists);
 int client_get_confirmed_lists(struct client *client, struct lists *lists);
 
 /* Each function may be NULL. They return 0 or -ENOMEM. @summary comes first, and is of the same
- * moment as the loaded part. A module that gives it also completes every dump. An entry's
- * comment lasts only for the call.
+ * moment as the loaded part. An entry's comment lasts only for the call.
  */
 struct list_visitor {
 	range_fn loaded;
 	int (*added)(const struct entry *entry, void *arg);
 	void *arg;
 	void (*summary)(const struct list_info *info, void *arg);
-	bool confirmed; /* leave out unconfirmed changes */
 };
 
 /* Visits a list; only what overlaps the prefix @within, unless that is NULL. An entry that comes
- * or goes meanwhile may be missed. After -EAGAIN, from the module of release 0.1.0, any may.
+ * or goes meanwhile may be missed.
  */
 int client_show(struct client *client, const char *list, const struct range *within,
 		const struct list_visitor *visitor);
 /* Appends all that to @contents. */
 int client_get_contents(struct client *client, const char *list, const struct range *within,
 			struct contents *contents);
+
+/* A dump that has begun, and holds on to its list until it is ended. */
+struct dump {
+	struct mnl_socket *socket;
+	uint32_t seq;
+};
+
+/* @confirmed leaves out the unconfirmed changes. @since, unless it is NULL, leaves out what was
+ * there before that revision. If there is no such list, it is reading that says so.
+ */
+int client_begin_dump(struct client *client, const char *list, bool confirmed,
+		      const uint64_t *since, struct dump *dump);
+int client_read_dump(struct client *client, const struct dump *dump,
+		     const struct list_visitor *visitor);
+void client_end_dump(struct dump *dump);
 
 /* A list that holds an address, and what in it does. */
 struct match {
@@ -185,7 +188,7 @@ struct sample {
 	char interface[IF_NAMESIZE];
 	unsigned int nr_lists;
 	char lists[MAX_SAMPLE_LISTS][LIST_NAME_SIZE];
-	int protocol; /* if it is ABSENT, an older module has sent none of the rest */
+	int protocol;
 	struct range source, destination;
 	int source_port, destination_port;
 };

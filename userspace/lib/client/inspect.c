@@ -6,35 +6,9 @@
 
 #include "lib/client/transport.h"
 
-#define LISTS_ATTEMPTS 10
-
-static int take_list_info(const struct nlmsghdr *reply, void *arg)
+static int take_list_info(const struct nlmsghdr *reply, void *info)
 {
-	struct list_info *info = arg;
-	uint64_t *const numbers[] = {
-		[BLOOMNF_A_AGE_MS] = &info->age_ms,
-		[BLOOMNF_A_LOADED] = &info->loaded,
-		[BLOOMNF_A_ADDED] = &info->added,
-		[BLOOMNF_A_PACKETS] = &info->packets,
-		[BLOOMNF_A_BYTES] = &info->bytes,
-		[BLOOMNF_A_MEMORY_BYTES] = &info->memory_bytes,
-		[BLOOMNF_A_UNIQUE_PACKETS] = &info->unique_packets,
-		[BLOOMNF_A_COMMENTS] = &info->comments,
-		[BLOOMNF_A_REVERT_MS] = &info->revert_ms,
-	};
-	const struct nlattr *attr;
-
-	*info = (struct list_info){ .age_ms = NEVER_LOADED, .unique_packets = NOT_COUNTED };
-	mnl_attr_for_each(attr, reply, GENL_HDRLEN) {
-		uint16_t type = mnl_attr_get_type(attr);
-
-		if (type == BLOOMNF_A_LIST)
-			get_string(attr, info->name, sizeof(info->name));
-		else if (type < ARRAY_SIZE(numbers) && numbers[type])
-			*numbers[type] = get_number(attr);
-		else
-			get_policy(attr, &info->policy);
-	}
+	get_list_info(reply, info);
 	return 0;
 }
 
@@ -55,33 +29,14 @@ static int take_next_list(const struct nlmsghdr *reply, void *arg)
 	return take_list_info(reply, &at[lists->count++]);
 }
 
-/* An older module has no unconfirmed changes to leave out. */
-static int start_dump(struct client *client, uint8_t command, bool confirmed,
-		      struct nlmsghdr **request)
-{
-	int accepts = confirmed ? module_accepts(client, BLOOMNF_A_CONFIRMED) : 0;
-
-	*request = request_start(client, command);
-	if (accepts > 0)
-		mnl_attr_put(*request, BLOOMNF_A_CONFIRMED, 0, "");
-	return accepts < 0 ? accepts : 0;
-}
-
 static int get_lists(struct client *client, bool confirmed, struct lists *lists)
 {
-	lists->at = NULL;
-	for (int attempt = 0; attempt < LISTS_ATTEMPTS; attempt++) {
-		struct nlmsghdr *request;
-		int err;
+	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_LIST_GET);
 
-		lists->count = 0;
-		err = start_dump(client, BLOOMNF_CMD_LIST_GET, confirmed, &request) ?:
-			      request_dump(client, take_next_list, lists);
-		if (err != -EAGAIN)
-			return err;
-	}
-	return error_set(client_error(client), -EBUSY,
-			 "the lists keep changing while they are read; try again");
+	*lists = (struct lists){ 0 };
+	if (confirmed)
+		mnl_attr_put(request, BLOOMNF_A_CONFIRMED, 0, "");
+	return request_dump(client, take_next_list, lists);
 }
 
 int client_get_lists(struct client *client, struct lists *lists)
@@ -92,66 +47,6 @@ int client_get_lists(struct client *client, struct lists *lists)
 int client_get_confirmed_lists(struct client *client, struct lists *lists)
 {
 	return get_lists(client, true, lists);
-}
-
-struct showing {
-	const struct list_visitor *visitor;
-	bool has_summary;
-};
-
-static int take_contents(const struct nlmsghdr *reply, void *arg)
-{
-	struct showing *showing = arg;
-	const struct list_visitor *visitor = showing->visitor;
-	const struct nlattr *attr;
-	struct list_info info;
-	int err = 0;
-
-	if (!showing->has_summary) {
-		take_list_info(reply, &info);
-		showing->has_summary = *info.name;
-		if (showing->has_summary && visitor->summary)
-			visitor->summary(&info, visitor->arg);
-	}
-	mnl_attr_for_each(attr, reply, GENL_HDRLEN)
-		err = err ?: get_contents(attr, visitor);
-	return err;
-}
-
-int client_show(struct client *client, const char *list, const struct range *within,
-		const struct list_visitor *visitor)
-{
-	struct showing showing = { .visitor = visitor };
-	struct nlmsghdr *request;
-	int err;
-
-	err = start_dump(client, BLOOMNF_CMD_LIST_SHOW, visitor->confirmed, &request);
-	if (err)
-		return err;
-	put_list(request, list);
-	if (within)
-		put_entry(request, BLOOMNF_A_WITHIN,
-			  &(struct entry){ .prefix = *within, .timeout_ms = FOREVER });
-	err = request_dump(client, take_contents, &showing);
-	return err == -EAGAIN && showing.has_summary ? 0 : err;
-}
-
-static int keep_loaded(const struct range *range, void *contents)
-{
-	return addrset_add(&((struct contents *)contents)->loaded, range);
-}
-
-static int keep_added(const struct entry *entry, void *contents)
-{
-	return entries_append(&((struct contents *)contents)->added, entry);
-}
-
-int client_get_contents(struct client *client, const char *list, const struct range *within,
-			struct contents *contents)
-{
-	return client_show(client, list, within,
-			   &(struct list_visitor){
-				   .loaded = keep_loaded, .added = keep_added, .arg = contents });
 }
 
 static int match_loaded(const struct range *range, void *arg)
@@ -210,13 +105,9 @@ static int take_verdict(const struct nlmsghdr *reply, void *arg)
 int client_query(struct client *client, const struct range *address,
 		 const struct bloomnf_policy_change *about, struct verdict *verdict)
 {
-	struct nlmsghdr *request;
+	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_QUERY);
 
 	*verdict = (struct verdict){ 0 };
-	if (about && require_attribute(client, BLOOMNF_A_DIRECTION,
-				       "a query with --port, --direction or --interface"))
-		return -EOPNOTSUPP;
-	request = request_start(client, BLOOMNF_CMD_QUERY);
 	put_address(request, BLOOMNF_A_ADDRESS, address);
 	if (about)
 		put_policy(request, about);

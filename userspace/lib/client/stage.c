@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Staging lists in the module, and restoring them. */
+/* Staging lists and large batches in the module, and restoring lists. */
 #include <errno.h>
 
 #include "lib/client/transport.h"
@@ -77,14 +77,11 @@ int client_stage(struct client *client, const char *list,
 		 const struct bloomnf_policy_change *policy, const struct addrset *set,
 		 uint64_t age_ms, uint32_t *load_id)
 {
-	struct bloomnf_policy_change fitted;
-	int err = fit_policy(client, policy, &fitted);
-	struct nlmsghdr *request;
+	struct nlmsghdr *request = request_start_list(client, BLOOMNF_CMD_LOAD_BEGIN, list);
+	int err;
 
-	if (err)
-		return err;
-	request = request_start_list(client, BLOOMNF_CMD_LOAD_BEGIN, list);
-	put_policy(request, &fitted);
+	if (policy)
+		put_policy(request, policy);
 	put_counts(request, set);
 	if (age_ms != NEVER_LOADED)
 		mnl_attr_put_u64(request, BLOOMNF_A_AGE_MS, age_ms);
@@ -95,21 +92,49 @@ int client_stage(struct client *client, const char *list,
 	return err;
 }
 
-int client_stage_entries(struct client *client, uint32_t load_id, const struct entries *entries)
+/* Sends those from *@next on, until no more than @leave are left. */
+static int send_entries(struct client *client, uint32_t load_id, const struct entries *entries,
+			size_t *next, size_t leave)
 {
-	int detailed = fit_entries(client, entries), err = detailed < 0 ? detailed : 0;
 	struct nlmsghdr *request;
-	size_t next = 0;
+	int err = 0;
 
-	while (!err && next < entries->count) {
-		request = request_start_batch(client, BLOOMNF_CMD_LOAD_DATA, entries, &next,
-					      detailed);
+	while (!err && entries->count - *next > leave) {
+		request = request_start_batch(client, BLOOMNF_CMD_LOAD_DATA, entries, next);
 		if (!request)
 			return -ENOMEM;
 		mnl_attr_put_u32(request, BLOOMNF_A_LOAD_ID, load_id);
 		err = request_do(client, NULL, NULL);
 	}
 	return err;
+}
+
+int client_stage_entries(struct client *client, uint32_t load_id, const struct entries *entries)
+{
+	return send_entries(client, load_id, entries, &(size_t){ 0 }, 0);
+}
+
+int stage_excess(struct client *client, const struct entries *entries, size_t *next,
+		 uint32_t *load_id)
+{
+	*load_id = 0;
+	if (entries->count <= BLOOMNF_MAX_BATCH)
+		return 0;
+	mnl_attr_put_u32(request_start(client, BLOOMNF_CMD_BATCH_BEGIN), BLOOMNF_A_ADDED,
+			 entries->count);
+	return request_do(client, take_load_id, load_id) ?:
+		       send_entries(client, *load_id, entries, next, BLOOMNF_MAX_BATCH);
+}
+
+int client_stage_counters(struct client *client, uint32_t load_id, const struct list_info *list)
+{
+	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_LOAD_DATA);
+
+	mnl_attr_put_u32(request, BLOOMNF_A_LOAD_ID, load_id);
+	mnl_attr_put_u64(request, BLOOMNF_A_PACKETS, list->packets);
+	mnl_attr_put_u64(request, BLOOMNF_A_BYTES, list->bytes);
+	mnl_attr_put_u64(request, BLOOMNF_A_UNIQUE_PACKETS, list->unique_packets);
+	return request_do(client, NULL, NULL);
 }
 
 int client_restore(struct client *client, const uint32_t *load_ids, size_t count,

@@ -64,13 +64,10 @@ void hitters_sort(struct hitters *hitters)
 
 int client_get_top(struct client *client, const char *list, struct hitters *top)
 {
-	int err = require_attribute(client, BLOOMNF_A_PRIVATE, "top");
-	struct nlmsghdr *request;
+	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_TOP);
+	int err;
 
 	*top = (struct hitters){ 0 };
-	if (err)
-		return err;
-	request = request_start(client, BLOOMNF_CMD_TOP);
 	if (list)
 		put_list(request, list);
 	err = request_dump(client, take_hitters, top);
@@ -82,9 +79,7 @@ static void get_sample(const struct nlattr *nest, struct sample *sample)
 {
 	const struct nlattr *attr;
 
-	*sample = (struct sample){ .protocol = ABSENT,
-				   .source_port = ABSENT,
-				   .destination_port = ABSENT };
+	*sample = (struct sample){ .source_port = ABSENT, .destination_port = ABSENT };
 	mnl_attr_for_each_nested(attr, nest) {
 		uint16_t type = mnl_attr_get_type(attr);
 
@@ -131,18 +126,10 @@ static int take_samples(const struct nlmsghdr *reply, void *arg)
 
 int client_watch(struct client *client, struct watch *watch)
 {
-	int private = module_accepts(client, BLOOMNF_A_PRIVATE), err;
-	struct nlmsghdr *request;
+	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_WATCH);
+	int err;
 
-	if (private < 0)
-		return private;
-	if (!private && (watch->list || watch->within))
-		return require_attribute(client, BLOOMNF_A_PRIVATE,
-					 watch->list ? "watch --list" : "watching an address");
-
-	request = request_start(client, BLOOMNF_CMD_WATCH);
-	if (private)
-		mnl_attr_put(request, BLOOMNF_A_PRIVATE, 0, "");
+	mnl_attr_put(request, BLOOMNF_A_PRIVATE, 0, "");
 	if (watch->list)
 		put_list(request, watch->list);
 	if (watch->within)

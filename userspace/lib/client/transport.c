@@ -11,15 +11,13 @@
 /* The longest reply is to a query that every list matches at every prefix length.
  * Pages that no reply reaches cost nothing, but count against a limit on data.
  */
-#define MAX_REPLY            \
-	(BLOOMNF_MAX_LISTS * \
-	 (BASE_SPACE + 129 * (ENTRY_SPACE + COMMENT_SPACE + 3 * MNL_ATTR_HDRLEN)))
+#define MAX_REPLY \
+	(MAX_LISTS * (BASE_SPACE + 129 * (ENTRY_SPACE + COMMENT_SPACE + 3 * MNL_ATTR_HDRLEN)))
 #define MAX_OTHER_REPLY (256 << 10)
 
 struct client {
 	struct mnl_socket *socket;
 	uint16_t family;
-	uint16_t last_attribute; /* that the module accepts, or 0 until that is asked */
 	uint32_t seq;
 	struct nlmsghdr *request;
 	size_t request_size;
@@ -90,7 +88,7 @@ static int make_room_for_reply(struct client *client, size_t size)
 }
 
 struct nlmsghdr *request_start_batch(struct client *client, uint8_t command,
-				     const struct entries *entries, size_t *next, bool detailed)
+				     const struct entries *entries, size_t *next)
 {
 	size_t end = entries->count, space = 0;
 
@@ -103,12 +101,8 @@ struct nlmsghdr *request_start_batch(struct client *client, uint8_t command,
 	if (make_room(client, space))
 		return NULL;
 	request_start(client, command);
-	for (; *next < end; ++*next) {
-		if (detailed)
-			put_detailed_entry(client->request, &entries->at[*next]);
-		else
-			put_entry(client->request, BLOOMNF_A_ENTRY, &entries->at[*next]);
-	}
+	for (; *next < end; ++*next)
+		put_entry(client->request, BLOOMNF_A_ENTRY, &entries->at[*next]);
 	return client->request;
 }
 
@@ -129,41 +123,41 @@ static int take_status(struct client *client, const struct nlmsghdr *last)
 }
 
 /* mnl_cb_run() would leave an interrupted dump half read, and miss a dump's errno. */
-static int receive(struct client *client, reply_fn fn, void *arg)
+static int receive(struct client *client, const struct mnl_socket *socket, uint32_t seq,
+		   reply_fn fn, void *arg)
 {
-	bool interrupted = false;
 	int fn_err = 0;
 
+	client->reason[0] = '\0';
 	for (;;) {
-		int len = (int)mnl_socket_recvfrom(client->socket, client->reply,
-						   client->reply_size);
+		int len = (int)mnl_socket_recvfrom(socket, client->reply, client->reply_size);
 		const struct nlmsghdr *message = client->reply;
-		int err;
 
 		if (len < 0 && errno != EINTR)
 			return -errno;
 		for (; mnl_nlmsg_ok(message, len); message = mnl_nlmsg_next(message, &len)) {
-			if (message->nlmsg_seq != client->seq)
+			if (message->nlmsg_seq != seq)
 				continue;
-			interrupted |= !!(message->nlmsg_flags & NLM_F_DUMP_INTR);
-			if (message->nlmsg_type == NLMSG_ERROR ||
-			    message->nlmsg_type == NLMSG_DONE) {
-				err = take_status(client, message) ?: fn_err;
-				return !err && interrupted ? -EAGAIN : err;
-			}
+			if (message->nlmsg_type == NLMSG_ERROR || message->nlmsg_type == NLMSG_DONE)
+				return take_status(client, message) ?: fn_err;
 			if (fn && !fn_err && message->nlmsg_type >= NLMSG_MIN_TYPE)
 				fn_err = fn(message, arg);
 		}
 	}
 }
 
-static int exchange(struct client *client, uint16_t flags, reply_fn fn, void *arg)
+static int send_request(struct client *client, const struct mnl_socket *socket, uint16_t flags)
 {
 	client->reason[0] = '\0';
 	client->request->nlmsg_flags = NLM_F_REQUEST | flags;
-	if (mnl_socket_sendto(client->socket, client->request, client->request->nlmsg_len) < 0)
-		return -errno;
-	return receive(client, fn, arg);
+	return mnl_socket_sendto(socket, client->request, client->request->nlmsg_len) < 0 ? -errno :
+											    0;
+}
+
+static int exchange(struct client *client, uint16_t flags, reply_fn fn, void *arg)
+{
+	return send_request(client, client->socket, flags) ?:
+		       receive(client, client->socket, client->seq, fn, arg);
 }
 
 static int take_family(const struct nlmsghdr *reply, void *arg)
@@ -193,15 +187,26 @@ static bool module_has_gone(struct client *client)
 	return find_family(client, &family) || family != client->family;
 }
 
+/* An attribute that is newer than the module is refused by the kernel's parser, in these words. */
+static bool is_too_new(const struct client *client, int err)
+{
+	if (err == -EOPNOTSUPP)
+		return !client->reason[0];
+	return !strcmp(client->reason, "Unknown attribute type") ||
+	       !strcmp(client->reason, "Unsupported attribute");
+}
+
 static int explain(struct client *client, int err)
 {
 	struct error *error = client->error;
 
 	if (err == -ENOENT && !client->reason[0] && module_has_gone(client))
 		err = -ENODEV;
-	if (!err || err == -ENOENT || err == -EAGAIN)
+	if (!err || err == -ENOENT)
 		return err;
 
+	if (is_too_new(client, err))
+		return error_set(error, -EOPNOTSUPP, MODULE_TOO_OLD);
 	if (client->reason[0])
 		return error_set(error, err, "the module refused: %s", client->reason);
 	if (err == -ENODEV)
@@ -214,41 +219,9 @@ static int explain(struct client *client, int err)
 		return error_set(error, err,
 				 "permission denied: this needs root (CAP_NET_ADMIN, and not in a "
 				 "user namespace); try sudo");
-	if (err == -EOPNOTSUPP)
-		return error_set(
-			error, err,
-			"the loaded module is too old for this; run 'systemctl restart bloomnf'");
 	if (err == -ENOMEM)
 		return error_set(error, err, OUT_OF_MEMORY);
 	return error_set(error, err, "cannot talk to the module: %s", strerror(-err));
-}
-
-static int take_attribute_policy(const struct nlmsghdr *reply, void *arg)
-{
-	const struct nlattr *attr, *policy, *accepted;
-	uint16_t *last = arg;
-
-	mnl_attr_for_each(attr, reply, GENL_HDRLEN) {
-		if (mnl_attr_get_type(attr) != CTRL_ATTR_POLICY)
-			continue;
-		mnl_attr_for_each_nested(policy, attr)
-			mnl_attr_for_each_nested(accepted, policy)
-				if (mnl_attr_get_type(accepted) > *last)
-					*last = mnl_attr_get_type(accepted);
-	}
-	return 0;
-}
-
-int module_accepts(struct client *client, uint16_t attribute)
-{
-	int err = 0;
-
-	if (!client->last_attribute) {
-		mnl_attr_put_u16(start(client, GENL_ID_CTRL, CTRL_CMD_GETPOLICY),
-				 CTRL_ATTR_FAMILY_ID, client->family);
-		err = request_dump(client, take_attribute_policy, &client->last_attribute);
-	}
-	return err ?: attribute <= client->last_attribute;
 }
 
 int request_do(struct client *client, reply_fn fn, void *arg)
@@ -261,7 +234,7 @@ int request_do(struct client *client, reply_fn fn, void *arg)
 
 	err = explain(client, err ?: exchange(client, NLM_F_ACK, fn, arg));
 	/* Only where the caller expects it may an error pass in silence. */
-	if (err == -EAGAIN || (err == -ENOENT && !names_list))
+	if (err == -ENOENT && !names_list)
 		return error_set(client->error, -EIO, "the module refused: %s",
 				 client->reason[0] ? client->reason : strerror(-err));
 	return err;
@@ -270,6 +243,39 @@ int request_do(struct client *client, reply_fn fn, void *arg)
 int request_dump(struct client *client, reply_fn fn, void *arg)
 {
 	return explain(client, exchange(client, NLM_F_DUMP, fn, arg));
+}
+
+/* The caller closes *@socket unless that is NULL, after a failure too. */
+static int open_socket(struct mnl_socket **socket)
+{
+	int on = 1;
+
+	*socket = mnl_socket_open2(NETLINK_GENERIC, SOCK_CLOEXEC);
+	if (!*socket || mnl_socket_bind(*socket, 0, MNL_SOCKET_AUTOPID) ||
+	    mnl_socket_setsockopt(*socket, NETLINK_CAP_ACK, &on, sizeof(on)) ||
+	    mnl_socket_setsockopt(*socket, NETLINK_EXT_ACK, &on, sizeof(on)))
+		return -errno;
+	return 0;
+}
+
+int request_begin_dump(struct client *client, struct dump *dump)
+{
+	int err = open_socket(&dump->socket) ?: send_request(client, dump->socket, NLM_F_DUMP);
+
+	dump->seq = client->seq;
+	if (err && dump->socket)
+		client_end_dump(dump);
+	return explain(client, err);
+}
+
+int request_read_dump(struct client *client, const struct dump *dump, reply_fn fn, void *arg)
+{
+	return explain(client, receive(client, dump->socket, dump->seq, fn, arg));
+}
+
+void client_end_dump(struct dump *dump)
+{
+	mnl_socket_close(dump->socket);
 }
 
 /* Forcing a size needs the same privilege as the family does. */
@@ -282,19 +288,11 @@ static int force_buffer(struct client *client, int option, int size)
 
 static int connect_to_module(struct client *client)
 {
-	int on = 1, err;
+	int err = make_room_for_reply(client, MAX_OTHER_REPLY) ?: open_socket(&client->socket);
 
-	if (make_room_for_reply(client, MAX_OTHER_REPLY))
-		return -ENOMEM;
-	client->socket = mnl_socket_open2(NETLINK_GENERIC, SOCK_CLOEXEC);
-	if (!client->socket || mnl_socket_bind(client->socket, 0, MNL_SOCKET_AUTOPID))
-		return -errno;
-	err = find_family(client, &client->family);
+	err = err ?: find_family(client, &client->family);
 	if (err)
 		return err;
-	if (mnl_socket_setsockopt(client->socket, NETLINK_CAP_ACK, &on, sizeof(on)) ||
-	    mnl_socket_setsockopt(client->socket, NETLINK_EXT_ACK, &on, sizeof(on)))
-		return -errno;
 	err = force_buffer(client, SO_SNDBUFFORCE, MAX_REQUEST);
 	return err ? err : force_buffer(client, SO_RCVBUFFORCE, 2 * MAX_REPLY);
 }

@@ -9,14 +9,13 @@
 
 #define LINE_SIZE 1024
 #define MAX_WORDS 4
-/* Far beyond any clock, and small enough to add two. */
-#define MAX_CLOCK_MS (1ULL << 62)
 
 struct reader {
 	FILE *in;
 	const char *name;
 	struct state *state;
 	struct saved_list *list; /* the one that lines now belong to */
+	bool is_record;
 	uint64_t version;
 	unsigned long line_number;
 	char line[LINE_SIZE];
@@ -72,15 +71,15 @@ static const char *take_list(struct reader *reader)
 		return why;
 	if (!strcmp(name, ALLOW_LIST) && action != BLOOMNF_ACTION_ALLOW)
 		return "the list named allow has another action";
-	if (state->nr_lists == BLOOMNF_MAX_LISTS)
-		return "more than 256 lists";
-	for (size_t i = 0; i < state->nr_lists; i++)
-		if (!strcmp(state->lists[i].name, name))
-			return "a second list of this name";
+	if (state_find_list(state, name))
+		return "a second list of this name";
+	if (strcmp(name, ALLOW_LIST) != 0 &&
+	    state->nr_lists - !!state_find_list(state, ALLOW_LIST) == BLOOMNF_MAX_LISTS)
+		return "more than 256 lists besides allow";
 	reader->list = state_add_list(state, name);
 	if (!reader->list)
 		return no_memory;
-	reader->list->policy.action = action;
+	reader->list->info.policy.action = action;
 	return NULL;
 }
 
@@ -90,76 +89,127 @@ static const char *take_mark(struct reader *reader)
 
 	if (!decimal_parse(reader->words[1], UINT32_MAX, &mark))
 		return "the mark is not a decimal number of 32 bits";
-	reader->list->policy.mark = mark;
+	reader->list->info.policy.mark = mark;
 	return NULL;
 }
 
 static const char *take_interface(struct reader *reader)
 {
-	return policy_add_interface(&reader->list->policy, reader->words[1]);
+	return policy_add_interface(&reader->list->info.policy, reader->words[1]);
 }
 
 static const char *take_pattern(struct reader *reader)
 {
-	return policy_add_pattern(&reader->list->policy, reader->words[1]);
+	return policy_add_pattern(&reader->list->info.policy, reader->words[1]);
 }
 
 static const char *take_direction(struct reader *reader)
 {
-	return direction_parse(reader->words[1], &reader->list->policy.direction);
+	return direction_parse(reader->words[1], &reader->list->info.policy.direction);
 }
 
 static const char *take_replies(struct reader *reader)
 {
-	return replies_parse(reader->words[1], &reader->list->policy.replies);
+	return replies_parse(reader->words[1], &reader->list->info.policy.replies);
 }
 
 static const char *take_log(struct reader *reader)
 {
-	return log_parse(reader->words[1], &reader->list->policy.log);
+	return log_parse(reader->words[1], &reader->list->info.policy.log);
 }
 
 static const char *take_port(struct reader *reader)
 {
-	return policy_add_ports(&reader->list->policy, reader->words[1]);
+	return policy_add_ports(&reader->list->info.policy, reader->words[1]);
 }
 
 static const char *take_age(struct reader *reader)
 {
-	if (!decimal_parse(reader->words[1], MAX_CLOCK_MS, &reader->list->age_ms))
+	if (!decimal_parse(reader->words[1], MAX_CLOCK_MS, &reader->list->info.age_ms))
 		return "the age is not a number of milliseconds";
 	return NULL;
 }
 
-static const char *take_loaded(struct reader *reader)
+static const char *take_matched(struct reader *reader)
+{
+	struct list_info *list = &reader->list->info;
+
+	if (!decimal_parse(reader->words[1], UINT64_MAX, &list->packets) ||
+	    !decimal_parse(reader->words[2], UINT64_MAX, &list->bytes) ||
+	    !decimal_parse(reader->words[3], NOT_COUNTED - 1, &list->unique_packets))
+		return "a counter is not a number";
+	return NULL;
+}
+
+static const char *take_same_loaded(struct reader *reader)
+{
+	reader->list->info.same_loaded = true;
+	return NULL;
+}
+
+static const char *take_only_changes(struct reader *reader)
+{
+	reader->list->info.only_changes = true;
+	return NULL;
+}
+
+static const char *append_range(struct reader *reader, const struct range *range)
 {
 	struct addrset *set = &reader->list->contents.loaded;
+
+	if (addrset_count(set) == BLOOMNF_MAX_RANGES)
+		return "more ranges than a list holds";
+	return addrset_add(set, range) ? no_memory : NULL;
+}
+
+static const char *take_loaded(struct reader *reader)
+{
+	struct range range;
+
+	return range_parse(reader->words[1], strlen(reader->words[1]), &range) ?:
+		       append_range(reader, &range);
+}
+
+static const char *take_mapped(struct reader *reader)
+{
 	struct range range;
 	const char *why = range_parse(reader->words[1], strlen(reader->words[1]), &range);
 
-	if (why)
-		return why;
-	if (addrset_count(set) == BLOOMNF_MAX_RANGES)
-		return "more ranges than a list holds";
-	return addrset_add(set, &range) ? no_memory : NULL;
+	if (why || range.family != IPV4)
+		return why ?: "the range is not inside ::ffff:0:0/96";
+	range.family = IPV6;
+	range.first.lo |= 0xffffULL << 32;
+	range.last.lo |= 0xffffULL << 32;
+	return append_range(reader, &range);
 }
 
-static const char *take_added(struct reader *reader)
+static const char *append_entry(struct reader *reader, uint64_t timeout_ms)
 {
-	struct entry entry = { .timeout_ms = FOREVER };
+	struct entry entry = { .timeout_ms = timeout_ms };
 	const char *why = range_parse(reader->words[1], strlen(reader->words[1]), &entry.prefix);
 
 	if (why)
 		return why;
 	if (range_prefix_len(&entry.prefix) < 0)
 		return "an added entry is not a prefix";
-	if (reader->nr_words > 2 &&
-	    (!decimal_parse(reader->words[2], MAX_TIMEOUT_MS, &entry.timeout_ms) ||
-	     !entry.timeout_ms))
-		return "the time left is not between a millisecond and a hundred years";
 	if (reader->list->contents.added.count == BLOOMNF_MAX_ADDED)
 		return "more entries than a list holds";
 	return entries_append(&reader->list->contents.added, &entry) ? no_memory : NULL;
+}
+
+static const char *take_added(struct reader *reader)
+{
+	uint64_t timeout_ms = FOREVER;
+
+	if (reader->nr_words > 2 &&
+	    (!decimal_parse(reader->words[2], MAX_TIMEOUT_MS, &timeout_ms) || !timeout_ms))
+		return "the time left is not between a millisecond and a hundred years";
+	return append_entry(reader, timeout_ms);
+}
+
+static const char *take_deleted(struct reader *reader)
+{
+	return append_entry(reader, DELETED);
 }
 
 /* The one that the line belongs to. */
@@ -209,7 +259,7 @@ static const char *take_comment(struct reader *reader)
 									   NULL;
 }
 
-enum place { ANYWHERE, IN_LIST, IN_ENTRY };
+enum place { ANYWHERE, IN_LIST, IN_ENTRY, IN_RECORDED_LIST };
 
 /* The commonest first. */
 static const struct keyword {
@@ -236,6 +286,11 @@ static const struct keyword {
 	{ "port", 2, 2, 2, IN_LIST, take_port },
 	{ "log", 2, 2, 2, IN_LIST, take_log },
 	{ "attach", 2, 3, 3, ANYWHERE, take_attachment },
+	{ "matched", 3, 4, 4, IN_LIST, take_matched },
+	{ "loaded-mapped", 3, 2, 2, IN_LIST, take_mapped },
+	{ "same-loaded", 3, 1, 1, IN_RECORDED_LIST, take_same_loaded },
+	{ "only-changes", 3, 1, 1, IN_RECORDED_LIST, take_only_changes },
+	{ "deleted", 3, 2, 2, IN_RECORDED_LIST, take_deleted },
 };
 
 static const char *take_line(struct reader *reader)
@@ -248,7 +303,9 @@ static const char *take_line(struct reader *reader)
 			return "the wrong number of values";
 		if (key->place == IN_ENTRY && !(reader->list && reader->list->contents.added.count))
 			return "this belongs after an 'added' line";
-		if (key->place == IN_LIST && !reader->list)
+		if (key->place == IN_RECORDED_LIST && !reader->is_record)
+			return "this belongs in a journal";
+		if (key->place != ANYWHERE && !reader->list)
 			return "this belongs after a 'list' line";
 		return key->take(reader);
 	}
@@ -332,31 +389,59 @@ static const char *read_body(struct reader *reader)
 	return NULL;
 }
 
-int state_read(FILE *in, const char *name, struct state *state, struct error *error)
+static int read_all(struct reader *reader, struct error *error)
 {
-	struct reader reader = { .in = in, .name = name, .state = state };
-	const char *why;
+	struct state *state = reader->state;
+	const char *name = reader->name, *why;
 
 	*state = (struct state){ 0 };
-	if (read_version(&reader, error))
+	if (read_version(reader, error))
 		return -EINVAL;
-	why = read_body(&reader);
+	why = read_body(reader);
 	if (why == no_memory)
 		return error_set(error, -ENOMEM, OUT_OF_MEMORY);
 	if (why)
 		return error_set(error, -EINVAL,
 				 "%s:%lu: %s; mend the file, or restore another copy", name,
-				 reader.line_number, why);
+				 reader->line_number, why);
 
 	for (size_t i = 0; i < state->nr_lists; i++) {
 		struct saved_list *list = &state->lists[i];
 
-		if (list->policy.action == BLOOMNF_ACTION_MARK && !list->policy.mark)
+		if (list->info.policy.action == BLOOMNF_ACTION_MARK && !list->info.policy.mark)
 			return error_set(error, -EINVAL,
 					 "%s: list %s has the action mark but no mark; give it one",
-					 name, list->name);
+					 name, list->info.name);
 		if (addrset_normalise(&list->contents.loaded))
 			return error_set(error, -ENOMEM, OUT_OF_MEMORY);
 	}
 	return 0;
+}
+
+int state_read(FILE *in, const char *name, struct state *state, struct error *error)
+{
+	return read_all(&(struct reader){ .in = in, .name = name, .state = state }, error);
+}
+
+int state_read_record(FILE *in, const char *name, struct state *record, struct error *error)
+{
+	return read_all(&(struct reader){ .in = in,
+					  .name = name,
+					  .state = record,
+					  .is_record = true },
+			error);
+}
+
+bool state_read_moment(FILE *in, struct moment *saved)
+{
+	struct state state = { 0 };
+	struct reader reader = { .in = in, .name = "", .state = &state };
+	struct error ignored;
+	bool sound = !read_version(&reader, &ignored);
+
+	while (sound && !state.saved.boot_id[0])
+		sound = !next_line(&reader) && !take_line(&reader);
+	*saved = state.saved;
+	state_free(&state);
+	return sound;
 }

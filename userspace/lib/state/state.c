@@ -13,9 +13,17 @@ struct saved_list *state_add_list(struct state *state, const char *name)
 		return NULL;
 	state->lists = list;
 	list += state->nr_lists++;
-	*list = (struct saved_list){ .age_ms = NEVER_LOADED };
-	snprintf(list->name, sizeof(list->name), "%s", name);
+	*list = (struct saved_list){ .info.age_ms = NEVER_LOADED };
+	snprintf(list->info.name, sizeof(list->info.name), "%s", name);
 	return list;
+}
+
+struct saved_list *state_find_list(const struct state *state, const char *name)
+{
+	for (size_t i = 0; i < state->nr_lists; i++)
+		if (!strcmp(state->lists[i].info.name, name))
+			return &state->lists[i];
+	return NULL;
 }
 
 void state_free(struct state *state)
@@ -56,21 +64,9 @@ uint64_t ms_between(const struct moment *then, const struct moment *now)
 
 size_t saved_list_age(struct saved_list *list, uint64_t ms)
 {
-	struct entries *added = &list->contents.added;
-	size_t before = added->count;
+	uint64_t *age_ms = &list->info.age_ms;
 
-	if (list->age_ms != NEVER_LOADED)
-		list->age_ms = list->age_ms + ms < MAX_TIMEOUT_MS ? list->age_ms + ms :
-								    MAX_TIMEOUT_MS;
-	added->count = 0;
-	for (size_t i = 0; i < before; i++) {
-		struct entry entry = added->at[i];
-
-		if (entry.timeout_ms <= ms)
-			continue;
-		if (entry.timeout_ms != FOREVER)
-			entry.timeout_ms -= ms;
-		added->at[added->count++] = entry;
-	}
-	return before - added->count;
+	if (*age_ms != NEVER_LOADED)
+		*age_ms = *age_ms + ms < MAX_TIMEOUT_MS ? *age_ms + ms : MAX_TIMEOUT_MS;
+	return entries_age(&list->contents.added, ms);
 }

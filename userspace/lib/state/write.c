@@ -6,15 +6,14 @@
 
 void state_write_loaded(FILE *out, const struct range *range)
 {
+	/* A del can leave over IPv6 inside ::ffff:0:0/96, which would read back as IPv4. */
+	const char *keyword = range_is_mapped(range) ? "loaded-mapped " : "loaded ";
 	char text[RANGE_TEXT_SIZE];
 	size_t len = range_format(range, text);
 
-	/* A del can leave over IPv6 inside ::ffff:0:0/96, which would read back as IPv4. */
-	if (!range_is_mapped(range)) {
-		text[len++] = '\n';
-		fputs_unlocked("loaded ", out);
-		fwrite_unlocked(text, 1, len, out);
-	}
+	text[len++] = '\n';
+	fputs_unlocked(keyword, out);
+	fwrite_unlocked(text, 1, len, out);
 }
 
 /* Percent-encoded, so that it is one word of printable ASCII. */
@@ -35,7 +34,9 @@ void state_write_added(FILE *out, const struct entry *entry)
 	char text[RANGE_TEXT_SIZE];
 
 	range_format(&entry->prefix, text);
-	if (entry->timeout_ms == FOREVER)
+	if (entry->timeout_ms == DELETED)
+		fprintf(out, "deleted %s\n", text);
+	else if (entry->timeout_ms == FOREVER)
 		fprintf(out, "added %s\n", text);
 	else
 		fprintf(out, "added %s %" PRIu64 "\n", text, entry->timeout_ms);
@@ -53,7 +54,7 @@ static void write_policy(FILE *out, const struct bloomnf_policy *policy)
 
 	if (policy->mark)
 		fprintf(out, "mark %" PRIu32 "\n", policy->mark);
-	if (!policy_has_usual_direction(policy))
+	if (policy->direction != BLOOMNF_DIRECTION_DEFAULT)
 		fprintf(out, "direction %s\n", direction_name(policy->direction));
 	if (policy->replies != BLOOMNF_REPLIES_DROP)
 		fprintf(out, "replies %s\n", replies_name(policy->replies));
@@ -67,19 +68,25 @@ static void write_policy(FILE *out, const struct bloomnf_policy *policy)
 		fprintf(out, "port %s\n", ports_format(&policy->ports[i], ports));
 }
 
-void state_write_list(FILE *out, const char *name, const struct bloomnf_policy *policy,
-		      uint64_t age_ms)
+void state_write_list(FILE *out, const struct list_info *list)
 {
-	fprintf(out, "list %s %s\n", name, action_name(policy->action));
-	write_policy(out, policy);
-	if (age_ms != NEVER_LOADED)
-		fprintf(out, "age-ms %" PRIu64 "\n", age_ms);
+	fprintf(out, "list %s %s\n", list->name, action_name(list->policy.action));
+	write_policy(out, &list->policy);
+	if (list->age_ms != NEVER_LOADED)
+		fprintf(out, "age-ms %" PRIu64 "\n", list->age_ms);
+	if (list->packets)
+		fprintf(out, "matched %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", list->packets,
+			list->bytes,
+			list->unique_packets == NOT_COUNTED ? 0 : list->unique_packets);
+	if (list->same_loaded)
+		fputs("same-loaded\n", out);
+	if (list->only_changes)
+		fputs("only-changes\n", out);
 }
 
-void state_write_header(FILE *out, unsigned int version, const struct moment *saved,
-			uint32_t fp_target_ppm)
+void state_write_header(FILE *out, const struct moment *saved, uint32_t fp_target_ppm)
 {
-	fprintf(out, STATE_MAGIC " %u\n", version);
+	fprintf(out, STATE_MAGIC " %d\n", STATE_VERSION);
 	fprintf(out, "saved %" PRIu64 " %s %" PRIu64 "\n", saved->wall_ms, saved->boot_id,
 		saved->boot_ms);
 	fprintf(out, "fp-target-ppm %" PRIu32 "\n", fp_target_ppm);

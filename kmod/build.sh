@@ -1,0 +1,37 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+#
+# Usage: build.sh KDIR [MAKE_ARGUMENT...]
+#
+# Builds the modules of the current directory, with BTF where that is possible. Only XDP
+# needs it. Kbuild derives it from a file "vmlinux" among the headers, which Debian has, but
+# Ubuntu, Fedora and RHEL do not. There it gets a tree of links to the headers, with the
+# kernel's BTF under that name.
+set -eu
+
+headers=$(realpath "$1")
+shift
+
+can_use_btf()
+{
+	command -v pahole >/dev/null && [ -x "$headers/tools/bpf/resolve_btfids/resolve_btfids" ] &&
+		grep -qsx CONFIG_DEBUG_INFO_BTF_MODULES=y "$headers/.config" &&
+		grep -qsw register_btf_kfunc_id_set "$headers/Module.symvers"
+}
+
+link_headers()
+{
+	rm -rf .headers
+	mkdir .headers
+	find "$headers" -mindepth 1 -maxdepth 1 ! -name vmlinux -exec ln -s -t .headers {} +
+}
+
+if can_use_btf && [ -e "$headers/vmlinux" ]; then
+	:
+elif can_use_btf && link_headers && sh "${0%/*}/find-btf.sh" "$headers" >.headers/vmlinux; then
+	headers=$PWD/.headers
+	set -- KBUILD_OUTPUT="$headers" "$@"
+else
+	set -- CONFIG_DEBUG_INFO_BTF_MODULES= "$@"
+fi
+exec make -C "$headers" M="$PWD" "$@" modules

@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Linked into the tools with SANITIZE=yes. A test may expect a program to fail, or never see its
+ * messages, so reports go to files, for which vm/job.sh fails the guest. These settings also hold
+ * where a daemon has cleared the environment.
+ */
+#include <sanitizer/asan_interface.h>
+
+#define OPTIONS "log_path=/run/sanitizers/report:print_stacktrace=1"
+
+const char *__ubsan_default_options(void);
+
+const char *__asan_default_options(void)
+{
+	return OPTIONS;
+}
+
+const char *__ubsan_default_options(void)
+{
+	return OPTIONS;
+}

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Getting along with bloomnf.service. systemd/bloomnf-service.in is the other side. */
+#ifndef BLOOMNF_SERVICE_H
+#define BLOOMNF_SERVICE_H
+
+#define RUN_DIR "/run/bloomnf"
+/* While changes do not reach the disk, the recorder keeps the reason here. */
+#define PROBLEM_FILE RUN_DIR "/problem"
+
+/* Waits while the service starts, stops or restarts, because the module would refuse a change or
+ * be gone. Returns a descriptor that holds off a stop for some seconds, or -1 if there is no
+ * service.
+ */
+int service_hold(void);
+void service_release(int hold);
+/* For a change that has been made. */
+void service_warn_if_unsaved(void);
+
+#endif
