@@ -86,8 +86,9 @@ a_revert_keeps_its_room()
 # Each needs more than one request.
 a_large_change_that_fails_changes_nothing()
 {
-	reload_module max_memory_mb=24
-	hosts 20 600000 | sed -n '1~2p' >many
+	reload_module max_memory_mb=23
+	awk 'BEGIN { for (i = 0; i < 280000; i++)
+		print "20." int(i / 16384) "." int(i / 64) % 256 "." i % 64 * 4 }' >many
 	refuses 'memory cap' bloomnfctl add --force - <many
 	stat_is lists 0
 
@@ -99,7 +100,7 @@ a_large_change_that_fails_changes_nothing()
 
 	echo 32 >/sys/module/bloomnf/parameters/max_memory_mb
 	bloomnfctl add --force - <many
-	stat_is entries 300002
+	stat_is entries 280002
 	succeeds bloomnfctl query --json 20.0.0.4 "$(tail -n 1 many)"
 	json '.results | map(.matches[0].entries[0].added_at > 0) == [true, true]'
 }

@@ -7,37 +7,9 @@
 # guest. The options go to vm/boot.sh; with "-s DIR", what each client saw is left in DIR.
 set -euo pipefail
 . "$(dirname "$0")/../harness/host.sh"
-
-BUILDS=$TOP/build/compat
-
-# build_release DIR COMMIT
-build_release()
-{
-	mkdir "$1/source"
-	git -C "$TOP" archive "$2" | tar -x -C "$1/source"
-	make -s -j"$(nproc)" -C "$1/source" module install-tools DESTDIR="$1" PREFIX=/usr \
-		KDIR="$kernel/build" CONFIG_DEBUG_INFO_BTF_MODULES=
-	strip -g -o "$1/bloomnf.ko" "$1/source/bloomnf.ko"
-	rm -r "$1/source"
-}
+. "$TOP/selftests/compat/builds.sh"
 
 [ $# -ge 1 ] || usage
-# Release 0.1.0 writes JSON with yajl.
-need_tool_libraries curl:curl git:git libyajl-dev:yajl/yajl_gen.h
-kernel=$("$VM/kernel.sh" "$1")
-rm -rf "$BUILDS"
-"$VM/module.sh" -o "$BUILDS/current" "$kernel" >/dev/null
-install_tools "$BUILDS/current"
-
-for release in "$TOP"/selftests/compat/*/; do
-	commit=$(<"$release/commit") release=$(basename "$release")
-	if git -C "$TOP" cat-file -e "$commit" 2>/dev/null; then
-		dir=$CACHE/release-${commit:0:12}-${kernel##*/}
-		cached "$dir" build_release "$dir" "$commit"
-		ln -s "$dir" "$BUILDS/$release"
-	else
-		say "git's history lacks release $release, so its tools and module are not tried"
-	fi
-done
+build_releases "$1"
 VOLUME=small exec "$VM/kselftest.sh" "$1" "$TOP/selftests/compat/releases.sh" -- \
 	-e "BUILDS=$BUILDS" "${@:2}"

@@ -171,21 +171,21 @@ SANITIZER_LIBS=(-static-libasan -static-libubsan "$TOP/selftests/harness/sanitiz
 # With SANITIZE=yes they have ASan and UBSan, and with WERROR=yes warnings are errors.
 install_tools()
 (
-	local tree=$TOP/build/tools flags=(PREFIX=/usr)
+	local links=$TOP/build/tools flags=(PREFIX=/usr)
 
 	need_tool_libraries
 	[ "${WERROR-}" != yes ] || flags+=(WERROR=1)
 	if [ "${SANITIZE-}" = yes ]; then
-		tree+=-sanitized
+		links+=-sanitized
 		flags+=(CFLAGS="-O1 -g1 ${SANITIZER_FLAGS[*]}" LDFLAGS="${SANITIZER_LIBS[*]}")
 	fi
-	mkdir -p "$tree"
-	exec 9>"$tree.lock"
+	mkdir -p "$links"
+	exec 9>"$links.lock"
 	flock 9
-	cd "$TOP"
+	cd "$TOP" || exit
 	find Makefile install.mk VERSION kmod userspace -type f ! -name '*.[adio]' ! -name '.*' \
-		\( ! -executable -o -name '*.in' \) | link_files "$tree"
-	make -s -j"$(nproc)" -C "$tree" install-tools DESTDIR="$1" "${flags[@]}" >&2 9>&-
+		\( ! -executable -o -name '*.in' \) | link_files "$links"
+	make -s -j"$(nproc)" -C "$links" install-tools DESTDIR="$1" "${flags[@]}" >&2 9>&-
 )
 
 # build_tool DIR

@@ -47,4 +47,5 @@ tests=()
 for name in "${@:2}"; do
 	tests+=("$TOP/selftests/integration/${name%.sh}.sh")
 done
-VOLUME=small "$VM/kselftest.sh" "$1" "${tests[@]}" -- -e "DAEMONS=$daemons" -e "INSTALLED=$installed"
+VOLUME=small "$VM/kselftest.sh" "$1" "${tests[@]}" -- -e "DAEMONS=$daemons" -e "INSTALLED=$installed" \
+	-e "SEED=${SEED-}" -e "ROUNDS=${ROUNDS-}"

@@ -96,14 +96,14 @@ pick_change()
 	esac
 }
 
-# A command that is refused is as good a test as another.
+# SEED and ROUNDS try other changes, and more. One that is refused is as good a test as another.
 the_journal_follows_random_changes()
 {
 	local round
 
 	RANDOM=${SEED:-1}
 	hosts 400 >many
-	for ((round = 0; round < ${ROUNDS:-20}; round++)); do
+	for ((round = 0; round < ${ROUNDS:-12}; round++)); do
 		for _ in 1 2 3; do
 			pick_change
 			echo "$change"

@@ -110,7 +110,8 @@ static void add_some(struct kunit *test, u32 list)
 	struct bloomnf_batch batch;
 	u32 fresh = 0, i;
 
-	batch = (struct bloomnf_batch){ prefixes, timeouts, 1 + random_below(MAX_BATCH), U64_MAX };
+	batch = (struct bloomnf_batch){ prefixes, timeouts, 1 + random_below(MAX_BATCH),
+					.room = U64_MAX };
 	for (i = 0; i < batch.count; i++) {
 		candidate = &model[random_below(CANDIDATES)];
 		prefixes[i] = candidate->prefix;

@@ -174,7 +174,7 @@ tidy_file()
 	set -o pipefail
 	passed=$CACHE/tidy/$({
 		echo "$* $TIDY_SETTINGS"
-		gcc -M -MT '' "$@" | tr -d ':\\' | xargs cat
+		gcc -M -MT '' "$@" | sed 's/[:\\]//g' | xargs cat
 	} | sha256sum | cut -c 1-32) || return
 	[ -e "$passed" ] || clang-tidy --quiet --config-file=userspace/.clang-tidy "$1" -- "${@:2}" \
 		-fno-caret-diagnostics || return

@@ -9,7 +9,7 @@
 #include "common/program.h"
 #include "common/service.h"
 #include "lib/replace.h"
-#include "lib/save.h"
+#include "lib/client/save.h"
 #include "lib/state/journal.h"
 #include "recorder/recorder.h"
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # lib.sh sets out
 #
 # A program written against release 0.2.0. It uses every command and option that is new there,
 # and "promises" holds what it saw. Neither file ever changes.

@@ -2,7 +2,7 @@
 #include <signal.h>
 
 #include "bloomnfctl/cmd/commands.h"
-#include "lib/save.h"
+#include "lib/client/save.h"
 
 int cmd_save(struct client *client, const struct options *options)
 {

@@ -228,9 +228,8 @@ int journal_replay(const struct journal *journal, struct state *state, struct re
 				 strerror(-err));
 	rest = from_mark(file, &state->saved);
 	*replay = (struct replay){ .has_mark = rest.len };
-	for (const char *expected = rest.at; !err && next_frame(&rest, &lines);
-	     expected = rest.at) {
-		replay->nr_damaged += lines.at != expected;
+	for (size_t left = rest.len; !err && next_frame(&rest, &lines); left = rest.len) {
+		replay->nr_damaged += (size_t)(lines.at - file.at) != file.len - left;
 		if (lines.len > strlen(MARK) && !memcmp(lines.at, MARK, strlen(MARK)))
 			continue;
 		replay->nr_records++;

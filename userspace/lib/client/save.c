@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "lib/replace.h"
-#include "lib/save.h"
+#include "lib/client/save.h"
 #include "lib/state/journal.h"
 
 /* A dump goes on with its list after a restore has replaced that. So once all have begun with
