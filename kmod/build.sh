@@ -26,12 +26,21 @@ link_headers()
 	find "$headers" -mindepth 1 -maxdepth 1 ! -name vmlinux -exec ln -s -t .headers {} +
 }
 
+build()
+{
+	make -C "$kdir" M="$PWD" "$@" modules
+}
+
+kdir=$headers
 if can_use_btf && [ -e "$headers/vmlinux" ]; then
-	:
-elif can_use_btf && link_headers && sh "${0%/*}/find-btf.sh" "$headers" >.headers/vmlinux; then
-	headers=$PWD/.headers
-	set -- KBUILD_OUTPUT="$headers" "$@"
-else
-	set -- CONFIG_DEBUG_INFO_BTF_MODULES= "$@"
+	build "$@"
+	exit
 fi
-exec make -C "$headers" M="$PWD" "$@" modules
+if can_use_btf && link_headers && sh "${0%/*}/find-btf.sh" "$headers" >.headers/vmlinux; then
+	kdir=$PWD/.headers
+	! build KBUILD_OUTPUT="$kdir" "$@" || exit 0
+	# The distribution does not expect this step, so its pahole may not do.
+	echo "Trying again without BTF, and so without XDP." >&2
+	kdir=$headers
+fi
+build CONFIG_DEBUG_INFO_BTF_MODULES= "$@"

@@ -124,6 +124,7 @@ static const struct nla_policy commit_policy[] = {
 static const struct nla_policy restore_policy[] = {
 	[BLOOMNF_A_STAGED] = { .type = NLA_U32 },
 	[BLOOMNF_A_FP_TARGET_PPM] = { .type = NLA_U32 },
+	[BLOOMNF_A_EVEN_IF_FROZEN] = { .type = NLA_FLAG },
 };
 
 static const struct nla_policy rebuild_policy[] = {
@@ -140,16 +141,16 @@ static const struct nla_policy watch_policy[] = {
 static const struct nla_policy attach_policy[] = {
 	[BLOOMNF_A_INTERFACE] = { .type = NLA_NUL_STRING },
 	[BLOOMNF_A_MODE] = NLA_POLICY_MAX(NLA_U32, BLOOMNF_MODE_INGRESS),
+	[BLOOMNF_A_EVEN_IF_FROZEN] = { .type = NLA_FLAG },
 };
 
 static const struct nla_policy detach_policy[] = {
 	[BLOOMNF_A_INTERFACE] = { .type = NLA_NUL_STRING },
+	[BLOOMNF_A_EVEN_IF_FROZEN] = { .type = NLA_FLAG },
 };
 
-/* What an operation does to what is saved. The service needs the last kind while it holds
- * the lists frozen.
- */
-enum { NO_CHANGE, CHANGE, CHANGE_EVEN_IF_FROZEN };
+/* What an operation may do to what is saved. */
+enum { NO_CHANGE, CHANGE };
 
 #define DO(command, handler, attrs, effect)                                 \
 	{                                                                   \
@@ -188,12 +189,12 @@ static const struct genl_ops ops[] = {
 	DO(BLOOMNF_CMD_LOAD_DATA, bloomnf_nl_load_data, data_policy, NO_CHANGE),
 	DO(BLOOMNF_CMD_LOAD_COMMIT, bloomnf_nl_load_commit, commit_policy, CHANGE),
 	DO(BLOOMNF_CMD_LOAD_ABORT, bloomnf_nl_load_abort, load_policy, NO_CHANGE),
-	DO(BLOOMNF_CMD_RESTORE, bloomnf_nl_restore, restore_policy, CHANGE_EVEN_IF_FROZEN),
+	DO(BLOOMNF_CMD_RESTORE, bloomnf_nl_restore, restore_policy, CHANGE),
 	{ .cmd = BLOOMNF_CMD_STATS, .doit = bloomnf_nl_stats, .flags = GENL_ADMIN_PERM },
 	DO(BLOOMNF_CMD_REBUILD, bloomnf_nl_rebuild, rebuild_policy, CHANGE),
 	DO(BLOOMNF_CMD_WATCH, bloomnf_nl_watch, watch_policy, NO_CHANGE),
-	DO(BLOOMNF_CMD_ATTACH, bloomnf_nl_attach, attach_policy, CHANGE_EVEN_IF_FROZEN),
-	DO(BLOOMNF_CMD_DETACH, bloomnf_nl_detach, detach_policy, CHANGE_EVEN_IF_FROZEN),
+	DO(BLOOMNF_CMD_ATTACH, bloomnf_nl_attach, attach_policy, CHANGE),
+	DO(BLOOMNF_CMD_DETACH, bloomnf_nl_detach, detach_policy, CHANGE),
 	{ .cmd = BLOOMNF_CMD_ATTACHMENTS,
 	  .doit = bloomnf_nl_attachments,
 	  .flags = GENL_ADMIN_PERM },
@@ -211,10 +212,12 @@ static const struct genl_ops ops[] = {
 
 static int pre_doit(const struct genl_split_ops *op, struct sk_buff *skb, struct genl_info *info)
 {
+	bool even_if_frozen = op->maxattr >= BLOOMNF_A_EVEN_IF_FROZEN &&
+			      info->attrs[BLOOMNF_A_EVEN_IF_FROZEN];
+
 	if (op->internal_flags == NO_CHANGE)
 		return 0;
-	return bloomnf_request_begin(bloomnf_nl_pernet(info),
-				     op->internal_flags == CHANGE_EVEN_IF_FROZEN, info->extack);
+	return bloomnf_request_begin(bloomnf_nl_pernet(info), even_if_frozen, info->extack);
 }
 
 static void post_doit(const struct genl_split_ops *op, struct sk_buff *skb, struct genl_info *info)

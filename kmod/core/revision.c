@@ -20,7 +20,7 @@ static int set_frozen(const char *text, const struct kernel_param *param)
 
 static const struct kernel_param_ops frozen_ops = { .set = set_frozen, .get = param_get_bool };
 module_param_cb(frozen, &frozen_ops, &frozen, 0644);
-MODULE_PARM_DESC(frozen, "Refuse changes to the host's lists, except for a restore");
+MODULE_PARM_DESC(frozen, "Refuse changes to the host's lists, while they are saved or restored");
 
 /* After a success, bloomnf_request_end() must follow. */
 int bloomnf_request_begin(struct bloomnf_pernet *pernet, bool even_if_frozen,

@@ -8,7 +8,7 @@ doc: |
   socket's network namespace and needs CAP_NET_ADMIN in the initial user
   namespace. A request takes effect whole or not at all, and a refusal carries
   its reason in the extended ACK. While the module's parameter "frozen" is set,
-  what would change a list of the initial namespace gets EBUSY, except restore.
+  what would change the initial namespace gets EBUSY, and its loads stay staged.
 
 definitions:
   - {type: const, name: max-name-len, value: 63}
@@ -197,6 +197,7 @@ attribute-sets:
         nested-attributes: entry
         multi-attr: true
         doc: With only-changes, an entry that is no longer there.
+      - {name: even-if-frozen, type: flag, doc: For whoever has set the parameter.}
   - name: entry
     attributes:
       - {name: pad, type: pad}
@@ -454,7 +455,7 @@ operations:
       flags: [admin-perm]
       do:
         request:
-          attributes: [staged, fp-target-ppm]
+          attributes: [staged, fp-target-ppm, even-if-frozen]
     - name: stats
       doc: Read the statistics, at a cost that does not depend on the entries.
       attribute-set: stats
@@ -498,14 +499,14 @@ operations:
       flags: [admin-perm]
       do:
         request:
-          attributes: [interface, mode]
+          attributes: [interface, mode, even-if-frozen]
     - name: detach
       doc: Undo attach.
       attribute-set: bloomnf
       flags: [admin-perm]
       do:
         request:
-          attributes: [interface]
+          attributes: [interface, even-if-frozen]
     - name: attachments
       doc: List the attachments.
       attribute-set: bloomnf

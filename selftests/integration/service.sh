@@ -233,7 +233,7 @@ a_damaged_record_costs_only_itself()
 	for size in $((size + 1)) $((size + 100)) $(($(size_of whole) - 1)); do
 		head -c $size whole >$JOURNAL
 		succeeds bloomnfctl restore $STATE
-		says 'damaged in 1 place; its 2 whole records'
+		says 'damaged in 1 place; its 3 whole records'
 		equal "$(bloomnfctl show manual)" "$(lines 11.0.0.{1,2})"
 	done
 
@@ -242,7 +242,7 @@ a_damaged_record_costs_only_itself()
 	$RECORDER flush
 	sed -i 's/^added 11.0.0.1$/added 11.0.0.9/' $JOURNAL
 	crash
-	says 'damaged in 2 places; its 2 whole records'
+	says 'damaged in 2 places; its 4 whole records'
 	equal "$(bloomnfctl show manual)" "$(lines 11.0.0.{2,4})"
 }
 
@@ -270,14 +270,81 @@ a_restart_on_a_full_disk_loses_nothing()
 	hosts 1000 | bloomnfctl add -
 	refuses 'No space left.*kept in /run/bloomnf/unsaved' $SERVICE stop
 	[ ! -d $SYSFS ]
+	# As if the clock had been set back
+	touch -d -2hours /run/bloomnf/unsaved
 	$SERVICE start
 	stat_is entries 1000
 
+	# As if the stop had been killed
+	bloomnfctl add 11.0.0.1
+	$SERVICE start
+	stat_is entries 1001
+
 	rm $DISK/ballast
 	follow
-	eventually grep -qx end $JOURNAL
+	eventually grep -qx 'added 12.0.7.206' $JOURNAL
 	crash
+	stat_is entries 1001
+}
+
+a_state_that_is_moved_in_beats_what_was_unsaved()
+{
+	cp -p $STATE $DISK/backup
+	exits 1 cp /dev/zero $DISK/ballast
+	hosts 1000 | bloomnfctl add -
+	exits 2 $SERVICE stop
+	mv $DISK/backup $STATE
+	succeeds $SERVICE start
+	says unsaved.old
+	stat_is entries 0
+	bloomnfctl restore /run/bloomnf/unsaved.old
 	stat_is entries 1000
+}
+
+a_state_that_is_moved_away_keeps_its_journal()
+{
+	bloomnfctl add 11.0.0.1
+	$RECORDER flush
+	mv $STATE away
+	crash
+	follow
+	eventually test -e $STATE
+	cp $JOURNAL.old away.journal
+	bloomnfctl restore away
+	is_blocked 11.0.0.1
+}
+
+# The recorder waits for a journal that is replaced meanwhile, but keeps another name.
+a_record_never_goes_to_a_replaced_journal()
+{
+	local lock
+
+	ln $JOURNAL $DISK/link
+	exec {lock}<$JOURNAL
+	flock $lock
+	bloomnfctl add 11.0.0.1
+	background $RECORDER flush {lock}<&-
+	eventually grep -q -- '-> FLOCK' /proc/locks
+	cp $JOURNAL $DISK/new
+	mv $DISK/new $JOURNAL
+	exec {lock}<&-
+	wait $!
+	crash
+	is_blocked 11.0.0.1
+}
+
+a_wrong_clock_after_the_restore_ends_no_ban()
+{
+	bloomnfctl add --timeout 1d 11.0.0.1
+	$SERVICE stop
+	sed -Ei '2s/ [^ ]+ ([0-9]+)$/ another-boot \1/' $STATE
+	$SERVICE start
+	date -s '3 days' >/dev/null
+	run bloomnfctl add 11.0.0.2
+	run $RECORDER flush
+	date -s '-3 days' >/dev/null
+	crash
+	stat_is entries 2
 }
 
 # As after a lock-out and a hard reset
@@ -312,12 +379,18 @@ files_that_are_deleted_come_back()
 	stat_is entries 2
 }
 
-a_journal_of_another_user_is_refused()
+a_journal_must_have_the_owner_of_its_state()
 {
 	install -o nobody /dev/null mine.journal
-	refuses 'mine.journal: Operation not permitted' bloomnfctl save mine
+	refuses "mine.journal: .*the state's owner" bloomnfctl save mine
 	cp $STATE mine
-	refuses 'mine.journal: Operation not permitted' bloomnfctl restore mine
+	refuses "mine.journal: .*the state's owner" bloomnfctl restore mine
+
+	chown nobody $DISK/*
+	bloomnfctl add 11.0.0.1
+	$RECORDER flush
+	crash
+	is_blocked 11.0.0.1
 }
 
 # A day passes in each record, while the wall clock is set forward by years.
@@ -374,7 +447,8 @@ a_frozen_module_refuses_only_changes_on_the_host()
 
 	bloomnfctl add 11.0.0.1
 	echo Y >/sys/module/bloomnf/parameters/frozen
-	for command in {add,del}' 11.0.0.1' {flush,destroy,set}' manual' zero rebuild 'load --list a -'; do
+	for command in {add,del}' 11.0.0.1' {flush,destroy,set}' manual' zero rebuild 'load --list a -' \
+		"restore $STATE" 'attach wan0'; do
 		# shellcheck disable=SC2086 # it has several words
 		refuses frozen bloomnfctl $command <<<11.0.0.2
 	done
@@ -392,12 +466,13 @@ the_recorder_leaves_a_module_that_was_loaded_by_hand()
 {
 	bloomnfctl add 11.0.0.1
 	follow
-	eventually grep -qx end $JOURNAL
+	eventually grep -qx 'added 11.0.0.1' $JOURNAL
 	reload_module
-	exits 2 wait $!
+	exits 1 wait $!
 	grep 'unloaded or replaced' log
 	bloomnfctl add 11.0.0.2
-	refuses 'did not come from' $RECORDER flush
+	exits 1 $RECORDER flush
+	says 'did not come from'
 	$SERVICE start
 	equal "$(bloomnfctl show manual)" 11.0.0.1
 }
@@ -407,7 +482,9 @@ run_cases the_journal_follows_random_changes changes_of_every_kind_survive_a_cra
 	an_idle_host_writes_only_counters_and_only_hourly \
 	a_crash_during_a_save_loses_nothing a_damaged_record_costs_only_itself \
 	a_full_disk_is_reported_and_heals a_restart_on_a_full_disk_loses_nothing \
+	a_state_that_is_moved_in_beats_what_was_unsaved a_state_that_is_moved_away_keeps_its_journal \
+	a_record_never_goes_to_a_replaced_journal a_wrong_clock_after_the_restore_ends_no_ban \
 	a_state_that_is_copied_in_is_taken_as_it_is files_that_are_deleted_come_back \
-	a_journal_of_another_user_is_refused timeouts_go_by_the_boot_clock_from_record_to_record \
+	a_journal_must_have_the_owner_of_its_state timeouts_go_by_the_boot_clock_from_record_to_record \
 	no_ban_that_succeeded_is_lost_in_a_restart a_frozen_module_refuses_only_changes_on_the_host \
 	the_recorder_leaves_a_module_that_was_loaded_by_hand

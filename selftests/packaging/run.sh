@@ -83,6 +83,7 @@ test_btf()
 {
 	local kernel bare=$work/bare
 
+	rm -rf "$TOP"/build/bare*
 	kernel=$("$VM/kernel.sh" 6.12)
 	mkdir -p "$bare/usr/src/headers"
 	ln -s "$kernel"/{boot,lib,vmlinuz} "$bare/"
@@ -92,6 +93,15 @@ test_btf()
 		rm $bare/boot $bare/lib
 		mount -t tmpfs none /lib/modules
 		$TOP/kmod/find-btf.sh $bare/build | cmp - /sys/kernel/btf/vmlinux"
+
+	rm "$TOP"/build/bare*/bloomnf.ko
+	mkdir "$work/bin"
+	# shellcheck disable=SC2016 # for a pahole that cannot make BTF
+	printf '#!/bin/sh\n[ "$1" != -J ] && exec %s "$@"\n' "$(command -v pahole)" |
+		install /dev/stdin "$work/bin/pahole"
+	PATH=$work/bin:$PATH succeeds "$VM/module.sh" "$bare"
+	says 'again without BTF'
+	test -s "$out"
 }
 
 # The module is built here, so that no time goes into DKMS.

@@ -310,6 +310,8 @@ static int run_with_module(const struct command *command, const struct options *
 	client = client_open(&library_error);
 	if (!client)
 		return -1;
+	if (is_run_by_service() && module_is_frozen())
+		client_pass_freeze(client);
 	result = command->run(client, options);
 	client_close(client);
 	if (changes && !result)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <fcntl.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -24,9 +23,24 @@ static bool is_busy(void)
 	return !stat(BUSY_FILE, &status) && llabs(time(NULL) - status.st_mtime) < BUSY_SECONDS;
 }
 
+bool module_is_frozen(void)
+{
+	FILE *parameter = fopen("/sys/module/bloomnf/parameters/frozen", "re");
+	bool frozen = parameter && getc(parameter) == 'Y';
+
+	if (parameter)
+		fclose(parameter);
+	return frozen;
+}
+
+bool is_run_by_service(void)
+{
+	return getenv("BLOOMNF_IN_SERVICE");
+}
+
 int service_hold(void)
 {
-	int lock = getenv("BLOOMNF_IN_SERVICE") ? -1 : open(LOCK_FILE, O_RDONLY | O_CLOEXEC);
+	int lock = is_run_by_service() ? -1 : open(LOCK_FILE, O_RDONLY | O_CLOEXEC);
 
 	while (lock >= 0 && !flock(lock, LOCK_SH) && is_busy()) {
 		flock(lock, LOCK_UN);

@@ -3,9 +3,15 @@
 #ifndef BLOOMNF_SERVICE_H
 #define BLOOMNF_SERVICE_H
 
+#include <stdbool.h>
+
 #define RUN_DIR "/run/bloomnf"
 /* While changes do not reach the disk, the recorder keeps the reason here. */
 #define PROBLEM_FILE RUN_DIR "/problem"
+
+/* As it is during a start and a stop, and after a stop that could not unload it. */
+bool module_is_frozen(void);
+bool is_run_by_service(void);
 
 /* Waits while the service starts, stops or restarts, because the module would refuse a change or
  * be gone. Returns a descriptor that holds off a stop for some seconds, or -1 if there is no

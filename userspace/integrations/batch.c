@@ -17,17 +17,6 @@ static bool module_is_loaded(void)
 	return !access("/sys/kernel/bloomnf", F_OK);
 }
 
-/* A module that the stopped service could not unload stays frozen. */
-static bool module_is_frozen(void)
-{
-	FILE *parameter = fopen("/sys/module/bloomnf/parameters/frozen", "re");
-	bool frozen = parameter && getc(parameter) == 'Y';
-
-	if (parameter)
-		fclose(parameter);
-	return frozen;
-}
-
 static void detach(struct batch *batch)
 {
 	client_close(batch->client);

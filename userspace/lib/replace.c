@@ -47,7 +47,7 @@ int open_locked(const char *name, int flags)
 {
 	for (;;) {
 		int fd = open(name, flags | O_NOFOLLOW | O_CLOEXEC, 0600);
-		struct stat status;
+		struct stat status, named;
 		int err;
 
 		if (fd < 0)
@@ -57,7 +57,8 @@ int open_locked(const char *name, int flags)
 			close(fd);
 			return err;
 		}
-		if (status.st_nlink)
+		if (!lstat(name, &named) && named.st_ino == status.st_ino &&
+		    named.st_dev == status.st_dev)
 			return fd;
 		close(fd);
 	}

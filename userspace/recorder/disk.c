@@ -87,14 +87,11 @@ static off_t find_mark(const struct moment *saved)
 	return result;
 }
 
-/* The old one may be wanted, if its state has only been moved away for a while. */
-static int replace_journal(const struct moment *saved)
+static int create_journal(const struct moment *saved)
 {
 	struct journal journal;
-	int err;
+	int err = journal_open(&journal, STATE_FILE, O_RDWR | O_CREAT);
 
-	rename(JOURNAL_FILE, JOURNAL_FILE ".old");
-	err = journal_open(&journal, STATE_FILE, O_RDWR | O_CREAT);
 	if (err)
 		return err;
 	err = journal_append_mark(&journal, saved);
@@ -103,18 +100,31 @@ static int replace_journal(const struct moment *saved)
 	return err;
 }
 
-int begin_journal(uint64_t revision)
+int begin_journal(struct client *client)
 {
 	struct moment saved;
-	off_t size, mark;
+	struct stats stats;
+	bool has_state;
+	off_t size;
 	int err;
 
-	mark = inspect_state(&saved, &size) ? find_mark(&saved) : -EINVAL;
-	err = mark == -ENOENT ? replace_journal(&saved) : mark < 0 ? (int)mark : 0;
-	if (err)
-		return error_set(&library_error, err, "cannot begin " JOURNAL_FILE ": %s",
-				 strerror(-err));
-	return note_revision(revision);
+	has_state = inspect_state(&saved, &size);
+	if (!has_state || find_mark(&saved) == -ENOENT) {
+		/* It may be wanted yet, if its state has only been moved away. */
+		rename(JOURNAL_FILE, JOURNAL_FILE ".old");
+		if (!has_state)
+			return 0;
+		err = create_journal(&saved);
+		if (err)
+			return error_set(&library_error, err, "cannot begin " JOURNAL_FILE ": %s",
+					 journal_strerror(err));
+	}
+	err = client_get_stats(client, &stats) ?:
+						 note_revision(stats.value[BLOOMNF_A_STATS_REVISION]);
+	/* A replay must take the time since the last boot as the restore has just done, and not
+	 * from a clock that is set later.
+	 */
+	return err ?: record_changes(client);
 }
 
 int record_changes(struct client *client)

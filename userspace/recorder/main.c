@@ -14,14 +14,6 @@ static const char usage[] = "Usage: bloomnf-recorder begin|follow|flush\n"
 			    "  follow  Record changes as they come\n"
 			    "  flush   Record the changes so far\n";
 
-static int begin(struct client *client)
-{
-	struct stats stats;
-
-	return client_get_stats(client, &stats) ?:
-		       begin_journal(stats.value[BLOOMNF_A_STATS_REVISION]);
-}
-
 static int flush(struct client *client)
 {
 	struct stats stats;
@@ -56,7 +48,7 @@ int main(int argc, char **argv)
 	/* Past a file size limit, fail as on a full disk. */
 	signal(SIGXFSZ, SIG_IGN);
 	if (!strcmp(name, "begin"))
-		err = run(begin);
+		err = run(begin_journal);
 	else if (!strcmp(name, "follow"))
 		err = run(follow);
 	else if (!strcmp(name, "flush"))
@@ -66,5 +58,8 @@ int main(int argc, char **argv)
 	else
 		err = fail("expected begin, follow or flush; see --help");
 	report_error();
-	return err ? STATUS_ERROR : STATUS_DONE;
+	if (!err)
+		return STATUS_DONE;
+	/* After the second, it is no use for systemd to start this again. */
+	return module_is_restored() ? STATUS_ERROR : STATUS_NO;
 }

@@ -13,8 +13,8 @@
 bool module_is_restored(void);
 /* The module's revision up to which the disk has all changes. If that is not known, 0. */
 uint64_t saved_revision(void);
-/* Notes that the module, at @revision, holds just what the disk has. */
-int begin_journal(uint64_t revision);
+/* Notes that the module holds just what the disk has. */
+int begin_journal(struct client *client);
 /* Appends a record of what has changed since the saved revision. */
 int record_changes(struct client *client);
 /* Whether the state should be saved anew, for the journal to be short or to be of any use. */
@@ -22,7 +22,7 @@ bool journal_needs_compaction(void);
 /* Does that, with a client of its own, and so gives its message in @error. */
 int compact_journal(struct error *error);
 
-/* follow.c. Returns only when the module has gone. */
+/* follow.c. Returns only for lack of memory, or when the module has gone. */
 int follow(struct client *client);
 
 #endif

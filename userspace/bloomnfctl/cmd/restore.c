@@ -101,7 +101,8 @@ static int replay_journal(const struct journal *journal, struct state *state)
 	if (journal_replay(journal, state, &replay, &library_error))
 		return -1;
 	if (!replay.has_mark)
-		notice("%s follows another state than this one, and is not used", journal->path);
+		notice("%s follows another state, or its beginning is damaged; it is not used",
+		       journal->path);
 	if (replay.nr_damaged)
 		notice("%s is cut short or damaged in %zu %s; its %zu whole %s used", journal->path,
 		       replay.nr_damaged, plural(replay.nr_damaged, "place", "places"),
@@ -118,7 +119,7 @@ static int read_with_journal(const char *path, struct state *state)
 	if (err == -ENOENT || err == -ENAMETOOLONG || err == -ENOTDIR)
 		return read_file(path, state);
 	if (err)
-		return fail("cannot open %s: %s", journal.path, strerror(-err));
+		return fail("cannot open %s: %s", journal.path, journal_strerror(err));
 	err = read_file(path, state) ?: replay_journal(&journal, state);
 	journal_close(&journal);
 	return err;

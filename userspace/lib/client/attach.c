@@ -6,7 +6,7 @@
 
 int client_attach(struct client *client, const struct attachment *attachment)
 {
-	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_ATTACH);
+	struct nlmsghdr *request = request_start_for_service(client, BLOOMNF_CMD_ATTACH);
 
 	mnl_attr_put_strz(request, BLOOMNF_A_INTERFACE, attachment->interface);
 	mnl_attr_put_u32(request, BLOOMNF_A_MODE, attachment->mode);
@@ -15,8 +15,8 @@ int client_attach(struct client *client, const struct attachment *attachment)
 
 int client_detach(struct client *client, const char *interface)
 {
-	mnl_attr_put_strz(request_start(client, BLOOMNF_CMD_DETACH), BLOOMNF_A_INTERFACE,
-			  interface);
+	mnl_attr_put_strz(request_start_for_service(client, BLOOMNF_CMD_DETACH),
+			  BLOOMNF_A_INTERFACE, interface);
 	return request_do(client, NULL, NULL);
 }
 

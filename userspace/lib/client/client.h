@@ -26,6 +26,8 @@ struct client;
 struct client *client_open(struct error *error);
 void client_close(struct client *client);
 struct error *client_error(struct client *client);
+/* Lets it restore, attach and detach while the module is frozen. */
+void client_pass_freeze(struct client *client);
 
 /* Changes. Each takes effect whole or not at all. Unless @revert_ms is 0, the module undoes
  * it after that time, if it has not been confirmed.

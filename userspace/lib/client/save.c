@@ -152,7 +152,7 @@ int save_to_stream(struct client *client, FILE *out)
 static int explain(struct client *client, const char *path, const char *suffix, int err)
 {
 	return err ? error_set(client_error(client), err, "cannot save to %s%s: %s", path, suffix,
-			       strerror(-err)) :
+			       *suffix ? journal_strerror(err) : strerror(-err)) :
 		     0;
 }
 

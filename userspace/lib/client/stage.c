@@ -140,7 +140,7 @@ int client_stage_counters(struct client *client, uint32_t load_id, const struct 
 int client_restore(struct client *client, const uint32_t *load_ids, size_t count,
 		   uint32_t fp_target_ppm)
 {
-	struct nlmsghdr *request = request_start(client, BLOOMNF_CMD_RESTORE);
+	struct nlmsghdr *request = request_start_for_service(client, BLOOMNF_CMD_RESTORE);
 
 	for (size_t i = 0; i < count; i++)
 		mnl_attr_put_u32(request, BLOOMNF_A_STAGED, load_ids[i]);

@@ -19,6 +19,7 @@ struct client {
 	struct mnl_socket *socket;
 	uint16_t family;
 	uint32_t seq;
+	bool even_if_frozen;
 	struct nlmsghdr *request;
 	size_t request_size;
 	void *reply;
@@ -30,6 +31,11 @@ struct client {
 struct error *client_error(struct client *client)
 {
 	return client->error;
+}
+
+void client_pass_freeze(struct client *client)
+{
+	client->even_if_frozen = true;
 }
 
 static struct nlmsghdr *start(struct client *client, uint16_t family, uint8_t command)
@@ -55,6 +61,15 @@ struct nlmsghdr *request_start_list(struct client *client, uint8_t command, cons
 	struct nlmsghdr *request = request_start(client, command);
 
 	put_list(request, list);
+	return request;
+}
+
+struct nlmsghdr *request_start_for_service(struct client *client, uint8_t command)
+{
+	struct nlmsghdr *request = request_start(client, command);
+
+	if (client->even_if_frozen)
+		mnl_attr_put(request, BLOOMNF_A_EVEN_IF_FROZEN, 0, "");
 	return request;
 }
 

@@ -18,6 +18,8 @@ typedef int (*reply_fn)(const struct nlmsghdr *reply, void *arg);
  */
 struct nlmsghdr *request_start(struct client *client, uint8_t command);
 struct nlmsghdr *request_start_list(struct client *client, uint8_t command, const char *list);
+/* For what the service needs while it holds the lists frozen. */
+struct nlmsghdr *request_start_for_service(struct client *client, uint8_t command);
 /* With one batch of @entries, from *@next on, and moves *@next. NULL is -ENOMEM. */
 struct nlmsghdr *request_start_batch(struct client *client, uint8_t command,
 				     const struct entries *entries, size_t *next);

@@ -22,6 +22,22 @@ struct text {
 	size_t len;
 };
 
+/* Beside a state in /tmp, anybody could have put it. */
+static bool is_trusted(const struct stat *journal, const char *state_path)
+{
+	struct stat state;
+
+	return S_ISREG(journal->st_mode) &&
+	       (journal->st_uid == geteuid() ||
+		(!stat(state_path, &state) && journal->st_uid == state.st_uid));
+}
+
+const char *journal_strerror(int err)
+{
+	return err == -EPERM ? "it must be a plain file, of this user or of the state's owner" :
+			       strerror(-err);
+}
+
 int journal_open(struct journal *journal, const char *state_path, int flags)
 {
 	struct stat status;
@@ -31,8 +47,7 @@ int journal_open(struct journal *journal, const char *state_path, int flags)
 	if (lstat(journal->path, &status)) {
 		if (errno != ENOENT || !(flags & O_CREAT))
 			return -errno;
-	} else if (!S_ISREG(status.st_mode) || status.st_uid != geteuid()) {
-		/* Beside a state in /tmp, anybody could have put it. */
+	} else if (!is_trusted(&status, state_path)) {
 		return -EPERM;
 	}
 	journal->fd = open_locked(journal->path, flags);

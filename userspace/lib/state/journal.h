@@ -33,6 +33,7 @@ struct journal {
 /* Opens and locks the journal of the file @state_path. @flags are those of open(). */
 int journal_open(struct journal *journal, const char *state_path, int flags);
 void journal_close(struct journal *journal);
+const char *journal_strerror(int err);
 
 /* Returns a stream for the frame's lines, or NULL with errno set. */
 FILE *journal_begin_frame(struct journal *journal);
