@@ -20,6 +20,8 @@ prepare()
 	fi
 	# The overlay copies up what is touched.
 	xargs -d '\n' touch -c </run/stage/busy-files
+	# The host's /root may be closed to whoever runs QEMU.
+	mkdir $HOME
 	mkdir -m 1777 /run/sanitizers
 	mount -t debugfs debug /sys/kernel/debug
 	# One scan at the end finds as much as the periodic ones.
@@ -48,7 +50,7 @@ scan_for_leaks()
 	cat $KMEMLEAK
 }
 
-export HOME=/root TMPDIR=/tmp DISPOSABLE_HOST=yes BLOOMNF_KO=/run/stage/bloomnf.ko
+export HOME=/run/home TMPDIR=/tmp DISPOSABLE_HOST=yes BLOOMNF_KO=/run/stage/bloomnf.ko
 export PATH=/run/stage/bin:/usr/sbin:/usr/bin:/sbin:/bin
 # shellcheck source=/dev/null
 . /run/stage/job
