@@ -3,7 +3,7 @@
 #
 # Usage: module.sh [-C DIR] [-o OUTPUT] KERNEL [MAKE_ARGUMENT...]
 #
-# Builds modules for KERNEL (see kernel.sh) under build/, and prints their paths.
+# Builds modules for KERNEL (see kernel.sh) under build/ or $MODULE_TREES, and prints their paths.
 #
 #   -C DIR     the directory in the checkout whose Kbuild to use; the top by default
 #   -o OUTPUT  copy the modules there, out of reach of the next build
@@ -36,7 +36,7 @@ fi
 [ "${WERROR-}" != yes ] || set -- W=1 KCFLAGS=-Werror "$@"
 
 # Other arguments give other objects, which get a tree of their own.
-tree=$TOP/build/${kernel##*/}
+tree=${MODULE_TREES:-$TOP/build}/${kernel##*/}
 [ $# = 0 ] || tree+=-$(cksum <<<"$*" | cut -d' ' -f1)
 mkdir -p "$tree"
 exec 9>"$tree.lock"
