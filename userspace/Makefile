@@ -11,14 +11,15 @@ LIBS = -lmnl -ljson-c -lmaxminddb -lexpat -larchive -lz
 # XDP needs libbpf 0.8 or later. LIBBPF= builds without it.
 LIBBPF := $(shell pkg-config --libs 'libbpf >= 0.8' 2>/dev/null)
 LIBS += $(LIBBPF)
-bloomnfctl/host/xdp.o: ALL_CPPFLAGS += $(if $(LIBBPF),-DHAVE_LIBBPF)
+change/host/xdp.o: ALL_CPPFLAGS += $(if $(LIBBPF),-DHAVE_LIBBPF)
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LIBS) $(LDLIBS)
 
 objects = $(patsubst %.c,%.o,$(sort $(wildcard $(addsuffix /*.c,$(1)))))
 
 # What every program that talks to the module links.
-CLIENT_OBJS := $(call objects,common lib lib/*)
-CTL_OBJS := $(call objects,bloomnfctl bloomnfctl/* import import/*)
+CLIENT_OBJS := $(addprefix cli/,history.o program.o service.o utf8.o) $(call objects,lib lib/*)
+CTL_OBJS := $(filter-out $(CLIENT_OBJS),\
+	$(call objects,bloomnfctl bloomnfctl/* change change/* cli import import/* import/*/*))
 
 PROGRAMS := bloomnfctl/bloomnfctl
 
@@ -98,6 +99,6 @@ libraries:
 		echo "Libraries are missing. Install these (Debian's names):$$missing" >&2; exit 1; }
 
 clean:
-	$(RM) $(PROGRAMS) */*.[aiod] */*/*.[od]
+	$(RM) $(PROGRAMS) */*.[aiod] */*/*.[od] */*/*/*.[od]
 
--include $(wildcard */*.d */*/*.d)
+-include $(wildcard */*.d */*/*.d */*/*/*.d)

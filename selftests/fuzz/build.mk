@@ -17,7 +17,7 @@ objects = $(patsubst $(TOP)/userspace/%.c,%.o,$(sort $(wildcard $(TOP)/userspace
 
 .DELETE_ON_ERROR:
 
-fuzz-%: %.o $(call objects,common) $(call objects,lib)
+fuzz-%: %.o cli/program.o cli/utf8.o $(call objects,lib)
 	$(CC) $(CFLAGS) -o $@ $^ -ljson-c -lmaxminddb -lexpat -larchive -lz
 
 fuzz-readers: $(call objects,import) $(call objects,import/*)

@@ -9,7 +9,7 @@
 #include "fuzz.h"
 #include "import/bounds.h"
 #include "import/import.h"
-#include "common/program.h"
+#include "cli/program.h"
 
 struct text {
 	char *bytes;

@@ -14,7 +14,7 @@
 #include "lib/addrset.h"
 #include "lib/duration.h"
 #include "lib/sort.h"
-#include "common/program.h"
+#include "cli/program.h"
 
 #define ROUNDS 2000
 #define WINDOW 512

@@ -119,8 +119,8 @@ check_layers()
 	forbid '#include "core/' kmod/{lookup,util}
 	forbid '#include "lookup/' kmod/util
 	forbid 'sk_buff|nf_hook_state' kmod/{core,lookup,util}
-	forbid '#include "(bloomnfctl|feeds|integrations|recorder)/' userspace/{import,common,lib}
-	forbid '#include "(import|common)/|\<(stdout|stderr)[,)]|\<(printf|puts|exit|errx?|abort)\(' \
+	forbid '#include "(bloomnfctl|feeds|integrations|recorder)/' userspace/{import,lib}
+	forbid '#include "(import|cli|change)/|\<(stdout|stderr)[,)]|\<(printf|puts|exit|errx?|abort)\(' \
 		userspace/lib
 	# shellcheck disable=SC2016 # Markdown's backquotes
 	diff <(files {kmod,userspace,selftests}'/*/*' | cut -d/ -f1,2 | sort -u) \

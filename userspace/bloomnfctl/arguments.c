@@ -6,34 +6,8 @@
 #include <unistd.h>
 
 #include "bloomnfctl/arguments.h"
-#include "bloomnfctl/output/print.h"
-#include "common/program.h"
-
-/* Longer than any range, so that a word that fills it is refused. */
-#define WORD_SIZE 128
-
-/* Skips blanks and comments, counting lines, and returns the length: 0 at the end. */
-static size_t read_word(char word[WORD_SIZE], unsigned long *line)
-{
-	bool in_comment = false;
-	size_t len = 0;
-	int c;
-
-	while (len < WORD_SIZE && (c = getchar_unlocked()) != EOF) {
-		if (!in_comment && !isspace(c) && c != '#') {
-			word[len++] = (char)c;
-		} else if (len) {
-			ungetc(c, stdin);
-			break;
-		} else if (c == '\n') {
-			in_comment = false;
-			++*line;
-		} else if (c == '#') {
-			in_comment = true;
-		}
-	}
-	return len;
-}
+#include "cli/print.h"
+#include "cli/program.h"
 
 static const char *parse_word(const char *word, size_t len, struct range *range)
 {
@@ -44,26 +18,6 @@ static const char *parse_word(const char *word, size_t len, struct range *range)
 		notice("'%.*s' is read as %s; check the prefix length", (int)len, word,
 		       range_text(range, text));
 	return why;
-}
-
-static int walk_input(range_fn fn, void *arg)
-{
-	unsigned long line = 1;
-	char word[WORD_SIZE];
-	struct range range;
-	size_t len;
-
-	while ((len = read_word(word, &line))) {
-		const char *why = parse_word(word, len, &range);
-
-		if (why)
-			return fail("standard input:%lu: '%.*s': %s; give addresses, prefixes "
-				    "or ranges, or pipe a feed through 'bloomnfctl parse -'",
-				    line, (int)len, word, why);
-		if (fn(&range, arg))
-			return -1;
-	}
-	return ferror(stdin) ? fail("cannot read standard input: %s", strerror(errno)) : 0;
 }
 
 static int walk_word(const char *word, range_fn fn, void *arg)
@@ -85,7 +39,7 @@ int walk_arguments(const struct options *options, range_fn fn, void *arg)
 	for (int i = 0; i < options->nr_words; i++) {
 		const char *word = options->words[i];
 
-		if (!strcmp(word, "-") ? walk_input(fn, arg) : walk_word(word, fn, arg))
+		if (!strcmp(word, "-") ? read_typed(fn, arg) : walk_word(word, fn, arg))
 			return -1;
 	}
 	return 0;

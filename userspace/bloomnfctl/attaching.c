@@ -2,11 +2,11 @@
 #include <stdlib.h>
 
 #include "bloomnfctl/attaching.h"
-#include "bloomnfctl/host/links.h"
-#include "bloomnfctl/host/xdp.h"
-#include "bloomnfctl/output/outcome.h"
-#include "common/history.h"
-#include "common/program.h"
+#include "change/host/links.h"
+#include "change/host/xdp.h"
+#include "cli/outcome.h"
+#include "cli/history.h"
+#include "cli/program.h"
 
 int remove_program(const char *interface)
 {

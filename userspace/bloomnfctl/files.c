@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "bloomnfctl/files.h"
-#include "bloomnfctl/output/json_writer.h"
-#include "bloomnfctl/output/print.h"
-#include "common/program.h"
+#include "cli/json_writer.h"
+#include "cli/print.h"
+#include "cli/program.h"
 
 static void skip_private(struct addrset *set)
 {

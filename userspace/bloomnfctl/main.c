@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "bloomnfctl/cmd/commands.h"
-#include "bloomnfctl/output/outcome.h"
-#include "common/service.h"
+#include "cli/outcome.h"
+#include "cli/service.h"
 
 #define PACKET_OPTIONS (OPTION(DIRECTION) | OPTION(PORT) | OPTION(INTERFACE))
 #define POLICY_OPTIONS \

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "bloomnfctl/options.h"
-#include "common/program.h"
+#include "cli/program.h"
 
 /* getopt_long() returns an option_id plus this, and 1 for a word that is no option. */
 #define FIRST_CODE 256
@@ -180,7 +180,7 @@ static const char *take_value(struct options *options, enum option_id id, const 
 		options->read.column = value;
 		return NULL;
 	case OPT_SET:
-		options->read.set = value;
+		options->read.set[0] = value;
 		return NULL;
 	case OPT_WHERE:
 		return take_condition(value, &options->read);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From documents to the addresses of the list. */
-#include "bloomnfctl/output/print.h"
-#include "common/program.h"
+#include "cli/print.h"
+#include "cli/program.h"
 #include "feeds/helpers/protocol.h"
 #include "feeds/record.h"
 #include "feeds/steps.h"

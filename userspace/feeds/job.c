@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "common/program.h"
+#include "cli/program.h"
 #include "feeds/job.h"
 #include "feeds/json.h"
 #include "feeds/secrets.h"

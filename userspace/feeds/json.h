@@ -3,7 +3,7 @@
 #ifndef BLOOMNF_FEEDS_JSON_H
 #define BLOOMNF_FEEDS_JSON_H
 
-#include "bloomnfctl/output/json_writer.h"
+#include "cli/json_writer.h"
 
 static inline void json_string_or_null(const char *key, const char *value)
 {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/program.h"
+#include "cli/program.h"
 #include "feeds/keys.h"
 #include "import/import.h"
 

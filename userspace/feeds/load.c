@@ -3,12 +3,12 @@
 #include <string.h>
 #include <syslog.h>
 
-#include "bloomnfctl/advice/advice.h"
-#include "bloomnfctl/fetch.h"
-#include "bloomnfctl/guard/guard.h"
-#include "bloomnfctl/host/ssh.h"
-#include "bloomnfctl/output/print.h"
-#include "common/program.h"
+#include "change/advice/advice.h"
+#include "change/fetch.h"
+#include "change/guard/guard.h"
+#include "change/host/ssh.h"
+#include "cli/print.h"
+#include "cli/program.h"
 #include "feeds/kept.h"
 #include "feeds/record.h"
 #include "feeds/steps.h"

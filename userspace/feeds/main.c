@@ -9,7 +9,7 @@
 #include <syslog.h>
 #include <unistd.h>
 
-#include "common/program.h"
+#include "cli/program.h"
 #include "feeds/cmd/commands.h"
 #include "feeds/job.h"
 #include "feeds/keys.h"

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "bloomnfctl/fetch.h"
-#include "common/program.h"
+#include "change/fetch.h"
+#include "cli/program.h"
 #include "feeds/record.h"
 #include "lib/replace.h"
 

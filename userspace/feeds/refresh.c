@@ -2,8 +2,8 @@
 /* Whether a feed is refreshed, and what is noted of that. */
 #include <string.h>
 
-#include "bloomnfctl/fetch.h"
-#include "common/program.h"
+#include "change/fetch.h"
+#include "cli/program.h"
 #include "feeds/kept.h"
 #include "feeds/record.h"
 #include "feeds/secrets.h"

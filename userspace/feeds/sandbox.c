@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "common/program.h"
+#include "cli/program.h"
 #include "feeds/helpers/protocol.h"
 #include "feeds/sandbox.h"
 #include "feeds/secrets.h"

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "common/program.h"
+#include "cli/program.h"
 #include "feeds/catalogue.h"
 #include "feeds/keys.h"
 #include "feeds/secrets.h"

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/program.h"
+#include "cli/program.h"
 #include "feeds/state.h"
 #include "lib/replace.h"
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/program.h"
-#include "common/utf8.h"
+#include "cli/program.h"
+#include "cli/utf8.h"
 #include "feeds/text.h"
 
 #define FNV_OFFSET_BASIS 0xcbf29ce484222325

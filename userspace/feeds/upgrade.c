@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/program.h"
+#include "cli/program.h"
 #include "feeds/record.h"
 #include "feeds/upgrade.h"
 

@@ -4,7 +4,7 @@
  */
 #include <stdlib.h>
 
-#include "common/program.h"
+#include "cli/program.h"
 #include "import/intake.h"
 
 struct claim {

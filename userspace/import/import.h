@@ -6,13 +6,15 @@
 #include "lib/addrset.h"
 
 #define MAX_CONDITIONS 8
+#define MAX_SETS 16
 
 /* Zeroed, the content decides everything. */
 struct read_options {
 	const char *format;
 	const char *column; /* a heading, a number from 1, or FIRST-LAST of two numbers */
-	const char *set;
+	const char *set[MAX_SETS];
 	const char *where[MAX_CONDITIONS]; /* each COLUMN=VALUE[,VALUE]; all have to hold */
+	bool ignore_conditions; /* also list sources that are denied only on a port or the like */
 	bool strict;
 	bool allow_empty; /* a sound list need not have entries */
 	bool progress; /* standard error is a terminal */
@@ -43,6 +45,11 @@ static inline int read_list(const char *path, const struct read_options *options
 {
 	return read_lists(&path, 1, options, set, totals);
 }
+
+/* Calls @fn for each entry of standard input, which is a plain list, as its line arrives.
+ * Returns 0, or -1 if @fn does or after saying which line is no entry.
+ */
+int read_typed(range_fn fn, void *arg);
 
 /* The names that --format takes, from index 0 until NULL. */
 const char *read_format_name(size_t index);

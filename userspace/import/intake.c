@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/program.h"
+#include "cli/program.h"
 #include "import/intake.h"
 
 #define FINDING_TEXT_MAX 1024

@@ -75,7 +75,8 @@ void set_take(struct parser *parser, struct named *set, const struct word *word)
 {
 	struct word member = *word;
 
-	if (word->kind != WORD_ENTRY && parser->options->set && !goes_by(set, parser->options->set))
+	if (word->kind != WORD_ENTRY && parser->options->set[0] &&
+	    !goes_by(set, parser->options->set[0]))
 		return;
 	if (word->kind == WORD_ENTRY) {
 		set->holds[word->range.family] = true;
@@ -118,7 +119,7 @@ void set_swap(struct named *a, struct named *b)
 
 void set_absorb(struct parser *parser, struct named *set, struct named *variable)
 {
-	const char *wanted = parser->options->set;
+	const char *wanted = parser->options->set[0];
 
 	if (set == variable || (wanted && (goes_by(variable, wanted) ||
 					   (!set->is_bare_list && !goes_by(set, wanted)))))
@@ -166,8 +167,8 @@ static bool is_picked(const struct parser *parser, const struct named *set)
 {
 	if (set->is_chain || (!set->holds[IPV4] && !set->holds[IPV6]))
 		return false;
-	if (parser->options->set)
-		return goes_by(set, parser->options->set);
+	if (parser->options->set[0])
+		return goes_by(set, parser->options->set[0]);
 	if (set->is_variable || (set->is_bare_list && parser->has_rules))
 		return set->verdict == VERDICT_DENY;
 	/* Beside rules that block, a set with another purpose is just left out. */
@@ -193,7 +194,7 @@ static void refuse_several(struct parser *parser, enum family family, const stru
 static void check_sets(struct parser *parser)
 {
 	const struct named *picked[NR_FAMILIES] = { 0 };
-	const char *wanted = parser->options->set;
+	const char *wanted = parser->options->set[0];
 
 	for (struct named *set = parser->names->first; set; set = set->next) {
 		if (set->chain && set->verdict == VERDICT_OTHER && chain_denies(set->chain))
@@ -230,7 +231,7 @@ static void free_named(void *arg)
 
 void names_conclude(struct parser *parser)
 {
-	const char *wanted = parser->options->set;
+	const char *wanted = parser->options->set[0];
 
 	if (wanted && !parser->names)
 		refuse(parser->origin,

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/history.h"
-#include "common/program.h"
-#include "common/service.h"
+#include "cli/history.h"
+#include "cli/program.h"
+#include "cli/service.h"
 #include "integrations/batch.h"
 #include "integrations/input.h"
 

@@ -10,7 +10,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "common/program.h"
+#include "cli/program.h"
 #include "integrations/batch.h"
 #include "integrations/input.h"
 

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/program.h"
+#include "cli/program.h"
 #include "integrations/input.h"
 
 /* A line that fills the buffer is refused. */

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "common/program.h"
-#include "common/service.h"
+#include "cli/program.h"
+#include "cli/service.h"
 #include "lib/replace.h"
 #include "lib/client/save.h"
 #include "lib/state/journal.h"

@@ -9,8 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "common/program.h"
-#include "common/service.h"
+#include "cli/program.h"
+#include "cli/service.h"
 #include "recorder/recorder.h"
 
 #define TICK_MS 2000

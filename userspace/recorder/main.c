@@ -2,7 +2,7 @@
 #include <signal.h>
 #include <string.h>
 
-#include "common/program.h"
+#include "cli/program.h"
 #include "recorder/recorder.h"
 
 static const char usage[] = "Usage: bloomnf-recorder begin|follow|flush\n"

@@ -8,7 +8,7 @@ property()
 	[ -x properties ] ||
 		cc -O1 -g -Wall -Wextra -fsanitize=address,undefined -fno-sanitize-recover=all \
 			-D_GNU_SOURCE -I "$TOP/userspace" -I "$TOP/kmod" -o properties "$HERE/properties.c" \
-			"$TOP"/userspace/{common,lib}/*.c
+			"$TOP"/userspace/{cli/{program,utf8}.c,lib/*.c}
 	./properties "$1" "${SEED:-1}"
 }
 

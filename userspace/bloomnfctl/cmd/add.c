@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* add and allow */
-#include "bloomnfctl/advice/advice.h"
+#include "change/advice/advice.h"
 #include "bloomnfctl/arguments.h"
 #include "bloomnfctl/cmd/changing.h"
-#include "bloomnfctl/output/outcome.h"
+#include "cli/outcome.h"
 
 static int add_entries(struct client *client, const struct options *options, const char *list,
 		       const struct entries *entries)

@@ -4,10 +4,10 @@
 
 #include "bloomnfctl/attaching.h"
 #include "bloomnfctl/cmd/commands.h"
-#include "bloomnfctl/guard/guard.h"
-#include "bloomnfctl/host/xdp.h"
-#include "bloomnfctl/output/json_writer.h"
-#include "bloomnfctl/output/outcome.h"
+#include "change/guard/guard.h"
+#include "change/host/xdp.h"
+#include "cli/json_writer.h"
+#include "cli/outcome.h"
 
 /* Returns NULL while there is no such interface. */
 static const char *hook_in_use(const struct attachment *attachment)

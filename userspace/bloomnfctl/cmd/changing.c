@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "bloomnfctl/cmd/changing.h"
-#include "bloomnfctl/forecast/difference.h"
-#include "bloomnfctl/output/json_writer.h"
-#include "bloomnfctl/output/notices.h"
-#include "bloomnfctl/output/print.h"
-#include "common/history.h"
+#include "change/forecast/difference.h"
+#include "cli/json_writer.h"
+#include "cli/notices.h"
+#include "cli/print.h"
+#include "cli/history.h"
 
 int prepare_change(struct client *client, const struct options *options,
 		   const struct change *change, struct progress *progress)

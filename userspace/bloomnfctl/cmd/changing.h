@@ -4,7 +4,7 @@
 #define BLOOMNF_CHANGING_H
 
 #include "bloomnfctl/cmd/commands.h"
-#include "bloomnfctl/forecast/dry_run.h"
+#include "change/forecast/dry_run.h"
 
 /* A zeroed one is ready for prepare_change(). */
 struct progress {

@@ -4,7 +4,7 @@
 #define BLOOMNF_COMMANDS_H
 
 #include "bloomnfctl/options.h"
-#include "common/program.h"
+#include "cli/program.h"
 #include "lib/client/client.h"
 
 /* @options->words are the arguments after the command's name, as many as it takes.

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "bloomnfctl/cmd/commands.h"
-#include "bloomnfctl/output/outcome.h"
-#include "common/history.h"
+#include "cli/outcome.h"
+#include "cli/history.h"
 
 static int confirm(struct client *client, const struct options *options, const char *list)
 {

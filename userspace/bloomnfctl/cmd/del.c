@@ -5,10 +5,10 @@
 
 #include "bloomnfctl/arguments.h"
 #include "bloomnfctl/cmd/changing.h"
-#include "bloomnfctl/fetch.h"
-#include "bloomnfctl/output/outcome.h"
-#include "bloomnfctl/output/print.h"
-#include "common/history.h"
+#include "change/fetch.h"
+#include "cli/outcome.h"
+#include "cli/print.h"
+#include "cli/history.h"
 
 /* What del spends on finding out what is still blocked. A prefix takes a dump of each list. */
 #define CHECK_BUDGET 256

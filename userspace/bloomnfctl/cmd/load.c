@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "bloomnfctl/advice/advice.h"
+#include "change/advice/advice.h"
 #include "bloomnfctl/cmd/changing.h"
-#include "bloomnfctl/output/json_writer.h"
-#include "bloomnfctl/output/print.h"
+#include "cli/json_writer.h"
+#include "cli/print.h"
 
 int cmd_parse(struct client *client __always_unused, const struct options *options)
 {

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "bloomnfctl/cmd/overlap.h"
-#include "bloomnfctl/fetch.h"
-#include "bloomnfctl/output/json_writer.h"
-#include "bloomnfctl/output/print.h"
-#include "common/program.h"
+#include "change/fetch.h"
+#include "cli/json_writer.h"
+#include "cli/print.h"
+#include "cli/program.h"
 
 #define MAX_PRINTED 10
 

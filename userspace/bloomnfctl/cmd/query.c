@@ -5,8 +5,8 @@
 #include "bloomnfctl/arguments.h"
 #include "bloomnfctl/cmd/commands.h"
 #include "bloomnfctl/cmd/overlap.h"
-#include "bloomnfctl/output/json_writer.h"
-#include "bloomnfctl/output/print.h"
+#include "cli/json_writer.h"
+#include "cli/print.h"
 
 static const char *answer_name(enum bloomnf_answer answer)
 {

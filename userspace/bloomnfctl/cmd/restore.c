@@ -5,10 +5,10 @@
 
 #include "bloomnfctl/attaching.h"
 #include "bloomnfctl/cmd/commands.h"
-#include "bloomnfctl/forecast/dry_run.h"
-#include "bloomnfctl/output/outcome.h"
-#include "bloomnfctl/output/print.h"
-#include "common/history.h"
+#include "change/forecast/dry_run.h"
+#include "cli/outcome.h"
+#include "cli/print.h"
+#include "cli/history.h"
 #include "lib/state/journal.h"
 
 /* Counters are no reason to go without the lists. */

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* set, flush and destroy */
-#include "bloomnfctl/advice/advice.h"
+#include "change/advice/advice.h"
 #include "bloomnfctl/cmd/changing.h"
-#include "bloomnfctl/output/notices.h"
-#include "bloomnfctl/output/outcome.h"
-#include "common/history.h"
+#include "cli/notices.h"
+#include "cli/outcome.h"
+#include "cli/history.h"
 
 int cmd_set(struct client *client, const struct options *options)
 {

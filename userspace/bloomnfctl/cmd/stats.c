@@ -6,11 +6,11 @@
 #include <string.h>
 
 #include "bloomnfctl/cmd/commands.h"
-#include "bloomnfctl/output/json_writer.h"
-#include "bloomnfctl/output/notices.h"
-#include "bloomnfctl/output/outcome.h"
-#include "bloomnfctl/output/print.h"
-#include "common/history.h"
+#include "cli/json_writer.h"
+#include "cli/notices.h"
+#include "cli/outcome.h"
+#include "cli/print.h"
+#include "cli/history.h"
 
 enum unit { NUMBER, BYTES, BITS, PPM };
 

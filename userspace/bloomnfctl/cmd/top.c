@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "bloomnfctl/cmd/commands.h"
-#include "bloomnfctl/output/json_writer.h"
-#include "bloomnfctl/output/notices.h"
-#include "bloomnfctl/output/print.h"
+#include "cli/json_writer.h"
+#include "cli/notices.h"
+#include "cli/print.h"
 
 #define DEFAULT_ROWS 20
 #define REFRESH_MS 1000

@@ -7,9 +7,9 @@
 #include <string.h>
 
 #include "bloomnfctl/cmd/commands.h"
-#include "bloomnfctl/output/json_writer.h"
-#include "bloomnfctl/output/notices.h"
-#include "bloomnfctl/output/print.h"
+#include "cli/json_writer.h"
+#include "cli/notices.h"
+#include "cli/print.h"
 
 #define POLL_MS 1000
 #define MAX_VICTIMS 4

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/program.h"
+#include "cli/program.h"
 #include "feeds/cmd/commands.h"
 #include "feeds/record.h"
 #include "feeds/steps.h"

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bloomnfctl/output/print.h"
-#include "common/program.h"
+#include "cli/print.h"
+#include "cli/program.h"
 #include "feeds/cmd/commands.h"
 #include "feeds/json.h"
 #include "feeds/steps.h"

@@ -2,7 +2,7 @@
 /* refresh, and what other commands share with it */
 #include <string.h>
 
-#include "common/program.h"
+#include "cli/program.h"
 #include "feeds/cmd/commands.h"
 #include "feeds/steps.h"
 

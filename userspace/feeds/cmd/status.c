@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bloomnfctl/fetch.h"
-#include "common/program.h"
+#include "change/fetch.h"
+#include "cli/program.h"
 #include "feeds/cmd/commands.h"
 #include "feeds/json.h"
 #include "feeds/record.h"

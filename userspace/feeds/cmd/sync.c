@@ -4,9 +4,9 @@
 #include <syslog.h>
 #include <unistd.h>
 
-#include "bloomnfctl/guard/guard.h"
-#include "bloomnfctl/output/print.h"
-#include "common/program.h"
+#include "change/guard/guard.h"
+#include "cli/print.h"
+#include "cli/program.h"
 #include "feeds/cmd/commands.h"
 #include "feeds/kept.h"
 #include "feeds/record.h"

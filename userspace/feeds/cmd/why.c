@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/program.h"
+#include "cli/program.h"
 #include "feeds/cmd/commands.h"
 #include "feeds/json.h"
 #include "feeds/kept.h"

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 
-#include "common/program.h"
+#include "cli/program.h"
 #include "feeds/helpers/protocol.h"
 #include "feeds/text.h"
 #include "lib/list.h"

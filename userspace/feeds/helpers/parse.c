@@ -9,7 +9,7 @@
 #include <sys/prctl.h>
 #include <zlib.h>
 
-#include "common/program.h"
+#include "cli/program.h"
 #include "feeds/text.h"
 #include "import/import.h"
 
@@ -96,7 +96,7 @@ static void take_arguments(char **argv, struct strings *paths, struct read_optio
 		else if (!strcmp(key, "column"))
 			options->column = value;
 		else if (!strcmp(key, "set"))
-			options->set = value;
+			options->set[0] = value;
 		else if (!strcmp(key, "where") && nr_conditions < MAX_CONDITIONS)
 			options->where[nr_conditions++] = value;
 		else if (!strcmp(key, "strict"))

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 
-#include "common/program.h"
+#include "cli/program.h"
 #include "feeds/helpers/protocol.h"
 
 static int resolve(const char *name)

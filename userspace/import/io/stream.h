@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-#include "common/program.h"
+#include "cli/program.h"
 
 /* This many zero bytes follow the data, so that scanners need not watch for its end. */
 #define STREAM_PADDING 8

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdint.h>
 
-#include "common/utf8.h"
+#include "cli/utf8.h"
 #include "import/lex/fold.h"
 #include "lib/util.h"
 

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "change/fetch.h"
+#include "cli/program.h"
+
+int describe_list(struct client *client, const char *name, struct list_info *list, bool *is_new)
+{
+	int err = client_get_list(client, name, list);
+
+	*is_new = err == -ENOENT;
+	if (!*is_new)
+		return err;
+	*list = (struct list_info){ .age_ms = NEVER_LOADED };
+	snprintf(list->name, sizeof(list->name), "%s", name);
+	if (!strcmp(name, ALLOW_LIST))
+		list->policy.action = BLOOMNF_ACTION_ALLOW;
+	return 0;
+}
+
+int fetch_contents(struct client *client, const char *list, const struct range *window,
+		   struct contents *contents)
+{
+	int err;
+
+	contents_free(contents);
+	err = client_get_contents(client, list, window, contents);
+	or_exit(addrset_normalise(&contents->loaded));
+	return err == -ENOENT ? 0 : err;
+}
+
+void holder_fill(struct holder *holder, const struct bloomnf_policy *policy,
+		 const struct contents *contents)
+{
+	addrset_free(&holder->set);
+	holder->policy = policy;
+	for (size_t i = 0; i < contents->added.count; i++)
+		or_exit(addrset_add(&holder->set, &contents->added.at[i].prefix));
+	or_exit(addrset_unite(&holder->set, &contents->loaded));
+}
+
+int fetch_holder(struct client *client, const struct list_info *list, const struct range *window,
+		 struct holders *holders)
+{
+	struct contents contents = { 0 };
+	int err = fetch_contents(client, list->name, window, &contents);
+
+	holders->at[holders->count].name = list->name;
+	holder_fill(&holders->at[holders->count++], &list->policy, &contents);
+	contents_free(&contents);
+	return err;
+}
+
+static bool is_new_match(const struct verdict *verdict, const struct holders *holders,
+			 const char *name)
+{
+	bool is_new = false;
+
+	for (size_t i = 0; i < verdict->nr_matches; i++)
+		is_new |= !strcmp(verdict->matches[i].list, name);
+	for (size_t i = 0; is_new && i < holders->count; i++)
+		is_new = strcmp(holders->at[i].name, name) != 0;
+	return is_new;
+}
+
+int fetch_holders_of(struct client *client, const struct lists *lists, const struct range *address,
+		     const struct range *window, struct holders *holders)
+{
+	struct verdict verdict;
+	int err = client_query(client, address, NULL, &verdict);
+
+	for (size_t i = 0; !err && i < lists->count; i++)
+		if (is_new_match(&verdict, holders, lists->at[i].name))
+			err = fetch_holder(client, &lists->at[i], window, holders);
+	verdict_free(&verdict);
+	return err;
+}
+
+void holders_free(struct holders *holders)
+{
+	while (holders->count)
+		addrset_free(&holders->at[--holders->count].set);
+}
+
+int holders_walk(const struct holders *holders, const struct range *window,
+		 const struct bloomnf_meta *meta, enum outcome outcome, range_fn fn, void *arg)
+{
+	for (struct range run = *window;; run.first = u128_add(run.last, U128_ONE)) {
+		struct bloomnf_verdict verdict = { 0 };
+		struct range part;
+		int result;
+
+		/* The verdict on the run's first address holds until some list begins or ends. */
+		run.last = window->last;
+		for (size_t i = 0; i < holders->count; i++) {
+			if (!addrset_first_within(&holders->at[i].set, &run, &part))
+				continue;
+			if (u128_cmp(part.first, run.first)) {
+				run.last = u128_sub(part.first, U128_ONE);
+			} else {
+				run.last = part.last;
+				bloomnf_verdict_update(&verdict, holders->at[i].policy, meta);
+			}
+		}
+		result = verdict.drop == (outcome == DROPPED) ? fn(&run, arg) : 0;
+		if (result || !u128_cmp(run.last, window->last))
+			return result;
+	}
+}

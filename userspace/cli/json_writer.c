@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "cli/json_quote.h"
+#include "cli/json_writer.h"
+#include "cli/print.h"
+
+/* json-c writes only whole trees, and a list of millions has to stream. */
+static bool needs_comma;
+
+static void put_value(const char *key, const char *text)
+{
+	if (needs_comma)
+		putchar_unlocked(',');
+	if (key) {
+		fputs_unlocked(json_quote(key), stdout);
+		putchar_unlocked(':');
+	}
+	fputs_unlocked(text, stdout);
+	needs_comma = true;
+}
+
+static void open_bracket(const char *key, const char *bracket)
+{
+	put_value(key, bracket);
+	needs_comma = false;
+}
+
+static void close_bracket(char bracket)
+{
+	putchar_unlocked(bracket);
+	needs_comma = true;
+}
+
+void json_begin(void)
+{
+	needs_comma = false;
+	json_object();
+}
+
+void json_end(void)
+{
+	json_object_end();
+	putchar('\n');
+}
+
+void json_object(void)
+{
+	open_bracket(NULL, "{");
+}
+
+void json_member(const char *key)
+{
+	open_bracket(key, "{");
+}
+
+void json_object_end(void)
+{
+	close_bracket('}');
+}
+
+void json_array(const char *key)
+{
+	open_bracket(key, "[");
+}
+
+void json_array_end(void)
+{
+	close_bracket(']');
+}
+
+void json_string(const char *key, const char *value)
+{
+	put_value(key, "");
+	fputs_unlocked(json_quote(value), stdout);
+}
+
+void json_number(const char *key, uint64_t value)
+{
+	put_value(key, "");
+	printf("%" PRIu64, value);
+}
+
+void json_number_or_null(const char *key, bool known, uint64_t value)
+{
+	if (known)
+		json_number(key, value);
+	else
+		json_null(key);
+}
+
+void json_amount(const char *key, double value)
+{
+	put_value(key, "");
+	printf("%.17g", value);
+}
+
+void json_bool(const char *key, bool value)
+{
+	put_value(key, value ? "true" : "false");
+}
+
+void json_null(const char *key)
+{
+	put_value(key, "null");
+}
+
+void json_range(const char *key, const struct range *range)
+{
+	char text[RANGE_TEXT_SIZE];
+
+	json_string(key, range_text(range, text));
+}
+
+static int put_prefix(const struct range *prefix, void *arg)
+{
+	json_range(arg, prefix);
+	return 0;
+}
+
+void json_prefixes(const char *key, const struct addrset *set)
+{
+	json_array(key);
+	addrset_walk_prefixes(set, put_prefix, NULL);
+	json_array_end();
+}
+
+void json_policy(const struct bloomnf_policy *policy)
+{
+	char scope[SCOPE_SIZE], ports[PORTS_SIZE];
+
+	json_string("action", action_name(policy->action));
+	json_number("mark", policy->mark);
+	json_array("interfaces");
+	for (unsigned int i = 0; i < policy->nr_interfaces; i++)
+		json_string(NULL, scope_format(&policy->interfaces[i], scope));
+	json_array_end();
+	json_string("direction", direction_name(bloomnf_policy_direction(policy)));
+	json_string("replies", replies_name(policy->replies));
+	json_bool("log", policy->log);
+	json_array("ports");
+	for (unsigned int i = 0; i < policy->nr_ports; i++)
+		json_string(NULL, ports_format(&policy->ports[i], ports));
+	json_array_end();
+}
+
+static int put_entry(const struct entry *entry, const char *part)
+{
+	json_object();
+	json_range("address", &entry->prefix);
+	json_string("part", part);
+	json_number_or_null("timeout_seconds", entry->timeout_ms != FOREVER,
+			    seconds_left(entry->timeout_ms));
+	if (entry->comment)
+		json_string("comment", entry->comment);
+	else
+		json_null("comment");
+	json_number_or_null("added_at", entry->added_at, entry->added_at);
+	json_number_or_null("packets", entry->packets != NOT_COUNTED, entry->packets);
+	json_object_end();
+	return 0;
+}
+
+int json_loaded(const struct range *range, void *arg __always_unused)
+{
+	const struct entry entry = { .prefix = *range,
+				     .timeout_ms = FOREVER,
+				     .packets = NOT_COUNTED };
+
+	return put_entry(&entry, "loaded");
+}
+
+int json_added(const struct entry *entry, void *arg __always_unused)
+{
+	return put_entry(entry, "added");
+}

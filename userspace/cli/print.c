@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/print.h"
+#include "cli/utf8.h"
+
+const char *range_text(const struct range *range, char text[RANGE_TEXT_SIZE])
+{
+	range_format(range, text);
+	return text;
+}
+
+const char *size_text(uint64_t bytes, char text[SIZE_TEXT_SIZE])
+{
+	static const char *const units[] = { "B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB" };
+	double size = (double)bytes;
+	size_t unit;
+
+	for (unit = 0; size >= 1024; unit++)
+		size /= 1024;
+	snprintf(text, SIZE_TEXT_SIZE, "%.*f %s", unit > 0, size, units[unit]);
+	return text;
+}
+
+const char *action_text(const struct bloomnf_policy *policy, char text[ACTION_TEXT_SIZE])
+{
+	if (policy->action == BLOOMNF_ACTION_MARK)
+		snprintf(text, ACTION_TEXT_SIZE, "mark 0x%" PRIx32, policy->mark);
+	else
+		snprintf(text, ACTION_TEXT_SIZE, "%s", action_name(policy->action));
+	return text;
+}
+
+const char *scope_text(const struct bloomnf_policy *policy, char text[SCOPE_TEXT_SIZE])
+{
+	char *end = stpcpy(text, policy->nr_interfaces ? "" : "any"), scope[SCOPE_SIZE];
+
+	for (unsigned int i = 0; i < policy->nr_interfaces; i++)
+		end = stpcpy(stpcpy(end, i ? "," : ""),
+			     scope_format(&policy->interfaces[i], scope));
+	return text;
+}
+
+const char *ports_text(const struct bloomnf_policy *policy, char text[PORTS_TEXT_SIZE])
+{
+	char *end = stpcpy(text, policy->nr_ports ? "" : "any"), ports[PORTS_SIZE];
+
+	for (unsigned int i = 0; i < policy->nr_ports; i++) {
+		ports_format(&policy->ports[i], ports);
+		if (i && policy->ports[i].protocol == policy->ports[i - 1].protocol)
+			end = stpcpy(stpcpy(end, ","), strchr(ports, '/') + 1);
+		else
+			end = stpcpy(stpcpy(end, i ? " " : ""), ports);
+	}
+	return text;
+}
+
+const char *conditions_text(const struct bloomnf_policy *policy, char text[POLICY_TEXT_SIZE])
+{
+	static const char *const directions[] = { "", " inbound", " outbound", " both ways" };
+	char *end = text, part[PORTS_TEXT_SIZE];
+
+	end = stpcpy(end, directions[policy_has_usual_direction(policy) ?
+					     0 :
+					     policy->direction & BLOOMNF_DIRECTION_BOTH]);
+	if (policy->nr_interfaces)
+		end = stpcpy(stpcpy(end, " on "), scope_text(policy, part));
+	if (policy->nr_ports)
+		end = stpcpy(stpcpy(end, " to "), ports_text(policy, part));
+	if (bloomnf_policy_spares_replies(policy))
+		stpcpy(end, " except replies");
+	return text;
+}
+
+const char *policy_text(const struct bloomnf_policy *policy, char text[POLICY_TEXT_SIZE])
+{
+	char action[ACTION_TEXT_SIZE], conditions[POLICY_TEXT_SIZE];
+	char *end = stpcpy(text, action_text(policy, action));
+
+	end = stpcpy(end, *conditions_text(policy, conditions) ? conditions : " on any");
+	stpcpy(end, policy->log ? LOGGED : "");
+	return text;
+}
+
+const char *amount_text(enum family family, struct u128 amount, char text[RANGE_TEXT_SIZE])
+{
+	double count = u128_to_double(amount);
+
+	snprintf(text, RANGE_TEXT_SIZE, "%.*g IPv%d %s", count < 1e12 ? 12 : 2, count,
+		 family == IPV4 ? 4 : 6, count == 1 ? "address" : "addresses");
+	return text;
+}
+
+void print_policy(const struct bloomnf_policy *policy)
+{
+	char text[POLICY_TEXT_SIZE];
+
+	fputs(action_text(policy, text), stdout);
+	fputs(conditions_text(policy, text), stdout);
+	fputs(policy->log ? LOGGED : "", stdout);
+}
+
+void print_loaded_range(const struct range *range)
+{
+	char text[RANGE_TEXT_SIZE];
+
+	printf("loaded %s\n", range_text(range, text));
+}
+
+void print_added_entry(const struct entry *entry)
+{
+	char text[RANGE_TEXT_SIZE], comment[QUOTED_SIZE(BLOOMNF_MAX_COMMENT_LEN)];
+	time_t added_at = entry->added_at;
+
+	printf("added %s", range_text(&entry->prefix, text));
+	if (entry->timeout_ms != FOREVER)
+		printf(", %s left", duration_format(seconds_left(entry->timeout_ms), text));
+	if (added_at && strftime(text, sizeof(text), "%F %T", localtime(&added_at)))
+		printf(", since %s", text);
+	if (entry->packets != NOT_COUNTED)
+		printf(", %" PRIu64 " %s", entry->packets,
+		       plural(entry->packets, "packet", "packets"));
+	if (entry->comment)
+		printf(", %s", utf8_quote(entry->comment, comment));
+	putchar('\n');
+}
+
+struct printer {
+	const char *mark;
+	uint64_t lines;
+};
+
+static int print_prefix(const struct range *prefix, void *arg)
+{
+	struct printer *printer = arg;
+	char text[RANGE_TEXT_SIZE];
+	size_t len = range_format(prefix, text);
+
+	text[len++] = '\n';
+	if (*printer->mark)
+		fputs_unlocked(printer->mark, stdout);
+	fwrite_unlocked(text, 1, len, stdout);
+	printer->lines++;
+	return 0;
+}
+
+int print_cover(const struct range *range, void *arg __always_unused)
+{
+	return range_cover(range, print_prefix, &(struct printer){ .mark = "" });
+}
+
+uint64_t print_set(const char *mark, const struct addrset *set)
+{
+	struct printer printer = { .mark = mark };
+
+	addrset_walk_prefixes(set, print_prefix, &printer);
+	return printer.lines;
+}
