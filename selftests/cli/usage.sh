@@ -28,6 +28,7 @@ a_bad_command_line_changes_nothing()
 	refuses 'write --force in full' bloomnfctl add --forc 192.0.2.1
 	refuses 'write --list in full' bloomnfctl add --lis=a-long-name 192.0.2.1
 	refuses 'add takes no --invert' bloomnfctl add --invert 192.0.2.1
+	refuses 'at most 16 sets' bloomnfctl load --list a --set=s{1..17} - <<<192.0.2.1
 	refuses 'name one with --list' bloomnfctl load - <<<192.0.2.1
 	refuses 'repeat --interface' bloomnfctl set a --interface wan0,lan0
 	refuses 'repeat --interface' bloomnfctl set a --interface 'w*n0'
@@ -128,6 +129,7 @@ bash_completes_commands_options_and_lists()
 	completes 'add 192.0.2.1 --list f' feed
 	completes 'add --list = man' manual
 	completes 'load --s' '--set --strict --skip-private'
+	completes 'parse --ig' --ignore-conditions
 	completes 'set feed --action c' count
 	completes 'set feed --interface w' wan0
 	completes 'parse --format ipt' 'iptables iptables-list'

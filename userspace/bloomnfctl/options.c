@@ -27,8 +27,10 @@ static const struct {
 	[OPT_LOG] = { "log", "yes|no", "send matches to netfilter's logger, at a limited rate" },
 	[OPT_FORMAT] = { "format", "F", "read the files as F, whatever they look like" },
 	[OPT_COLUMN] = { "column", "C", "a table's address column: a heading, N or N-M" },
-	[OPT_SET] = { "set", "NAME", "the set to take from a firewall's dump" },
+	[OPT_SET] = { "set", "NAME", "a set to take from a firewall's dump (repeatable)" },
 	[OPT_WHERE] = { "where", "C=V", "only the rows whose column C is V, or V,V (repeatable)" },
+	[OPT_IGNORE_CONDITIONS] = { "ignore-conditions", NULL,
+				    "also take sources that a rule denies only in part" },
 	[OPT_STRICT] = { "strict", NULL, "refuse a file in which anything is skipped" },
 	[OPT_SKIP_PRIVATE] = { "skip-private", NULL, "leave out all that is not public space" },
 	[OPT_INVERT] = { "invert", NULL, "take every public address that is not in the files" },
@@ -62,7 +64,7 @@ void options_print_help(unsigned int which)
 		if (!(which & 1U << id))
 			continue;
 		snprintf(usage, sizeof(usage), "--%s %s", specs[id].name, specs[id].value ?: "");
-		printf("  %-18s %s\n", usage, specs[id].help);
+		printf("  %-20s %s\n", usage, specs[id].help);
 	}
 	if (which & OPTION(FORMAT)) {
 		printf("\nFormats:");
@@ -116,15 +118,15 @@ static const char *take_rate(const char *text, uint32_t *ppm)
 	return NULL;
 }
 
-static const char *take_condition(const char *text, struct read_options *read)
+static bool append(const char **values, size_t room, const char *value)
 {
-	for (size_t i = 0; i < MAX_CONDITIONS; i++) {
-		if (!read->where[i]) {
-			read->where[i] = text;
-			return NULL;
+	for (size_t i = 0; i < room; i++) {
+		if (!values[i]) {
+			values[i] = value;
+			return true;
 		}
 	}
-	return "there can be at most 8 conditions";
+	return false;
 }
 
 static const char *take_delay(const char *text, uint64_t *ms)
@@ -180,10 +182,12 @@ static const char *take_value(struct options *options, enum option_id id, const 
 		options->read.column = value;
 		return NULL;
 	case OPT_SET:
-		options->read.set[0] = value;
-		return NULL;
+		return append(options->read.set, MAX_SETS, value) ? NULL :
+								    "there can be at most 16 sets";
 	case OPT_WHERE:
-		return take_condition(value, &options->read);
+		return append(options->read.where, MAX_CONDITIONS, value) ?
+			       NULL :
+			       "there can be at most 8 conditions";
 	case OPT_REVERT_AFTER:
 		return take_delay(value, &options->revert_ms);
 	case OPT_MODE:
@@ -255,6 +259,7 @@ int options_parse(int argc, char **argv, struct options *options)
 	while (optind < argc)
 		options->words[options->nr_words++] = argv[optind++];
 	options->read.strict = given(options, OPT_STRICT);
+	options->read.ignore_conditions = given(options, OPT_IGNORE_CONDITIONS);
 	return 0;
 }
 

@@ -26,10 +26,12 @@ struct helper parser_for(const struct job *job)
 		strings_add(&helper.arguments, "format %s", feed->format);
 	if (feed->column)
 		strings_add(&helper.arguments, "column %s", feed->column);
-	if (feed->set)
-		strings_add(&helper.arguments, "set %s", feed->set);
+	for (size_t i = 0; i < feed->sets.count; i++)
+		strings_add(&helper.arguments, "set %s", feed->sets.at[i]);
 	for (size_t i = 0; i < feed->where.count; i++)
 		strings_add(&helper.arguments, "where %s", feed->where.at[i]);
+	if (feed->ignore_conditions)
+		strings_add(&helper.arguments, "ignore-conditions");
 	if (feed->strict)
 		strings_add(&helper.arguments, "strict");
 	if (feed->allow_empty)

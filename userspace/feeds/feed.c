@@ -210,6 +210,7 @@ int feed_read(struct feed *feed, const char *name, const char *path, struct erro
 void feed_free(struct feed *feed)
 {
 	strings_free(&feed->headers);
+	strings_free(&feed->sets);
 	strings_free(&feed->where);
 	free(feed->sources);
 	free(feed->text);

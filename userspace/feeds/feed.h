@@ -23,9 +23,9 @@ struct feed {
 	char name[LIST_NAME_SIZE], list[LIST_NAME_SIZE];
 	struct source *sources;
 	size_t nr_sources, nr_urls;
-	struct strings headers, where;
-	const char *format, *column, *set;
-	bool strict, allow_empty, skip_private, invert;
+	struct strings headers, sets, where;
+	const char *format, *column;
+	bool ignore_conditions, strict, allow_empty, skip_private, invert;
 	bool omits[NR_FAMILIES];
 	struct bloomnf_policy_change policy; /* all of it, so that removing a line takes effect */
 	uint64_t interval, min_interval; /* in seconds */

@@ -86,6 +86,14 @@ static const char *set_where(struct feed *feed, void *conditions, char *value)
 	return NULL;
 }
 
+static const char *set_set(struct feed *feed, void *sets, char *value)
+{
+	if (feed->sets.count == MAX_SETS)
+		return "is given more than 16 times";
+	strings_add(sets, "%s", value);
+	return NULL;
+}
+
 static const char *set_text(struct feed *feed __always_unused, void *field, char *value)
 {
 	*(const char **)field = value;
@@ -230,8 +238,9 @@ static const struct key keys[] = {
 	{ "min-interval", set_min_interval, FIELD(min_interval), 0 },
 	{ "format", set_text, FIELD(format), AFFECTS },
 	{ "column", set_text, FIELD(column), AFFECTS },
-	{ "set", set_text, FIELD(set), AFFECTS },
+	{ "set", set_set, FIELD(sets), REPEATS | AFFECTS },
 	{ "where", set_where, FIELD(where), REPEATS | PICKS },
+	{ "ignore-conditions", set_flag, FIELD(ignore_conditions), AFFECTS },
 	{ "strict", set_flag, FIELD(strict), AFFECTS },
 	{ "allow-empty", set_flag, FIELD(allow_empty), AFFECTS },
 	{ "skip-private", set_flag, FIELD(skip_private), AFFECTS },

@@ -86,7 +86,7 @@ static int print_range(const struct range *range, void *arg __always_unused)
 static void take_arguments(char **argv, struct strings *paths, struct read_options *options,
 			   struct search *search)
 {
-	for (size_t nr_conditions = 0; *argv; argv++) {
+	for (size_t nr_sets = 0, nr_conditions = 0; *argv; argv++) {
 		const char *value = split_pair(*argv), *key = *argv;
 
 		if (!strcmp(key, "read"))
@@ -95,10 +95,12 @@ static void take_arguments(char **argv, struct strings *paths, struct read_optio
 			options->format = value;
 		else if (!strcmp(key, "column"))
 			options->column = value;
-		else if (!strcmp(key, "set"))
-			options->set[0] = value;
+		else if (!strcmp(key, "set") && nr_sets < MAX_SETS)
+			options->set[nr_sets++] = value;
 		else if (!strcmp(key, "where") && nr_conditions < MAX_CONDITIONS)
 			options->where[nr_conditions++] = value;
+		else if (!strcmp(key, "ignore-conditions"))
+			options->ignore_conditions = true;
 		else if (!strcmp(key, "strict"))
 			options->strict = true;
 		else if (!strcmp(key, "allow-empty"))
