@@ -29,7 +29,6 @@ TOOL_FILES = \
 	$(call into,644,$(DATADIR)/templates,$(wildcard userspace/feeds/templates/*.feed)) \
 	$(call into,644,$(DATADIR)/monitoring,$(wildcard userspace/monitoring/*)) \
 	$(call into,644,$(UNITDIR),$(wildcard userspace/systemd/*.service.in userspace/systemd/*.timer)) \
-	$(call into,644,$(MANDIR)/man8,$(wildcard userspace/man/*.8 userspace/man/*.8.in)) \
 	644:userspace/completion/bloomnfctl.bash:$(COMPLETIONDIR)/bloomnfctl \
 	644:userspace/feeds/completion.bash:$(COMPLETIONDIR)/bloomnf-feeds \
 	$(call into,644,$(UDEVDIR)/rules.d,userspace/systemd/80-bloomnf.rules.in) \
@@ -39,9 +38,14 @@ TOOL_FILES = \
 MODULE_FILES = $(foreach file,dkms.conf Kbuild VERSION $(wildcard kmod/*.c kmod/*/*.[ch] kmod/uapi/*.yaml), \
 	644:$(file):$(DKMS_SOURCE)/$(file)) \
 	$(call into,755,$(DKMS_SOURCE)/kmod,$(wildcard kmod/*.sh))
+# The manual pages are made from the reference. An empty MANDIR leaves them out.
+MANUAL_FILES = $(if $(MANDIR),$(foreach file,$(wildcard docs/reference/*.md), \
+	644:$(file):$(MANDIR)/man8/$(notdir $(file:.md=.8))))
 
 FILL_IN = sed $(foreach name,SBINDIR LIBEXECDIR DATADIR,-e 's|@$(name)@|$($(name))|g') \
 	-e 's|@VERSION@|$(RELEASE)|g'
+# The reference shows the paths of the packages.
+RELOCATE = sed -e 's|/usr/libexec/bloomnf|$(LIBEXECDIR)|g' -e 's|/usr/share/bloomnf|$(DATADIR)|g'
 
 SPLIT_ITEM = mode=$${item%%:*} source=$${item\#*:}; \
 	target="$(DESTDIR)$${source\#*:}" source=$${source%%:*}
@@ -57,7 +61,10 @@ define install_files
 		target=$$target.new; \
 	fi; \
 	install -D -m $$mode $$source "$$target"; \
-	case $$source in *.in) $(FILL_IN) $$source >"$$target" ;; esac; \
+	case $$source in \
+	*.in) $(FILL_IN) $$source >"$$target" ;; \
+	*.md) $(RELOCATE) $$source | userspace/man/convert.sh $(RELEASE) >"$$target" ;; \
+	esac; \
 done
 endef
 
@@ -65,8 +72,8 @@ endef
 DKMS_SKIPPED := 9|77
 HAS_SYSTEMD := [ -d /run/systemd/system ]
 
-.PHONY: deb rpm install-deb install install-tools install-source uninstall can-install \
-	can-replace-modules forget-modules
+.PHONY: deb rpm install-deb install install-tools install-manual install-source uninstall \
+	can-install can-make-manual can-replace-modules forget-modules
 
 deb: ## build bloomnf-dkms and bloomnf-tools in build/
 	@debian/build-packages --lintian
@@ -78,9 +85,16 @@ install-deb: ## build those packages, and install them with this host's kernel h
 	@debian/build-packages
 	@debian/install-packages $(foreach name,dkms tools,build/bloomnf-$(name)_$(RELEASE)_*.deb)
 
-install-tools: tool
+install-tools: install-manual tool
 	$(call install_files,$(TOOL_FILES))
 	@install -d "$(DESTDIR)/etc/bloomnf/feeds"
+
+install-manual: can-make-manual
+	$(call install_files,$(MANUAL_FILES))
+
+can-make-manual:
+	@[ -z "$(MANDIR)" ] || command -v lowdown >/dev/null || { echo "The manual pages need lowdown." \
+		"Install it, or add MANDIR= to this command to go without them." >&2; exit 1; }
 
 install-source:
 	$(call install_files,$(MODULE_FILES))
@@ -113,7 +127,7 @@ forget-modules: can-install
 		rm -r $$source; \
 	done
 
-install: tool ## install under PREFIX, and register the module with DKMS; honours DESTDIR
+install: can-make-manual tool ## install under PREFIX, and register the module with DKMS; honours DESTDIR
 ifdef DESTDIR
 	@$(MAKE) --no-print-directory install-source install-tools
 else
@@ -141,7 +155,7 @@ ifndef DESTDIR
 	@! $(HAS_SYSTEMD) || [ ! -e $(UNITDIR)/bloomnf.service ] || systemctl disable --now bloomnf
 	@$(MAKE) --no-print-directory forget-modules
 endif
-	@set -e; for item in $(TOOL_FILES); do \
+	@set -e; for item in $(TOOL_FILES) $(MANUAL_FILES); do \
 		$(SPLIT_ITEM); \
 		rm -f "$$target.new"; \
 		if $(IS_EDITED); then echo "Keeping your $$target." >&2; else rm -f "$$target"; fi; \

@@ -11,7 +11,7 @@ Release: 1%{?dist}
 Summary: Fast blocklists of IP addresses
 License: GPL-2.0-only
 Source0: bloomnf-%{version}.tar.gz
-BuildRequires: gcc, make
+BuildRequires: gcc, lowdown, make
 BuildRequires: pkgconfig(expat), pkgconfig(json-c), pkgconfig(libbpf), pkgconfig(libcurl)
 BuildRequires: pkgconfig(libarchive), pkgconfig(libmnl), pkgconfig(libmaxminddb), pkgconfig(zlib)
 

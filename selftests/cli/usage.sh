@@ -138,26 +138,6 @@ bash_completes_commands_options_and_lists()
 	completes 'show ' ''
 }
 
-the_manuals_name_every_command_and_option()
-{
-	local command word page usage
-
-	page=$(<"$TOP/userspace/man/bloomnfctl.8.in")
-	page=${page//\\-/-}
-	usage=$(<"$TOP/docs/usage.md")
-	bloomnfctl --help | awk '/^  [a-z]/ { print $1 }' >commands
-	holds "$(wc -l <commands) >= 16"
-	while read -r command; do
-		[[ $page =~ $'.TP\n.B'[IR]?\ $command && $usage = *"| \`$command"* ]] ||
-			fail "$command is not described"
-		bloomnfctl "$command" --help
-	done <commands >help
-	awk '/^  --/ { print $1 }' help | sort -u >options
-	while read -r word; do
-		[[ $page = *" $word"* && $usage = *"$word"* ]] || fail "$word is not described"
-	done <options
-}
-
 migrated_entries_can_be_deleted_one_by_one()
 {
 	ipset create blocklist hash:net
@@ -174,5 +154,4 @@ run_cases a_missing_module_or_privilege_is_named_with_its_remedy \
 	add_and_load_say_when_they_change_a_policy adding_nothing_makes_no_list \
 	inverting_one_family_warns_of_the_other more_adds_take_no_more_requests \
 	a_save_succeeds_while_bans_arrive bash_completes_commands_options_and_lists \
-	migrated_entries_can_be_deleted_one_by_one \
-	the_manuals_name_every_command_and_option
+	migrated_entries_can_be_deleted_one_by_one

@@ -171,7 +171,7 @@ SANITIZER_LIBS=(-static-libasan -static-libubsan "$TOP/selftests/harness/sanitiz
 # With SANITIZE=yes they have ASan and UBSan, and with WERROR=yes warnings are errors.
 install_tools()
 (
-	local links=$TOP/build/tools flags=(PREFIX=/usr)
+	local links=$TOP/build/tools flags=(PREFIX=/usr MANDIR=)
 
 	need_tool_libraries
 	[ "${WERROR-}" != yes ] || flags+=(WERROR=1)

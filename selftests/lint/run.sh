@@ -12,6 +12,7 @@
 #   spec         the netlink spec against the kernel's schema and the uAPI header
 #   monitoring   promtool, on the alert rules and the dashboard's queries
 #   layers       what each folder may include or call, and its row in docs/architecture.md
+#   manual       the links in the Markdown files, and the manual pages that are made of them
 #   checkpatch   checkpatch.pl --strict, on the module
 #   sparse       sparse and W=1, on the module for Linux 6.1, or for $KERNEL
 #   warnings     W=1 for Linux 6.12 or $KERNEL, and -Wall -Wextra for all user space
@@ -127,6 +128,21 @@ check_layers()
 		<(sed -En 's/^\| `([a-z]+\/[a-z]+)\/` .*/\1/p' docs/architecture.md | sort)
 }
 
+check_manual()
+{
+	local page
+
+	need python3:python3 make:make lowdown:lowdown man-db:man groff-base:groff
+	files '*.md' | xargs -d '\n' python3 -B selftests/lint/links.py
+	make -s install-manual MANDIR="$WORK/man"
+	for page in "$WORK"/man/man8/*; do
+		lexgrog "$page" >/dev/null
+		MANWIDTH=80 man --warnings -l "$page" 2>"$WORK/warnings" >"$WORK/text"
+		[ ! -s "$WORK/warnings" ] || die "$page: $(<"$WORK/warnings")"
+		! grep -E '`|\]\(|^ *(:|#+|\|) ' "$WORK/text" || die "$page has Markdown left in it"
+	done
+}
+
 # MACRO_ARG_REUSE: an iterator such as bloomnf_for_each_list() has to name its cursor more
 # than once, as the kernel's own do.
 check_checkpatch()
@@ -198,8 +214,8 @@ before_case()
 	cd "$TOP"
 }
 
-[ $# -gt 0 ] || set -- license format shell python spec monitoring layers checkpatch sparse \
-	warnings tidy
+[ $# -gt 0 ] || set -- license format shell python spec monitoring layers manual checkpatch \
+	sparse warnings tidy
 for name; do
 	declare -F "check_$name" >/dev/null || usage
 done

@@ -34,11 +34,12 @@ test_destdir()
 	local action=$root/etc/fail2ban/action.d/bloomnf.conf
 
 	variables=(DESTDIR="$root" PREFIX=/opt/b)
-	need_tool_libraries
+	need_tool_libraries lowdown:lowdown
 	make -s -C "$TOP" install "${variables[@]}"
 	"$root/opt/b/sbin/bloomnfctl" --version
 	grep -x 'ExecStart=/opt/b/libexec/bloomnf/bloomnf-service start' \
 		"$root/opt/b/lib/systemd/system/bloomnf.service"
+	grep -F '/opt/b/libexec/bloomnf/bloomnf\-service' "$root/opt/b/share/man/man8/bloomnf.service.8"
 	test -s "$root/usr/src/bloomnf-$(<"$TOP/VERSION")/dkms.conf"
 	! grep -rIE "@[A-Z]+@|$root" "$root" || die "these files have wrong paths"
 	left=$(cd "$root" && find . -type f | grep -vE '^./(opt/b|usr/src|etc)/') || true
@@ -62,7 +63,7 @@ test_rpm()
 
 	"$TOP/rpm/build-packages"
 	install_tools "$work/expected"
-	make -s -C "$TOP" install-source DESTDIR="$work/expected"
+	make -s -C "$TOP" install-source install-manual DESTDIR="$work/expected"
 	mkdir "$work/found"
 	for package in "$TOP"/build/bloomnf-*.rpm; do
 		rpm2cpio "$package" | (cd "$work/found" && cpio -id --quiet)
@@ -137,7 +138,7 @@ test_dkms()
 
 	copy_root "$root"
 	tar -C "$TOP" -c --exclude=./{.git,build} --exclude='*.[od]' . | tar -C "$root/test" -x
-	install_in "$root" gcc {lib{c6,mnl,json-c,maxminddb,expat1,archive,curl4-openssl},zlib1g}-dev
+	install_in "$root" gcc lowdown {lib{c6,mnl,json-c,maxminddb,expat1,archive,curl4-openssl},zlib1g}-dev
 	in_root "$root" make -s -C /test install
 	echo '#error broken' >>"$root/test/kmod/main.c"
 	! in_root "$root" make -s -C /test install || die "a module that does not build was installed"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* All lists at one moment, and their saved form, which docs/state.md describes.
+/* All lists at one moment, and their saved form, which docs/state-format.md describes.
  * Nothing in this directory needs the module.
  */
 #ifndef BLOOMNF_STATE_H
