@@ -7,7 +7,7 @@ VERSION := $(shell cat ../VERSION)
 CFLAGS ?= -O2 -g
 ALL_CPPFLAGS = -I. -I../kmod -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 -Wall -Wextra $(if $(filter 1,$(WERROR)),-Werror) $(CFLAGS)
-LIBS = -lmnl -ljson-c -lmaxminddb -lexpat -larchive -lz
+LIBS = -lmnl -lcurl -ljson-c -lmaxminddb -lexpat -larchive -lz
 # XDP needs libbpf 0.8 or later. LIBBPF= builds without it.
 LIBBPF := $(shell pkg-config --libs 'libbpf >= 0.8' 2>/dev/null)
 LIBS += $(LIBBPF)
@@ -16,54 +16,39 @@ LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LIBS) $(LDLIBS)
 
 objects = $(patsubst %.c,%.o,$(sort $(wildcard $(addsuffix /*.c,$(1)))))
 
-# What every program that talks to the module links.
-CLIENT_OBJS := $(addprefix cli/,history.o program.o service.o utf8.o) $(call objects,lib lib/*)
-CTL_OBJS := $(filter-out $(CLIENT_OBJS),\
-	$(call objects,bloomnfctl bloomnfctl/* change change/* cli import import/* import/*/*))
-
-PROGRAMS := bloomnfctl/bloomnfctl
+BACKENDS := integrations/bloomnf-sshguard integrations/bloomnf-crowdsec
+HELPERS := $(addprefix feeds/helpers/bloomnf-,download parse resolve)
+PROGRAMS := bloomnfctl/bloomnfctl feeds/bloomnf-feeds $(HELPERS) $(BACKENDS) \
+	recorder/bloomnf-recorder
 
 .PHONY: all clean libraries FORCE
 .DELETE_ON_ERROR:
 
 all: $(PROGRAMS)
 
-bloomnfctl/bloomnfctl: $(CTL_OBJS) $(CLIENT_OBJS)
-	$(LINK)
-
-BACKENDS := integrations/bloomnf-sshguard integrations/bloomnf-crowdsec
-PROGRAMS += $(BACKENDS)
-
-all: $(BACKENDS)
-
-$(BACKENDS): integrations/bloomnf-%: integrations/%.o integrations/batch.o integrations/input.o \
-		$(CLIENT_OBJS)
-	$(LINK)
-
-integrations/input.o: ../VERSION
-
-PROGRAMS += recorder/bloomnf-recorder
-
-all: recorder/bloomnf-recorder
-
-recorder/bloomnf-recorder: $(call objects,recorder) $(CLIENT_OBJS)
-	$(LINK)
-
-HELPERS := $(addprefix feeds/helpers/bloomnf-,download parse resolve)
-PROGRAMS += feeds/bloomnf-feeds $(HELPERS)
-
-all: feeds/bloomnf-feeds $(HELPERS)
-
-# The linker takes from this what the refresher shares: the guards, the reader and the output.
-bloomnfctl/parts.a: $(filter-out bloomnfctl/main.o,$(CTL_OBJS)) $(CLIENT_OBJS)
+# From an archive a program takes only what it calls, and with that only the libraries it needs.
+LAYERS := layers.a
+$(LAYERS): $(call objects,change change/* import import/* import/*/* cli lib lib/*)
 	$(RM) $@
 	$(AR) qcs $@ $^
 
-feeds/bloomnf-feeds: $(call objects,feeds feeds/cmd) feeds/installed.o bloomnfctl/parts.a
+bloomnfctl/bloomnfctl: $(call objects,bloomnfctl bloomnfctl/cmd) $(LAYERS)
 	$(LINK)
 
-$(HELPERS): feeds/helpers/bloomnf-%: feeds/helpers/%.o feeds/text.o bloomnfctl/parts.a
-	$(LINK) -lcurl
+feeds/bloomnf-feeds: $(call objects,feeds feeds/cmd) feeds/installed.o $(LAYERS)
+	$(LINK)
+
+$(HELPERS): feeds/helpers/bloomnf-%: feeds/helpers/%.o feeds/text.o $(LAYERS)
+	$(LINK)
+
+$(BACKENDS): integrations/bloomnf-%: integrations/%.o integrations/batch.o integrations/input.o \
+		$(LAYERS)
+	$(LINK)
+
+recorder/bloomnf-recorder: $(call objects,recorder) $(LAYERS)
+	$(LINK)
+
+integrations/input.o: ../VERSION
 
 # install.mk gives these. The file changes only when they do.
 LIBEXECDIR ?= /usr/local/libexec/bloomnf
@@ -99,6 +84,6 @@ libraries:
 		echo "Libraries are missing. Install these (Debian's names):$$missing" >&2; exit 1; }
 
 clean:
-	$(RM) $(PROGRAMS) */*.[aiod] */*/*.[od] */*/*/*.[od]
+	$(RM) $(PROGRAMS) $(LAYERS) */*.[iod] */*/*.[od] */*/*/*.[od]
 
 -include $(wildcard */*.d */*/*.d */*/*/*.d)

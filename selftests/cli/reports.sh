@@ -104,6 +104,29 @@ name = events[0]["interface"]
 assert re.fullmatch("x\ufffd\xe9\"\ufffd+", name), ascii(name)'
 }
 
+text_escapes_the_name_of_an_interface()
+{
+	local name=$'w\e[2J\xc2\x9b\xff' escaped='w\\x1b\[2J\\xc2\\x9b\\xff'
+
+	bloomnfctl add 10.0.0.1
+	ip link set wan0 down
+	ip link set wan0 name "$name" up
+	trap 'ip link set "'"$name"'" down; ip link set "'"$name"'" name wan0 up' EXIT
+	background bloomnfctl watch --count 1 >sample
+	until [ -s sample ]; do
+		drops 10.0.0.1
+		kill -0 $! || break
+	done
+	run cat sample
+	says "on $escaped +by manual"
+	exits 2 bloomnfctl add --dry-run 198.18.0.0/24
+	says "guard would object: .* on $escaped;"
+	says_not $'\e'
+	refuses "on $escaped;" bloomnfctl add 198.18.0.0/24
+	exits 2 bloomnfctl add --dry-run --json 198.18.0.0/24
+	says 'on w\\u001b\[2J\\u009b\\ufffd;'
+}
+
 metrics_pass_promtool()
 {
 	local start=$EPOCHSECONDS metric metrics
@@ -213,4 +236,4 @@ run_cases stats_cost_the_same_at_any_size show_streams_in_bounded_memory \
 	show_misses_nothing_whatever_changes metrics_pass_promtool stats_agree_with_sysfs \
 	query_says_how_much_of_a_prefix_is_blocked \
 	watch_names_the_source_and_its_lists watch_is_bounded_in_a_flood_and_counts_the_rest \
-	json_is_valid_whatever_it_quotes
+	json_is_valid_whatever_it_quotes text_escapes_the_name_of_an_interface

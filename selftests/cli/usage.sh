@@ -49,8 +49,50 @@ add_and_load_say_when_they_change_a_policy()
 	says "from 'count on any' to 'count on (wan0,lo|lo,wan0)'"
 	succeeds bloomnfctl add --action count --interface lo --interface wan0 192.0.2.3
 	equal "$out$err" ''
-	succeeds bloomnfctl add 45.33.10.7/2
-	says 'is read as 0.0.0.0/2'
+}
+
+add_and_load_keep_an_allow_list_as_it_is()
+{
+	bloomnfctl set office --action allow
+	bloomnfctl add --list office --port tcp/22 192.0.2.1
+	bloomnfctl load --list office --mark 1 - <<<192.0.2.2
+	succeeds bloomnfctl show --json office
+	json '.action == "allow" and (.entries | length == 2)'
+}
+
+a_vast_prefix_with_host_bits_is_refused()
+{
+	local command
+
+	bloomnfctl add 192.0.2.77/24
+	for command in add 'add --force' allow del query; do
+		# shellcheck disable=SC2086 # a command and its option
+		refuses "'198.51.100.0/2' would be all of 192.0.0.0/2" bloomnfctl $command 198.51.100.0/2
+	done
+	refuses 'would be all of 2000::/3' bloomnfctl add 2001:db8::/3
+	stat_is lists 1
+	equal "$(bloomnfctl show manual)" 192.0.2.0/24
+	succeeds bloomnfctl add --action count 192.0.0.0/2
+}
+
+one_family_does_not_replace_the_other_by_accident()
+{
+	lines 192.0.2.1 >bad.v4.txt
+	lines 2001:db8::1 >bad.v6.txt
+	bloomnfctl load bad.v4.txt
+	refuses 'lose all its IPv4 entries.*give both files' bloomnfctl load bad.v6.txt
+	exits 2 bloomnfctl load --dry-run --json bad.v6.txt
+	json '[.objections[].guard] == ["family"]'
+	succeeds bloomnfctl query 192.0.2.1
+	bloomnfctl load bad.v4.txt bad.v6.txt
+	refuses 'lose all its IPv6 entries' bloomnfctl load bad.v4.txt
+	succeeds bloomnfctl query 192.0.2.1 2001:db8::1
+
+	bloomnfctl load --list bad bad.v6.txt
+	exits 1 bloomnfctl query 192.0.2.1
+	# A load leaves added entries alone, so these cannot be lost.
+	bloomnfctl add --list bad 192.0.2.2
+	succeeds bloomnfctl load bad.v6.txt
 }
 
 adding_nothing_makes_no_list()
@@ -152,6 +194,8 @@ migrated_entries_can_be_deleted_one_by_one()
 run_cases a_missing_module_or_privilege_is_named_with_its_remedy \
 	a_bad_command_line_changes_nothing del_says_what_it_left \
 	add_and_load_say_when_they_change_a_policy adding_nothing_makes_no_list \
+	add_and_load_keep_an_allow_list_as_it_is a_vast_prefix_with_host_bits_is_refused \
+	one_family_does_not_replace_the_other_by_accident \
 	inverting_one_family_warns_of_the_other more_adds_take_no_more_requests \
 	a_save_succeeds_while_bans_arrive bash_completes_commands_options_and_lists \
 	migrated_entries_can_be_deleted_one_by_one

@@ -112,10 +112,32 @@ fail2ban_bans_and_unbans()
 	eventually is_free 11.0.0.200
 	drops 2a00::1
 
-	kill $server
+	succeeds client stop
 	eventually stat_holds entries '== 0'
 	wait $server || true
 	! grep -a ERROR "$WORK/.log" || fail "fail2ban logged errors"
 }
 
-run_cases fail2ban_bans_and_unbans
+a_jail_leaves_an_allow_list_alone()
+{
+	local server
+
+	configure
+	sed -i '/^\[sshd\]/a banaction = bloomnf[list=office]' /etc/fail2ban/jail.local
+	bloomnfctl add --list office --action allow 11.9.9.9
+	bloomnfctl add --list on-trial --action allow 11.9.9.8
+	background /usr/bin/python3 "$DAEMONS/usr/bin/fail2ban-server" -f --logtarget stdout start
+	server=$!
+	eventually grep -aq "Jail 'marked' started" "$WORK/.log"
+	succeeds client set sshd banip 11.0.0.1
+	eventually grep -aq 'Failed to execute ban jail .sshd' "$WORK/.log"
+	succeeds client stop
+	wait $server || true
+	grep -aq 'stderr: .list office is an allow list' "$WORK/.log"
+	succeeds bloomnfctl show --json office
+	json '.action == "allow" and [.entries[].address] == ["11.9.9.9"]'
+	succeeds bloomnfctl show --json on-trial
+	json '.action == "count"'
+}
+
+run_cases fail2ban_bans_and_unbans a_jail_leaves_an_allow_list_alone

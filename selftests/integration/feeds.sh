@@ -361,7 +361,34 @@ a_stray_default_route_keeps_the_old_list()
 	stat_is lists 0
 }
 
+an_allow_list_keeps_its_action_unless_the_file_names_another()
+{
+	local command
+
+	no_feeds
+	bloomnfctl load --list office --action allow - <<<$OLD
+	bloomnfctl add $OLD
+	answer a 200 $NEW
+	feed a $HTTP/a 'list = office'
+	for command in refresh sync; do
+		refuses "list office is an allow list.*'action = allow'.*'action = drop'" \
+			bloomnf-feeds $command
+	done
+	list_is office $OLD
+	passes $OLD $NEW
+
+	succeeds bloomnf-feeds enable a --action allow
+	list_is office $NEW
+	feed a $HTTP/a 'list = office'
+	refuses 'is an allow list' bloomnf-feeds refresh
+	passes $NEW
+	feed a $HTTP/a 'list = office' 'action = drop'
+	succeeds bloomnf-feeds refresh
+	drops $NEW
+}
+
 run_cases \
+	an_allow_list_keeps_its_action_unless_the_file_names_another \
 	a_feed_sets_its_whole_policy \
 	a_stray_default_route_keeps_the_old_list \
 	a_feed_blocks_and_skips_private_ranges \

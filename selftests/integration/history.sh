@@ -73,4 +73,17 @@ the_manuals_search_finds_a_ban_that_has_ended()
 	says_not 203.0.113.70
 }
 
-run_cases each_change_leaves_a_line_and_a_batch_a_summary the_manuals_search_finds_a_ban_that_has_ended
+a_backend_keeps_the_action_of_its_list()
+{
+	start_journal
+	bloomnfctl set crowdsec --action allow
+	bloomnfctl set sshguard --action allow
+	"$BACKENDS/bloomnf-crowdsec" <<<'{"action": "add", "value": "11.0.0.1", "scope": "Ip", "type": "ban", "duration": "1h"}'
+	"$BACKENDS/bloomnf-sshguard" <<<'block 11.0.0.1 4 32'
+	eventually journal_ends_with 'added 11.0.0.1 to list sshguard (allow) for ever'
+	succeeds bloomnfctl lists --json
+	json '[.lists[].action] == ["allow", "allow"]'
+}
+
+run_cases each_change_leaves_a_line_and_a_batch_a_summary a_backend_keeps_the_action_of_its_list \
+	the_manuals_search_finds_a_ban_that_has_ended

@@ -113,16 +113,31 @@ forbid()
 	exits 1 grep -rnE --include='*.[ch]' "$@"
 }
 
+# includes_only FOLDER REGEX
+includes_only()
+{
+	exits 1 grep -rnP --include='*.[ch]' "#include \"(?!($2)[/\"])" "userspace/$1"
+}
+
 check_layers()
 {
+	local program changes='add|del|set|flush|destroy|stage|commit|restore|confirm|zero|rebuild'
+
+	changes+='|attach|detach'
 	forbid '#include "datapath/' kmod/{control,core,lookup,util}
 	forbid '#include "control/' kmod/{datapath,core,lookup,util}
 	forbid '#include "core/' kmod/{lookup,util}
 	forbid '#include "lookup/' kmod/util
 	forbid 'sk_buff|nf_hook_state' kmod/{core,lookup,util}
-	forbid '#include "(bloomnfctl|feeds|integrations|recorder)/' userspace/{import,lib}
-	forbid '#include "(import|cli|change)/|\<(stdout|stderr)[,)]|\<(printf|puts|exit|errx?|abort)\(' \
-		userspace/lib
+	for program in bloomnfctl feeds integrations recorder; do
+		includes_only "$program" "$program|change|import|cli|lib"
+		forbid "\\<client_($changes)[a-z_]*\\(" "userspace/$program"
+	done
+	includes_only change 'change|import|cli|lib'
+	includes_only import 'import|cli/(program|utf8).h|lib'
+	includes_only cli 'cli|lib'
+	includes_only lib 'lib|core|uapi'
+	forbid '\<(stdout|stderr)[,)]|\<(printf|puts|exit|errx?|abort)\(' userspace/lib
 	# shellcheck disable=SC2016 # Markdown's backquotes
 	diff <(files {kmod,userspace,selftests}'/*/*' | cut -d/ -f1,2 | sort -u) \
 		<(sed -En 's/^\| `([a-z]+\/[a-z]+)\/` .*/\1/p' docs/architecture.md | sort)

@@ -1,7 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <ctype.h>
-#include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -9,22 +6,16 @@
 #include "cli/print.h"
 #include "cli/program.h"
 
-static const char *parse_word(const char *word, size_t len, struct range *range)
-{
-	const char *why = range_parse(word, len, range);
-	char text[RANGE_TEXT_SIZE];
-
-	if (!why && range_lost_host_bits(word, len, range) && range_is_vast(range))
-		notice("'%.*s' is read as %s; check the prefix length", (int)len, word,
-		       range_text(range, text));
-	return why;
-}
-
 static int walk_word(const char *word, range_fn fn, void *arg)
 {
+	char text[RANGE_TEXT_SIZE];
 	struct range range;
-	const char *why = parse_word(word, strlen(word), &range);
+	const char *why = range_parse(word, strlen(word), &range);
 
+	if (!why && range_lost_host_bits(word, strlen(word), &range) && range_is_vast(&range))
+		return fail(
+			"'%s' would be all of %s; check the prefix length, or write that if it is meant",
+			word, range_text(&range, text));
 	if (!why)
 		return fn(&range, arg);
 	if (!access(word, F_OK))

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "bloomnfctl/cmd/commands.h"
-#include "cli/outcome.h"
+#include "cli/program.h"
 #include "cli/service.h"
 
 #define PACKET_OPTIONS (OPTION(DIRECTION) | OPTION(PORT) | OPTION(INTERFACE))
@@ -336,8 +336,7 @@ static int run(struct options *options)
 	command = find_command(name ?: "stats");
 	if (!command || check_usage(command, options))
 		return -1;
-	if (given(options, OPT_JSON))
-		keep_output_for_json();
+	prints_json = given(options, OPT_JSON);
 	return command->without_module ? command->run(NULL, options) :
 					 run_with_module(command, options);
 }
@@ -345,12 +344,6 @@ static int run(struct options *options)
 int main(int argc, char **argv)
 {
 	struct options options;
-	int result = options_parse(argc, argv, &options) ?: run(&options);
 
-	report_error();
-	if (fflush(stdout))
-		result = fail("cannot write to standard output: %s", strerror(errno));
-	else if (ferror(stdout))
-		result = fail("cannot write to standard output");
-	return result < 0 ? STATUS_ERROR : result;
+	return exit_status(options_parse(argc, argv, &options) ?: run(&options));
 }

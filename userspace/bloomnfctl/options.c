@@ -263,6 +263,17 @@ int options_parse(int argc, char **argv, struct options *options)
 	return 0;
 }
 
+struct change change_to(const char *list, const struct options *options)
+{
+	return (struct change){
+		.list = list,
+		.policy = &options->policy,
+		.revert_ms = options->revert_ms,
+		.force = given(options, OPT_FORCE),
+		.dry_run = given(options, OPT_DRY_RUN),
+	};
+}
+
 const char *file_argument(const struct options *options, const char *standard)
 {
 	const char *path = options->nr_words ? options->words[0] : "-";

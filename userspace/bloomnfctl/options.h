@@ -3,9 +3,8 @@
 #ifndef BLOOMNF_OPTIONS_H
 #define BLOOMNF_OPTIONS_H
 
+#include "change/change.h"
 #include "import/import.h"
-#include "lib/attachment.h"
-#include "lib/list.h"
 
 /* In the order of --help. */
 enum option_id {
@@ -72,6 +71,8 @@ int options_parse(int argc, char **argv, struct options *options);
 const char *option_name(enum option_id id);
 void options_print_help(unsigned int which);
 
+/* A change to @list with the policy and the manner that the options give. */
+struct change change_to(const char *list, const struct options *options);
 /* The first word, or NULL if it stands for the @standard stream. */
 const char *file_argument(const struct options *options, const char *standard);
 

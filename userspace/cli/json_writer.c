@@ -1,20 +1,40 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
-#include "cli/json_quote.h"
 #include "cli/json_writer.h"
 #include "cli/print.h"
+#include "cli/program.h"
+#include "cli/utf8.h"
 
 /* json-c writes only whole trees, and a list of millions has to stream. */
 static bool needs_comma;
+
+static void put_string(const char *text)
+{
+	putchar_unlocked('"');
+	for (size_t len; *text; text += len ?: 1) {
+		wchar_t code;
+
+		len = utf8_decode(text, strnlen(text, 4), &code);
+		if (code == '"' || code == '\\')
+			putchar_unlocked('\\');
+		/* JSON has no way to write a byte that is no character. */
+		if (!len || utf8_is_control(code))
+			printf("\\u%04x", len ? (unsigned int)code : 0xfffd);
+		else
+			fwrite_unlocked(text, 1, len, stdout);
+	}
+	putchar_unlocked('"');
+}
 
 static void put_value(const char *key, const char *text)
 {
 	if (needs_comma)
 		putchar_unlocked(',');
 	if (key) {
-		fputs_unlocked(json_quote(key), stdout);
+		put_string(key);
 		putchar_unlocked(':');
 	}
 	fputs_unlocked(text, stdout);
@@ -45,6 +65,15 @@ void json_end(void)
 	putchar('\n');
 }
 
+void json_changed(bool changed)
+{
+	if (!prints_json)
+		return;
+	json_begin();
+	json_bool("changed", changed);
+	json_end();
+}
+
 void json_object(void)
 {
 	open_bracket(NULL, "{");
@@ -73,7 +102,15 @@ void json_array_end(void)
 void json_string(const char *key, const char *value)
 {
 	put_value(key, "");
-	fputs_unlocked(json_quote(value), stdout);
+	put_string(value);
+}
+
+void json_string_or_null(const char *key, const char *value)
+{
+	if (value && *value)
+		json_string(key, value);
+	else
+		json_null(key);
 }
 
 void json_number(const char *key, uint64_t value)
@@ -152,10 +189,7 @@ static int put_entry(const struct entry *entry, const char *part)
 	json_string("part", part);
 	json_number_or_null("timeout_seconds", entry->timeout_ms != FOREVER,
 			    seconds_left(entry->timeout_ms));
-	if (entry->comment)
-		json_string("comment", entry->comment);
-	else
-		json_null("comment");
+	json_string_or_null("comment", entry->comment);
 	json_number_or_null("added_at", entry->added_at, entry->added_at);
 	json_number_or_null("packets", entry->packets != NOT_COUNTED, entry->packets);
 	json_object_end();

@@ -11,6 +11,8 @@
 /* Open and close the outermost object. */
 void json_begin(void);
 void json_end(void);
+/* With --json, an object that has only "changed". */
+void json_changed(bool changed);
 
 void json_object(void);
 /* An object under a key. */
@@ -20,6 +22,8 @@ void json_array(const char *key);
 void json_array_end(void);
 
 void json_string(const char *key, const char *value);
+/* An empty one is null too. */
+void json_string_or_null(const char *key, const char *value);
 void json_number(const char *key, uint64_t value);
 void json_number_or_null(const char *key, bool known, uint64_t value);
 /* A number of addresses, which may need more than 64 bits. */

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "cli/print.h"
+#include "cli/program.h"
 #include "cli/utf8.h"
 
 const char *range_text(const struct range *range, char text[RANGE_TEXT_SIZE])
@@ -157,4 +159,19 @@ uint64_t print_set(const char *mark, const struct addrset *set)
 
 	addrset_walk_prefixes(set, print_prefix, &printer);
 	return printer.lines;
+}
+
+int explain_missing(int err, const char *list)
+{
+	if (err == -ENOENT)
+		notice("there is no list named %s; 'bloomnfctl lists' shows those there are", list);
+	return err;
+}
+
+void warn_of_revert(const char *list, uint64_t revert_ms)
+{
+	char time[DURATION_TEXT_SIZE];
+
+	notice("the change to list %s will be reverted in %s, unless you run 'bloomnfctl confirm'",
+	       list, duration_format(seconds_left(revert_ms), time));
 }

@@ -48,4 +48,8 @@ void print_added_entry(const struct entry *entry);
 int print_cover(const struct range *range, void *arg);
 uint64_t print_set(const char *mark, const struct addrset *set);
 
+/* Gives -ENOENT from the client its message, and returns @err. */
+int explain_missing(int err, const char *list);
+void warn_of_revert(const char *list, uint64_t revert_ms);
+
 #endif

@@ -9,17 +9,35 @@
 #include "cli/utf8.h"
 
 struct error library_error;
+bool prints_json;
+
+/* The result is good until the next call. */
+static __printf(1, 0) const char *format_line(const char *format, va_list args)
+{
+	static char escaped[QUOTED_SIZE(ERROR_SIZE)];
+	char raw[ERROR_SIZE] = "";
+
+	vsnprintf(raw, sizeof(raw), format, args);
+	return utf8_escape(raw, escaped);
+}
 
 void notice(const char *format, ...)
 {
-	char raw[ERROR_SIZE] = "", escaped[QUOTED_SIZE(ERROR_SIZE)];
 	va_list args;
 
 	va_start(args, format);
-	vsnprintf(raw, sizeof(raw), format, args);
+	fprintf(stderr, "%s: %s\n", program_invocation_short_name, format_line(format, args));
 	va_end(args);
+}
 
-	fprintf(stderr, "%s: %s\n", program_invocation_short_name, utf8_escape(raw, escaped));
+void print_line(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	if (!prints_json)
+		printf("%s\n", format_line(format, args));
+	va_end(args);
 }
 
 void report_error(void)
@@ -27,6 +45,16 @@ void report_error(void)
 	if (library_error.message[0])
 		notice("%s", library_error.message);
 	library_error.message[0] = '\0';
+}
+
+int exit_status(int result)
+{
+	report_error();
+	if (fflush(stdout))
+		result = fail("cannot write to standard output: %s", strerror(errno));
+	else if (ferror(stdout))
+		result = fail("cannot write to standard output");
+	return result < 0 ? STATUS_ERROR : result;
 }
 
 void or_exit(int err)

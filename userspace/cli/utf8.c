@@ -1,15 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <err.h>
 #include <iconv.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli/utf8.h"
-
-#define REPLACEMENT "\xef\xbf\xbd"
 
 size_t utf8_decode(const char *text, size_t len, wchar_t *code)
 {
@@ -26,34 +22,14 @@ size_t utf8_decode(const char *text, size_t len, wchar_t *code)
 		err(2, "iconv");
 	len = len < 4 ? len : 4;
 	iconv(decoder, &in, &len, &out, &room);
-	return in - text;
+	/* iconv also takes numbers beyond Unicode. */
+	return *code <= 0x10ffff ? in - text : 0;
 }
 
-char *utf8_repair(const char *text)
-{
-	size_t left = strlen(text);
-	char *copy = malloc(left * strlen(REPLACEMENT) + 1), *end = copy;
-
-	if (!copy)
-		err(2, "malloc");
-	while (left) {
-		wchar_t code;
-		size_t len = utf8_decode(text, left, &code);
-
-		/* iconv also takes numbers beyond Unicode. */
-		end = len && code <= 0x10ffff ? mempcpy(end, text, len) : stpcpy(end, REPLACEMENT);
-		text += len ?: 1;
-		left -= len ?: 1;
-	}
-	*end = '\0';
-	return copy;
-}
-
-/* With those that end a line or turn the direction of writing. */
-static bool is_control(wchar_t code)
+bool utf8_is_control(wchar_t code)
 {
 	return code < ' ' || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
-	       (code >= 0x2066 && code <= 0x2069) || code > 0x10ffff;
+	       (code >= 0x2066 && code <= 0x2069);
 }
 
 /* Puts a backslash before each of @special. Returns the end. */
@@ -63,7 +39,7 @@ static char *escape(const char *text, const char *special, char *out)
 		wchar_t code;
 		size_t len = utf8_decode(text, strnlen(text, 4), &code);
 
-		if (!len || is_control(code)) {
+		if (!len || utf8_is_control(code)) {
 			out += snprintf(out, sizeof("\\x00"), "\\x%02x", (unsigned char)*text++);
 			continue;
 		}

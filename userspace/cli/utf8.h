@@ -3,15 +3,13 @@
 #ifndef BLOOMNF_UTF8_H
 #define BLOOMNF_UTF8_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
-/* Returns the length of the character that @text begins with. If that is not UTF-8 it
- * returns 0, and @code is the first byte.
- */
+/* Returns the length of the character that @text begins with, or 0 if that is not UTF-8. */
 size_t utf8_decode(const char *text, size_t len, wchar_t *code);
-
-/* Returns a copy, for free(), with U+FFFD in the place of each byte that is not UTF-8. */
-char *utf8_repair(const char *text);
+/* With those that end a line or turn the direction of writing. */
+bool utf8_is_control(wchar_t code);
 
 /* Text that cannot steer a terminal or forge a line of a log: a byte of a control character, or
  * one that is not UTF-8, becomes \xNN. The second also puts it between quotes that it cannot end.

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From documents to the addresses of the list. */
-#include "cli/print.h"
+#include "change/load.h"
 #include "cli/program.h"
 #include "feeds/helpers/protocol.h"
 #include "feeds/record.h"
@@ -39,24 +39,6 @@ struct helper parser_for(const struct job *job)
 	return helper;
 }
 
-/* Before the entries are merged. 0.0.0.0/0 and ::/0 together are a way to say "everything". */
-static bool has_stray_everything(const struct addrset *set)
-{
-	size_t found = 0;
-
-	for (enum family family = IPV4; family < NR_FAMILIES; family++) {
-		const struct range all = range_from_prefix(family, (struct u128){ 0 }, 0);
-
-		for (size_t i = 0; i < set->count[family]; i++) {
-			struct range range = addrset_get(set, family, i);
-
-			found += !u128_cmp(range.first, all.first) &&
-				 !u128_cmp(range.last, all.last);
-		}
-	}
-	return found && found < addrset_count(set);
-}
-
 static int parse(struct job *job, struct addrset *set)
 {
 	const char *what = job->feed.nr_urls ? "download" : "list";
@@ -92,59 +74,23 @@ static int parse_documents(struct job *job, struct addrset *set)
 	return !err && has_lists ? parse(job, set) : err;
 }
 
-static void omit_families(const struct feed *feed, struct addrset *set)
-{
-	for (enum family family = IPV4; family < NR_FAMILIES; family++)
-		if (feed->omits[family])
-			set->count[family] = 0;
-}
-
-static void invert(const struct feed *feed, struct addrset *set)
-{
-	for (enum family family = IPV4; family < NR_FAMILIES; family++)
-		if (!set->count[family] && !feed->omits[family])
-			notice("%s: there is no IPv%d address to invert, so every public one is listed",
-			       feed->name, family == IPV4 ? 4 : 6);
-	or_exit(addrset_invert(set));
-}
-
-static void skip_private(const struct feed *feed, struct addrset *set)
-{
-	char text[NR_FAMILIES][RANGE_TEXT_SIZE];
-	struct addrset private = { 0 };
-	struct u128 taken[NR_FAMILIES] = { addrset_size(set, IPV4), addrset_size(set, IPV6) };
-	bool has_any = false;
-
-	or_exit(addrset_add_private(&private) ?: addrset_subtract(set, &private));
-	addrset_free(&private);
-	for (enum family family = IPV4; family < NR_FAMILIES; family++) {
-		taken[family] = u128_sub(taken[family], addrset_size(set, family));
-		has_any |= taken[family].hi || taken[family].lo;
-	}
-	if (has_any)
-		notice("%s: skip-private took out %s and %s", feed->name,
-		       amount_text(IPV4, taken[IPV4], text[IPV4]),
-		       amount_text(IPV6, taken[IPV6], text[IPV6]));
-}
-
 int build_list(struct job *job, struct addrset *set)
 {
 	const struct feed *feed = &job->feed;
+	struct load load = { .feed = feed->name,
+			     .invert = feed->invert,
+			     .skip_private = feed->skip_private,
+			     .omits = { feed->omits[IPV4], feed->omits[IPV6] } };
+	int err = parse_documents(job, &load.set);
 
-	if (parse_documents(job, set))
-		return -1;
-	if (has_stray_everything(set))
+	if (!err)
+		load_shape(&load);
+	*set = load.set;
+	if (err)
+		return err;
+	if (load.stray_everything)
 		return job_fail(job, "the download lists every address beside other entries%s",
 				OLD_LIST(job));
-	or_exit(addrset_normalise(set));
-
-	omit_families(feed, set);
-	/* What is inverted holds nothing private. */
-	if (feed->invert)
-		invert(feed, set);
-	else if (feed->skip_private)
-		skip_private(feed, set);
-	omit_families(feed, set);
 	if (!addrset_count(set) && !feed->allow_empty)
 		return job_fail(
 			job,

@@ -86,7 +86,8 @@ static void set_defaults(struct feed *feed, const struct reading *reading)
 {
 	struct bloomnf_policy *policy = &feed->policy.to;
 
-	if (!is_given(reading, "action"))
+	feed->has_default_action = !is_given(reading, "action");
+	if (feed->has_default_action)
 		policy->action = strcmp(feed->list, ALLOW_LIST) ? BLOOMNF_ACTION_DROP :
 								  BLOOMNF_ACTION_ALLOW;
 	policy->direction = bloomnf_policy_direction(policy);

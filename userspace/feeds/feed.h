@@ -26,6 +26,7 @@ struct feed {
 	struct strings headers, sets, where;
 	const char *format, *column;
 	bool ignore_conditions, strict, allow_empty, skip_private, invert;
+	bool has_default_action;
 	bool omits[NR_FAMILIES];
 	struct bloomnf_policy_change policy; /* all of it, so that removing a line takes effect */
 	uint64_t interval, min_interval; /* in seconds */

@@ -9,12 +9,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cli/json_writer.h"
 #include "cli/program.h"
+#include "cli/utf8.h"
 #include "feeds/job.h"
-#include "feeds/json.h"
 #include "feeds/secrets.h"
-
-bool is_quiet;
 
 #define format_into(text, format)                            \
 	do {                                                 \
@@ -24,24 +23,15 @@ bool is_quiet;
 		va_end(args);                                \
 	} while (0)
 
-void say(const char *name, const char *format, ...)
-{
-	char text[ERROR_SIZE];
-
-	format_into(text, format);
-	if (!is_quiet)
-		printf("%s: %s\n", name, make_printable(text));
-}
-
 int report_failure(struct report *report, const char *format, ...)
 {
 	size_t len = strlen(report->reason);
-	char text[ERROR_SIZE];
+	char text[ERROR_SIZE], escaped[QUOTED_SIZE(ERROR_SIZE)];
 
 	format_into(text, format);
 	report->failed = true;
-	if (snprintf(report->reason + len, REASON_SIZE - len, "%s%s", len ? "; " : "", text) > 0)
-		make_printable(report->reason);
+	snprintf(report->reason + len, REASON_SIZE - len, "%s%s", len ? "; " : "",
+		 utf8_escape(text, escaped));
 	return fail("%s: %s", report->feed, text);
 }
 
@@ -147,15 +137,12 @@ static void json_report(const struct report *report)
 	json_string_or_null("list", report->list);
 	json_bool("changed", report->changed);
 	json_bool("removed", report->removed);
-	if (report->has_entries)
-		json_number("entries", report->entries);
-	else
-		json_null("entries");
+	json_number_or_null("entries", report->has_entries, report->entries);
 	json_string_or_null("reason", report->reason);
 	json_object_end();
 }
 
-int reports_finish(const struct reports *reports, bool as_json)
+int reports_finish(const struct reports *reports)
 {
 	bool changed = false, failed = false;
 
@@ -163,7 +150,7 @@ int reports_finish(const struct reports *reports, bool as_json)
 		changed |= reports->at[i].changed;
 		failed |= reports->at[i].failed;
 	}
-	if (as_json) {
+	if (prints_json) {
 		json_begin();
 		json_bool("changed", changed);
 		json_bool("failed", failed);

@@ -3,6 +3,7 @@
 #ifndef BLOOMNF_FEEDS_JOB_H
 #define BLOOMNF_FEEDS_JOB_H
 
+#include "cli/program.h"
 #include "feeds/state.h"
 #include "lib/client/client.h"
 
@@ -45,11 +46,8 @@ struct job {
 	bool is_retry; /* of a failure, with the same settings and the list in force */
 };
 
-/* For --json, which then has standard output to itself. */
-extern bool is_quiet;
-
 /* A line on standard output, after the feed's name. */
-__printf(2, 3) void say(const char *name, const char *format, ...);
+#define say(name, format, ...) print_line("%s: " format, name, ##__VA_ARGS__)
 /* One on standard error, which is also added to the reason. These return -1. */
 __printf(2, 3) int report_failure(struct report *report, const char *format, ...);
 /* The same, and names the source in hand if there are several. */
@@ -80,6 +78,6 @@ struct reports reports_new(const struct strings *names, size_t spare);
 void run_side_by_side(const struct reports *reports, void (*work)(struct report *report, void *arg),
 		      void *arg);
 /* Returns -1 if any has failed. */
-int reports_finish(const struct reports *reports, bool as_json);
+int reports_finish(const struct reports *reports);
 
 #endif

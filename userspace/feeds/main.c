@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <syslog.h>
 #include <unistd.h>
 
 #include "cli/program.h"
@@ -178,7 +177,7 @@ static int run(const struct arguments *arguments, struct request *request)
 	request->probe = given(arguments, "probe");
 	request->json = given(arguments, "json");
 	request->prometheus = given(arguments, "prometheus");
-	is_quiet = request->json;
+	prints_json = request->json;
 
 	command = find_command(name, request);
 	if (!command)
@@ -193,15 +192,10 @@ int main(int argc, char **argv)
 {
 	static struct arguments arguments;
 	static struct request request;
-	int result;
 
 	/* Feeds print side by side, and their processes are waited for. */
 	setvbuf(stdout, NULL, _IOLBF, 0);
 	signal(SIGCHLD, SIG_DFL);
-	openlog("bloomnf-feeds", LOG_PID, LOG_DAEMON);
-	result = parse(argc, argv, &arguments, &request.words) ?: run(&arguments, &request);
-	report_error();
-	if (fflush(stdout) || ferror(stdout))
-		result = fail("cannot write to standard output");
-	return result < 0 ? STATUS_ERROR : result;
+	return exit_status(parse(argc, argv, &arguments, &request.words) ?:
+									   run(&arguments, &request));
 }

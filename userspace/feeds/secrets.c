@@ -95,7 +95,7 @@ const char *source_label(const struct feed *feed, const struct source *source,
 		snprintf(label, LABEL_SIZE, "source %td%s%.*s", source - feed->sources + 1,
 			 url.rest == url.host ? "" : ", at ", (int)(url.rest - url.host), url.host);
 	}
-	return make_printable(label);
+	return label;
 }
 
 static bool is_in_request(const struct feed *feed, const char *piece, size_t len)

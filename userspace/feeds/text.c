@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "cli/program.h"
-#include "cli/utf8.h"
 #include "feeds/text.h"
 
 #define FNV_OFFSET_BASIS 0xcbf29ce484222325
@@ -79,21 +78,6 @@ char *split_pair(char *line)
 		*value++ = '\0';
 	value[strcspn(value, "\n")] = '\0';
 	return value;
-}
-
-char *make_printable(char *text)
-{
-	for (char *at = text; *at;) {
-		wchar_t code;
-		size_t len = utf8_decode(at, strnlen(at, 4), &code);
-
-		if (!len || code < ' ' || (code >= 0x7f && code < 0xa0)) {
-			*at = *at == '\t' ? ' ' : '?';
-			len = 1;
-		}
-		at += len;
-	}
-	return text;
 }
 
 const char *time_text(time_t time, char text[TIME_TEXT_SIZE])

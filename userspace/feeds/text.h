@@ -28,8 +28,6 @@ __printf(1, 2) char *xasprintf(const char *format, ...);
 
 /* Cuts a line "KEY VALUE" in two, and returns the value. */
 char *split_pair(char *line);
-/* Replaces what could steer a terminal. */
-char *make_printable(char *text);
 /* In local time, to the minute. */
 const char *time_text(time_t time, char text[TIME_TEXT_SIZE]);
 

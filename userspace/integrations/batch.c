@@ -4,13 +4,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/history.h"
+#include "change/change.h"
 #include "cli/program.h"
 #include "cli/service.h"
 #include "integrations/batch.h"
 #include "integrations/input.h"
-
-enum request { REQUEST_FLUSH, REQUEST_BAN, REQUEST_UNBAN, REQUEST_RENEW };
 
 static bool module_is_loaded(void)
 {
@@ -38,49 +36,15 @@ static int attach(struct batch *batch)
 	return was_loaded && module_is_loaded() ? -EPERM : -ENODEV;
 }
 
-static int add_bans(struct batch *batch, const struct entries *bans)
-{
-	struct change_result result;
-	int err = client_add(batch->client, batch->list, NULL, bans, 0, &result);
-
-	if (!err)
-		history_of_add(batch->list, result.policy.action, bans);
-	return err;
-}
-
-static int delete_bans(struct batch *batch)
-{
-	struct del_result result;
-	int err = client_del(batch->client, batch->list, &batch->unbans, &result);
-
-	if (!err)
-		history_of_del(batch->list, &batch->unbans, &result);
-	return err;
-}
-
-static int flush_bans(struct batch *batch)
-{
-	int err = client_flush(batch->client, batch->list);
-
-	if (!err)
-		history("flushed list %s", batch->list);
-	return err;
-}
-
-static int try_request(struct batch *batch, enum request request)
+/* The daemons have their own guards, and nobody would read advice. */
+static int try_change(struct batch *batch, struct change change)
 {
 	int err = batch->client ? 0 : attach(batch);
 
 	if (err)
 		return err;
-	if (request == REQUEST_BAN)
-		err = add_bans(batch, &batch->bans);
-	else if (request == REQUEST_RENEW)
-		err = add_bans(batch, &batch->renewals);
-	else if (request == REQUEST_UNBAN)
-		err = delete_bans(batch);
-	else
-		err = flush_bans(batch);
+	change.list = batch->list;
+	err = change_apply(batch->client, &change, &(struct plan){ 0 });
 	report_error();
 	if (err == -ENODEV || err == -EBUSY)
 		detach(batch);
@@ -99,11 +63,11 @@ static void wait_for_module(void)
 	}
 }
 
-static int send_request(struct batch *batch, enum request request)
+static int send_change(struct batch *batch, struct change change)
 {
 	int err;
 
-	while ((err = try_request(batch, request)) == -ENODEV || err == -EBUSY)
+	while ((err = try_change(batch, change)) == -ENODEV || err == -EBUSY)
 		wait_for_module();
 	if (err == -EPERM)
 		exit(STATUS_ERROR);
@@ -112,11 +76,12 @@ static int send_request(struct batch *batch, enum request request)
 
 static int send_bans(struct batch *batch)
 {
-	int err = send_request(batch, REQUEST_BAN);
+	int err = send_change(batch, (struct change){ .add = &batch->bans });
 
 	/* At the memory cap, the unbans may make room. */
-	if (err == -ENOSPC && batch->unbans.count && !send_request(batch, REQUEST_UNBAN))
-		err = send_request(batch, REQUEST_BAN);
+	if (err == -ENOSPC && batch->unbans.count &&
+	    !send_change(batch, (struct change){ .del = &batch->unbans }))
+		err = send_change(batch, (struct change){ .add = &batch->bans });
 	return err;
 }
 
@@ -130,13 +95,13 @@ static void start_over(struct batch *batch, bool flush)
 
 static void send_pending(struct batch *batch)
 {
-	if (batch->flush && send_request(batch, REQUEST_FLUSH))
+	if (batch->flush && send_change(batch, (struct change){ .clear = true }))
 		batch->failed = true;
 	if (batch->bans.count && send_bans(batch))
 		batch->failed = true;
-	if (batch->unbans.count && send_request(batch, REQUEST_UNBAN))
+	if (batch->unbans.count && send_change(batch, (struct change){ .del = &batch->unbans }))
 		batch->failed = true;
-	if (batch->renewals.count && send_request(batch, REQUEST_RENEW))
+	if (batch->renewals.count && send_change(batch, (struct change){ .add = &batch->renewals }))
 		batch->failed = true;
 	start_over(batch, false);
 }

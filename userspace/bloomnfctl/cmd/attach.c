@@ -2,12 +2,12 @@
 /* attach and detach */
 #include <stdio.h>
 
-#include "bloomnfctl/attaching.h"
 #include "bloomnfctl/cmd/commands.h"
+#include "change/attaching.h"
 #include "change/guard/guard.h"
 #include "change/host/xdp.h"
 #include "cli/json_writer.h"
-#include "cli/outcome.h"
+#include "cli/program.h"
 
 /* Returns NULL while there is no such interface. */
 static const char *hook_in_use(const struct attachment *attachment)
@@ -29,15 +29,10 @@ static void json_attachments(const struct attachments *attachments)
 {
 	json_array("attachments");
 	for (size_t i = 0; i < attachments->count; i++) {
-		const char *hook = hook_in_use(&attachments->at[i]);
-
 		json_object();
 		json_string("interface", attachments->at[i].interface);
 		json_string("mode", mode_name(attachments->at[i].mode));
-		if (hook)
-			json_string("hook", hook);
-		else
-			json_null("hook");
+		json_string_or_null("hook", hook_in_use(&attachments->at[i]));
 		json_object_end();
 	}
 	json_array_end();
@@ -72,12 +67,12 @@ static int attach(struct client *client, const struct options *options,
 
 	if (given(options, OPT_DRY_RUN)) {
 		if (is_new)
-			print_outcome("would attach %s in mode %s\n", wanted->interface,
-				      mode_name(wanted->mode));
+			print_line("would attach %s in mode %s", wanted->interface,
+				   mode_name(wanted->mode));
 		else if (!had_program && wanted->mode != BLOOMNF_MODE_INGRESS)
-			print_outcome("would try XDP on %s again\n", wanted->interface);
+			print_line("would try XDP on %s again", wanted->interface);
 		else
-			print_outcome("%s would stay as it is\n", wanted->interface);
+			print_line("%s would stay as it is", wanted->interface);
 		*changed |= is_new;
 		return 0;
 	}
@@ -109,7 +104,7 @@ static int renew(struct client *client, const struct options *options,
 	*changed = only ? !attachments_find(attachments, only) && has_program(only) :
 			  has_other_programs(attachments);
 	if (*changed && given(options, OPT_DRY_RUN))
-		print_outcome("would take the XDP program from what is not attached\n");
+		print_line("would take the XDP program from what is not attached");
 	else if (*changed)
 		err = only ? remove_program(only) : remove_other_programs(attachments);
 	for (size_t i = 0; i < attachments->count; i++)
@@ -147,7 +142,7 @@ static int detach_all(struct client *client, const struct options *options,
 
 	if (given(options, OPT_DRY_RUN)) {
 		for (size_t i = 0; i < attachments->count; i++)
-			print_outcome("would detach %s\n", attachments->at[i].interface);
+			print_line("would detach %s", attachments->at[i].interface);
 	} else if (replace_attachments(client, &none)) {
 		return -1;
 	}
@@ -172,7 +167,7 @@ int cmd_detach(struct client *client, const struct options *options)
 	if (!is_attached && !has_program(interface))
 		return fail("%s is not attached; 'attach' shows what is", interface);
 	if (given(options, OPT_DRY_RUN))
-		print_outcome("would detach %s\n", interface);
+		print_line("would detach %s", interface);
 	else if (remove_program(interface) || (is_attached && detach_interface(client, interface)))
 		return -1;
 	return report(client, options, true);

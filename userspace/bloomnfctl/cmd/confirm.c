@@ -3,23 +3,8 @@
 #include <string.h>
 
 #include "bloomnfctl/cmd/commands.h"
-#include "cli/outcome.h"
-#include "cli/history.h"
-
-static int confirm(struct client *client, const struct options *options, const char *list)
-{
-	if (given(options, OPT_DRY_RUN)) {
-		print_outcome("would confirm the change to list %s\n", list);
-		return 0;
-	}
-	if (client_confirm(client, list)) {
-		report_error();
-		return fail("the change to list %s was not confirmed", list);
-	}
-	history("confirmed the change to list %s", list);
-	print_outcome("confirmed the change to list %s\n", list);
-	return 0;
-}
+#include "change/upkeep.h"
+#include "cli/json_writer.h"
 
 int cmd_confirm(struct client *client, const struct options *options)
 {
@@ -33,7 +18,7 @@ int cmd_confirm(struct client *client, const struct options *options)
 		if (!lists.at[i].revert_ms || (name && strcmp(lists.at[i].name, name) != 0))
 			continue;
 		found = true;
-		err = confirm(client, options, lists.at[i].name) ?: err;
+		err = confirm_list(client, lists.at[i].name, given(options, OPT_DRY_RUN)) ?: err;
 	}
 	free(lists.at);
 	if (err)
@@ -43,6 +28,6 @@ int cmd_confirm(struct client *client, const struct options *options)
 		return fail(
 			"no change%s%s awaits confirmation; if its time ran out, it has been reverted",
 			name ? " to list " : "", name ?: "");
-	json_changed(options, true);
+	json_changed(true);
 	return 0;
 }

@@ -8,7 +8,6 @@
 
 #include "bloomnfctl/cmd/commands.h"
 #include "cli/json_writer.h"
-#include "cli/notices.h"
 #include "cli/print.h"
 
 enum {

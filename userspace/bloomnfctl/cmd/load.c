@@ -2,11 +2,26 @@
 /* load and parse */
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
-#include "change/advice/advice.h"
-#include "bloomnfctl/cmd/changing.h"
+#include "bloomnfctl/cmd/commands.h"
+#include "change/load.h"
 #include "cli/json_writer.h"
 #include "cli/print.h"
+
+static int read_files(const struct options *options, struct load *load)
+{
+	struct read_options how = options->read;
+
+	how.progress = isatty(STDERR_FILENO);
+	load->invert = given(options, OPT_INVERT);
+	load->skip_private = given(options, OPT_SKIP_PRIVATE);
+	if (read_lists((const char *const *)options->words, options->nr_words, &how, &load->set,
+		       &load->totals))
+		return -1;
+	load_shape(load);
+	return 0;
+}
 
 int cmd_parse(struct client *client __always_unused, const struct options *options)
 {
@@ -44,40 +59,24 @@ static int choose_list(const struct options *options, char list[LIST_NAME_SIZE +
 	return why ? fail("cannot name a list after '%s': %s; name one with --list", path, why) : 0;
 }
 
-static int replace(struct client *client, const struct options *options, const struct load *load,
-		   const struct change *change, uint64_t start_ms)
-{
-	struct progress progress = { 0 };
-	uint32_t id;
-
-	if (prepare_change(client, options, change, &progress))
-		return -1;
-	advise_on_load(client, change->list, &load->set);
-	if (client_stage(client, change->list, change->policy, &load->set, 0, &id) ||
-	    client_commit(client, id, options->revert_ms, &progress.result))
-		return -1;
-	report_change(client, options, load, change, &progress);
-	if (!given(options, OPT_JSON)) {
-		printf("%s: ", change->list);
-		print_totals(load);
-		printf(", in %.2f s\n", (double)(clock_ms(CLOCK_MONOTONIC) - start_ms) / 1000);
-	}
-	return 0;
-}
-
 int cmd_load(struct client *client, const struct options *options)
 {
 	uint64_t start_ms = clock_ms(CLOCK_MONOTONIC);
 	char list[LIST_NAME_SIZE + 1];
+	struct change change = change_to(list, options);
 	struct load load = { 0 };
-	struct change change = { .list = list, .policy = &options->policy, .loaded = &load.set };
-	int err = choose_list(options, list) ?: read_files(options, &load);
+	int err;
 
-	change.stray_everything = load.stray_everything;
-	if (!err && given(options, OPT_DRY_RUN))
-		err = dry_run(client, options, &load, &change);
-	else if (!err)
-		err = replace(client, options, &load, &change, start_ms);
+	change.load = &load;
+	change.loaded = &load.set;
+	change.has_default_list = !options->list;
+	err = choose_list(options, list) || read_files(options, &load) ||
+	      change_make(client, &change);
+	if (!err && !change.dry_run && !prints_json) {
+		printf("%s: ", list);
+		print_totals(&load);
+		printf(", in %.2f s\n", (double)(clock_ms(CLOCK_MONOTONIC) - start_ms) / 1000);
+	}
 	addrset_free(&load.set);
-	return err;
+	return -err;
 }

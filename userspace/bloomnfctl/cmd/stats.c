@@ -6,11 +6,9 @@
 #include <string.h>
 
 #include "bloomnfctl/cmd/commands.h"
+#include "change/upkeep.h"
 #include "cli/json_writer.h"
-#include "cli/notices.h"
-#include "cli/outcome.h"
 #include "cli/print.h"
-#include "cli/history.h"
 
 enum unit { NUMBER, BYTES, BITS, PPM };
 
@@ -192,33 +190,17 @@ int cmd_stats(struct client *client, const struct options *options)
 
 int cmd_zero(struct client *client, const struct options *options)
 {
-	const char *list = options->nr_words ? options->words[0] : NULL;
-	struct list_info info;
-
-	if (!given(options, OPT_DRY_RUN)) {
-		if (explain_missing(client_zero(client, list), list))
-			return -1;
-		history("reset the counters of %s%s", list ? "list " : "all lists", list ?: "");
-	} else {
-		if (list && explain_missing(client_get_list(client, list, &info), list))
-			return -1;
-		print_outcome("would reset the counters of %s%s\n", list ? "list " : "all lists",
-			      list ?: "");
-	}
-	json_changed(options, true);
+	if (zero_counters(client, options->nr_words ? options->words[0] : NULL,
+			  given(options, OPT_DRY_RUN)))
+		return -1;
+	json_changed(true);
 	return 0;
 }
 
 int cmd_rebuild(struct client *client, const struct options *options)
 {
-	if (given(options, OPT_DRY_RUN))
-		print_outcome("would build a new filter\n");
-	else if (client_rebuild(client, options->fp_target_ppm))
+	if (rebuild_filter(client, options->fp_target_ppm, given(options, OPT_DRY_RUN)))
 		return -1;
-	else if (options->fp_target_ppm)
-		history("set the false-positive target to %g%%", options->fp_target_ppm / 1e4);
-	else
-		history("built a new filter");
-	json_changed(options, true);
+	json_changed(true);
 	return 0;
 }

@@ -8,8 +8,8 @@
 
 #include "bloomnfctl/cmd/commands.h"
 #include "cli/json_writer.h"
-#include "cli/notices.h"
 #include "cli/print.h"
+#include "cli/utf8.h"
 
 #define POLL_MS 1000
 #define MAX_VICTIMS 4
@@ -75,10 +75,7 @@ static void json_destination(const struct range *address, int protocol, int port
 	char text[PROTOCOL_TEXT_SIZE];
 
 	json_range("destination", address);
-	if (protocol == ABSENT)
-		json_null("protocol");
-	else
-		json_string("protocol", protocol_text(protocol, text));
+	json_string_or_null("protocol", protocol == ABSENT ? NULL : protocol_text(protocol, text));
 	json_port("destination_port", port);
 }
 
@@ -102,11 +99,11 @@ static void json_sample(const struct watcher *watcher, const struct sample *samp
 static void print_sample(const struct watcher *watcher, const struct sample *sample,
 			 unsigned int packets)
 {
-	char text[RANGE_TEXT_SIZE];
+	char text[RANGE_TEXT_SIZE], interface[QUOTED_SIZE(IF_NAMESIZE)];
 
 	print_time(watcher->now);
 	printf("%s%-15s  on %s  by ", sample->outbound ? "to " : "",
-	       range_text(&sample->address, text), sample->interface);
+	       range_text(&sample->address, text), utf8_escape(sample->interface, interface));
 	for (unsigned int i = 0; i < sample->nr_lists; i++)
 		printf("%s%s", i ? "," : "", sample->lists[i]);
 	printf("  %s %s ", action_name(sample->action), protocol_text(sample->protocol, text));

@@ -5,7 +5,12 @@
 #ifndef BLOOMNF_ADVICE_H
 #define BLOOMNF_ADVICE_H
 
-#include "lib/client/client.h"
+#include "change/change.h"
+
+/* Before @set replaces the loaded part. */
+void advise_on_load(struct client *client, const char *list, const struct addrset *set);
+/* Once a change is in force: those of the following that apply. */
+void advise_on_outcome(struct client *client, const struct change *change, const struct plan *plan);
 
 /* On what was @asked for but does nothing under the @policy that results. */
 void advise_on_policy(struct client *client, const char *list,
@@ -17,7 +22,9 @@ void advise_on_logger(const char *list);
 void advise_on_feed(const char *list);
 /* After they were added. */
 void advise_on_entries(struct client *client, const char *list, const struct entries *entries);
-/* Before @set replaces the loaded part. */
-void advise_on_load(struct client *client, const char *list, const struct addrset *set);
+void advise_on_deletion(struct client *client, const struct change *change,
+			const struct del_result *result);
+/* After a change without --revert-after. */
+void advise_on_earlier_revert(struct client *client, const char *list);
 
 #endif

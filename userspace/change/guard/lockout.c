@@ -190,7 +190,7 @@ static const char *how_to_skip(const struct change *change, const struct peer *p
 {
 	if (!change->loaded || !is_private(&peer->prefix))
 		return "";
-	return change->is_feed ? "set 'skip-private = yes', or " : "use --skip-private, or ";
+	return change->feed ? "set 'skip-private = yes', or " : "use --skip-private, or ";
 }
 
 static void object_to_cut(const struct trial *trial, const struct peer *peer,

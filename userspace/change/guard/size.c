@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The shrink and growth guards: a replacement that is very unlike the list it replaces. */
+/* The shrink, growth and family guards: a replacement that is very unlike the list it replaces. */
 #include <errno.h>
 #include <inttypes.h>
 
@@ -18,6 +18,7 @@ static const struct {
 
 /* Brought up to date with each range of the old list, which is thus never held. */
 struct comparison {
+	const struct change *change;
 	const struct addrset *set;
 	uint64_t covered; /* old ranges that lie wholly in @set */
 	struct u128 fresh[NR_FAMILIES]; /* addresses in @set and in no old range so far */
@@ -42,9 +43,12 @@ static int compare_range(const struct range *old, void *arg)
 	return addrset_walk_within(comparison->set, old, discount, &comparison->fresh[old->family]);
 }
 
-static struct comparison start_comparison(const struct addrset *set)
+static struct comparison start_comparison(const struct change *change)
 {
+	const struct addrset *set = change->loaded;
+
 	return (struct comparison){
+		.change = change,
 		.set = set,
 		.fresh = { addrset_size(set, IPV4), addrset_size(set, IPV6) },
 	};
@@ -61,20 +65,21 @@ static int compare(struct client *client, const char *list, struct comparison *c
 /* Fewer ranges that cover most of the old ones have lost nothing: they are an aggregate. */
 static bool shrinks(const struct comparison *comparison, const struct list_info *old)
 {
-	return old->loaded >= SHRINK_MIN_ENTRIES &&
+	return !comparison->change->may_shrink && old->loaded >= SHRINK_MIN_ENTRIES &&
 	       2 * addrset_count(comparison->set) < old->loaded &&
 	       2 * comparison->covered < old->loaded;
 }
 
 static bool grows(const struct comparison *comparison, enum family family)
 {
-	return u128_cmp(comparison->fresh[family], max_growth[family].addresses) > 0;
+	return !comparison->change->may_grow &&
+	       u128_cmp(comparison->fresh[family], max_growth[family].addresses) > 0;
 }
 
 int guard_size(struct client *client, const struct change *change, const struct list_info *old,
 	       struct objections *objections)
 {
-	struct comparison comparison = start_comparison(change->loaded);
+	struct comparison comparison = start_comparison(change);
 	char text[RANGE_TEXT_SIZE];
 
 	if (old->age_ms == NEVER_LOADED && !old->loaded)
@@ -98,5 +103,34 @@ int guard_size(struct client *client, const struct change *change, const struct 
 			       "'load --dry-run' shows which",
 			       change->list, amount_text(family, comparison.fresh[family], text),
 			       max_growth[family].name);
+	return 0;
+}
+
+static int count_range(const struct range *range __always_unused, void *count)
+{
+	++*(uint64_t *)count;
+	return 0;
+}
+
+/* bad.v4.txt and bad.v6.txt both give the name "bad", and the second would unblock the first. */
+int guard_families(struct client *client, const struct change *change, const struct list_info *old,
+		   struct objections *objections)
+{
+	for (enum family family = IPV4; family < NR_FAMILIES; family++) {
+		const struct range all = range_from_prefix(family, (struct u128){ 0 }, 0);
+		uint64_t lost = 0;
+		int err;
+
+		if (!change->has_default_list || !old->loaded || change->loaded->count[family])
+			continue;
+		err = client_show(client, change->list, &all,
+				  &(struct list_visitor){ .loaded = count_range, .arg = &lost });
+		if (err && err != -ENOENT)
+			return err;
+		if (lost)
+			object(objections, "family",
+			       "list %s would lose all its IPv%d entries, because a load replaces both families; give both files in one command, or say '--list %s' if that is meant",
+			       change->list, family == IPV4 ? 4 : 6, change->list);
+	}
 	return 0;
 }

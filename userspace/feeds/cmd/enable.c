@@ -221,7 +221,7 @@ int cmd_enable(const struct request *request)
 	}
 	free(undos);
 	choices_free(&choices);
-	return reports_finish(&reports, request->json);
+	return reports_finish(&reports);
 }
 
 static int disable_feed(struct report *report)
@@ -260,7 +260,7 @@ int cmd_disable(const struct request *request)
 			if (!reports.at[i].failed)
 				disable_feed(&reports.at[i]);
 		unlock(LOCK_CHANGES, "");
-		err = reports_finish(&reports, request->json);
+		err = reports_finish(&reports);
 	}
 	choices_free(&choices);
 	return err;

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/json_writer.h"
 #include "cli/print.h"
 #include "cli/program.h"
 #include "feeds/cmd/commands.h"
-#include "feeds/json.h"
 #include "feeds/steps.h"
 
 static int read_from_catalogue(struct feed *feed, const char *name, const struct choice *choice,
@@ -169,7 +169,7 @@ int cmd_probe(const struct request *request)
 	if (!err) {
 		probes.reports = reports_new(&probes.choices.names, 0);
 		run_side_by_side(&probes.reports, probe_feed, &probes);
-		err = reports_finish(&probes.reports, request->json);
+		err = reports_finish(&probes.reports);
 	}
 	choices_free(&probes.choices);
 	return err;

@@ -34,7 +34,7 @@ int cmd_refresh(const struct request *request)
 		if (!reports.count && !request->due && !request->json)
 			puts("no feed is enabled; see 'bloomnf-feeds list'");
 		refresh_feeds(&reports, request->due ? REFRESH_DUE : REFRESH);
-		err = reports_finish(&reports, request->json);
+		err = reports_finish(&reports);
 	}
 	strings_free(&enabled);
 	choices_free(&choices);

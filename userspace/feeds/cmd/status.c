@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "change/fetch.h"
+#include "cli/json_writer.h"
 #include "cli/program.h"
 #include "feeds/cmd/commands.h"
-#include "feeds/json.h"
 #include "feeds/record.h"
 #include "feeds/state.h"
 
@@ -148,7 +148,7 @@ static void print_table(const struct survey *survey)
 
 	printf(format, "FEED", "LIST", "STATE", "LAST TRIED", "NEXT AFTER");
 	for (struct row *row = survey->rows; row < survey->rows + survey->count; row++)
-		printf(format, make_printable(row->feed), *row->list ? row->list : "-", row->state,
+		printf(format, row->feed, *row->list ? row->list : "-", row->state,
 		       row->attempted ? time_text(row->attempted, last) : "-",
 		       row->next ? time_text(row->next, next) : "-");
 	for (struct row *row = survey->rows; row < survey->rows + survey->count; row++)

@@ -1,39 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 #include <string.h>
-#include <syslog.h>
 #include <unistd.h>
 
-#include "change/guard/guard.h"
+#include "change/log.h"
 #include "cli/print.h"
 #include "cli/program.h"
 #include "feeds/cmd/commands.h"
 #include "feeds/kept.h"
 #include "feeds/record.h"
 #include "feeds/steps.h"
-
-static int ask_guards(struct client *client, const struct change *change, struct report *report)
-{
-	struct objections objections;
-
-	if (guard_check(client, change, &objections))
-		return report_library_failure(report);
-	for (unsigned int i = 0; i < objections.count; i++)
-		if (!strcmp(objections.at[i].guard, "lock-out"))
-			report_failure(report, "%s", objections.at[i].message);
-	return report->failed ? report_failure(report, "list %s stays", change->list) : 0;
-}
-
-static int apply(struct client *client, const struct change *change)
-{
-	uint32_t id;
-
-	if (change->clear)
-		return client_destroy(client, change->list);
-	if (client_stage(client, change->list, NULL, change->loaded, 0, &id))
-		return -1;
-	return client_commit(client, id, 0, NULL);
-}
 
 /* A list that was there before the feed, or has bans of its own, loses only the feed's addresses. */
 static int withdraw(struct client *client, const struct list_info *list,
@@ -43,14 +19,21 @@ static int withdraw(struct client *client, const struct list_info *list,
 	bool destroy = record->created && !list->added;
 	const struct change change = { .list = list->name,
 				       .clear = destroy,
+				       .destroy = destroy,
+				       .may_shrink = true,
 				       .loaded = destroy ? NULL : &nothing };
+	struct plan plan = { 0 };
 	char *what;
 
 	if (!destroy && !list->loaded)
 		return 0;
-	if (ask_guards(client, &change, report))
-		return -1;
-	if (!check && apply(client, &change))
+	if (change_plan(client, &change, &plan) || change_guard(client, &change, &plan))
+		return report_library_failure(report);
+	for (unsigned int i = 0; i < plan.objections.count; i++)
+		report_failure(report, "%s", plan.objections.at[i].message);
+	if (report->failed)
+		return report_failure(report, "list %s stays", list->name);
+	if (!check && change_apply(client, &change, &plan))
 		return report_library_failure(report);
 
 	report->changed = true;
@@ -61,7 +44,7 @@ static int withdraw(struct client *client, const struct list_info *list,
 			 (uintmax_t)list->loaded, plural(list->loaded, "entry", "entries"));
 	say(record->feed, "%s %s", check ? "would remove" : "removed", what);
 	if (!check)
-		syslog(LOG_INFO, "sync of feed %s removed %s", record->feed, what);
+		history("sync of feed %s removed %s", record->feed, what);
 	free(what);
 	return 0;
 }
@@ -132,7 +115,7 @@ static int sync_all(struct client *client, const struct strings *feeds, const st
 	if (!request->check)
 		forget_gone_feeds(&reports);
 	unlock(LOCK_CHANGES, "");
-	return reports_finish(&reports, request->json);
+	return reports_finish(&reports);
 }
 
 int cmd_sync(const struct request *request)

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/json_writer.h"
 #include "cli/program.h"
 #include "feeds/cmd/commands.h"
-#include "feeds/json.h"
 #include "feeds/kept.h"
 #include "feeds/record.h"
 #include "feeds/secrets.h"
@@ -33,10 +33,12 @@ static void begin_finding(const struct inquiry *inquiry, struct finding *finding
 		return;
 	finding->is_shown = true;
 	if (!inquiry->as_json) {
-		printf("%s%s %s %s%s\n", finding->job.report->feed,
-		       finding->is_enabled ? "" : " (no longer enabled)", verdict, inquiry->text,
-		       feed->invert && finding->is_listed ? ", being the inverse of its sources" :
-							    "");
+		print_line("%s%s %s %s%s", finding->job.report->feed,
+			   finding->is_enabled ? "" : " (no longer enabled)", verdict,
+			   inquiry->text,
+			   feed->invert && finding->is_listed ?
+				   ", being the inverse of its sources" :
+				   "");
 		return;
 	}
 	json_object();
@@ -57,7 +59,7 @@ static void show_entry(const struct feed *feed, char *entry, bool as_json)
 	if (!decimal_parse(line, UINT64_MAX, &number))
 		number = 0;
 	if (!as_json) {
-		printf("    line %ju: %s\n", (uintmax_t)number, text);
+		print_line("    line %ju: %s", (uintmax_t)number, text);
 		return;
 	}
 	json_object();
@@ -74,11 +76,11 @@ static void show_source(const struct job *job, const struct strings *entries,
 
 	source_label(&job->feed, job->source, label);
 	if (!as_json) {
-		printf("  %s, as of %s\n", label, time_text(document_in_hand(job)->date, date));
+		print_line("  %s, as of %s", label, time_text(document_in_hand(job)->date, date));
 		for (size_t i = 0; i < entries->count; i++)
 			show_entry(&job->feed, entries->at[i], false);
 		for (size_t i = 0; i < notes->count; i++)
-			printf("    note: %s\n", notes->at[i]);
+			print_line("    note: %s", notes->at[i]);
 		return;
 	}
 	json_object();
@@ -107,7 +109,7 @@ static void search_source(struct inquiry *inquiry, struct finding *finding)
 	if (helper_run(job, &helper))
 		inquiry->has_failed = true;
 	while (helper.output && fgets(key, sizeof(key), helper.output)) {
-		char *value = make_printable(split_pair(key));
+		char *value = split_pair(key);
 
 		if (!strcmp(key, "entry"))
 			strings_add(&entries, "%s", value);
@@ -187,7 +189,7 @@ int cmd_why(const struct request *request)
 		json_bool("listed", inquiry.is_listed);
 		json_end();
 	} else if (!inquiry.is_listed) {
-		printf("no feed lists %s; 'bloomnfctl query' covers every list\n", inquiry.text);
+		print_line("no feed lists %s; 'bloomnfctl query' covers every list", inquiry.text);
 	}
 	strings_free(&lists);
 	if (inquiry.has_failed)

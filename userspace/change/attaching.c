@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
-#include "bloomnfctl/attaching.h"
+#include "change/attaching.h"
 #include "change/host/links.h"
 #include "change/host/xdp.h"
-#include "cli/outcome.h"
-#include "cli/history.h"
+#include "change/log.h"
 #include "cli/program.h"
 
 int remove_program(const char *interface)
@@ -33,11 +32,11 @@ static int attach(struct client *client, const struct attachments *before,
 		return -1;
 	ifindex = if_nametoindex(name);
 	if (!ifindex) {
-		print_outcome("there is no interface %s now; it is attached once there is\n", name);
+		print_line("there is no interface %s now; it is attached once there is", name);
 		return 0;
 	}
 	if (wanted->mode == BLOOMNF_MODE_INGRESS) {
-		print_outcome("attached %s at the ingress hook\n", name);
+		print_line("attached %s at the ingress hook", name);
 		return remove_program(name);
 	}
 
@@ -48,10 +47,9 @@ static int attach(struct client *client, const struct attachments *before,
 		return undo_attach(client, before, name) ?:
 			       fail("cannot attach %s at XDP, because %s", name, why);
 	if (why)
-		print_outcome("attached %s at the ingress hook, not at XDP, because %s\n", name,
-			      why);
+		print_line("attached %s at the ingress hook, not at XDP, because %s", name, why);
 	else
-		print_outcome("attached %s at XDP\n", name);
+		print_line("attached %s at XDP", name);
 	return 0;
 }
 

@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
 #include <stdio.h>
-#include <unistd.h>
 
-#include "bloomnfctl/files.h"
+#include "change/load.h"
 #include "cli/json_writer.h"
 #include "cli/print.h"
 #include "cli/program.h"
 
-static void skip_private(struct addrset *set)
+static void skip_private(struct load *load)
 {
+	struct addrset *set = &load->set;
 	char text[NR_FAMILIES][RANGE_TEXT_SIZE];
 	struct addrset private = { 0 };
 	struct addrset taken = { 0 };
@@ -25,7 +25,8 @@ static void skip_private(struct addrset *set)
 	or_exit(addrset_normalise(&taken));
 	if (addrset_count(&taken)) {
 		or_exit(addrset_subtract(set, &private));
-		notice("--skip-private took out %s and %s",
+		notice("%s%sskip-private took out %s and %s", load->feed ?: "",
+		       load->feed ? ": " : "--",
 		       amount_text(IPV4, addrset_size(&taken, IPV4), text[IPV4]),
 		       amount_text(IPV6, addrset_size(&taken, IPV6), text[IPV6]));
 	}
@@ -34,13 +35,20 @@ static void skip_private(struct addrset *set)
 }
 
 /* A country's file often has one family only. */
-static void invert(struct addrset *set)
+static void invert(struct load *load)
 {
 	for (enum family family = IPV4; family < NR_FAMILIES; family++)
-		if (!set->count[family])
-			notice("the files hold no IPv%d address, so --invert lists every public one",
-			       family == IPV4 ? 4 : 6);
-	or_exit(addrset_invert(set));
+		if (!load->set.count[family] && !load->omits[family])
+			notice("%s%sthe files hold no IPv%d address, so their inverse lists every public one",
+			       load->feed ?: "", load->feed ? ": " : "", family == IPV4 ? 4 : 6);
+	or_exit(addrset_invert(&load->set));
+}
+
+static void omit_families(struct load *load)
+{
+	for (enum family family = IPV4; family < NR_FAMILIES; family++)
+		if (load->omits[family])
+			load->set.count[family] = 0;
 }
 
 /* Before the entries are merged. The two together are a way to say "everything". */
@@ -59,23 +67,17 @@ static const char *find_stray_everything(const struct addrset *set)
 	return found[IPV4] ? "0.0.0.0/0" : found[IPV6] ? "::/0" : NULL;
 }
 
-int read_files(const struct options *options, struct load *load)
+void load_shape(struct load *load)
 {
-	struct read_options how = options->read;
-
-	load->inverted = given(options, OPT_INVERT);
-	how.progress = isatty(STDERR_FILENO);
-	if (read_lists((const char *const *)options->words, options->nr_words, &how, &load->set,
-		       &load->totals))
-		return -1;
 	load->stray_everything = find_stray_everything(&load->set);
 	or_exit(addrset_normalise(&load->set));
+	omit_families(load);
 	/* What is inverted holds nothing private. */
-	if (load->inverted)
-		invert(&load->set);
-	else if (given(options, OPT_SKIP_PRIVATE))
-		skip_private(&load->set);
-	return 0;
+	if (load->invert)
+		invert(load);
+	else if (load->skip_private)
+		skip_private(load);
+	omit_families(load);
 }
 
 void json_totals(const struct load *load)
@@ -91,6 +93,6 @@ void print_totals(const struct load *load)
 
 	printf("%" PRIu64 " %s read, %s %zu %s, %" PRIu64 " skipped", load->totals.entries,
 	       plural(load->totals.entries, "entry", "entries"),
-	       load->inverted ? "merged and inverted into" : "merged into", ranges,
+	       load->invert ? "merged and inverted into" : "merged into", ranges,
 	       plural(ranges, "range", "ranges"), load->totals.skipped);
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "change/fetch.h"
-#include "change/forecast/difference.h"
+#include "change/preview/difference.h"
 #include "cli/program.h"
 
 /* For more entries than this, one dump of the whole list replaces one for each. */
@@ -237,23 +237,17 @@ static int loaded_differs(struct client *client, const struct list_info *list,
 	return err == -ENOENT ? 1 : err ?: comparison.differs;
 }
 
-int would_differ(struct client *client, const struct change *change)
+/* No loaded part need be held for this. */
+int change_differs(struct client *client, const struct change *change, const struct plan *plan)
 {
-	const struct change rest = { .list = change->list,
-				     .policy = change->policy,
-				     .add = change->add,
+	const struct change rest = { change->list, change->policy, .add = change->add,
 				     .del = change->del };
 	struct difference difference = { 0 };
-	struct list_info list;
 	int result = difference_of_change(client, &rest, &difference);
 
 	result = result ?: change->destroy || !difference_is_none(&difference);
 	difference_free(&difference);
-	if (result || (!change->loaded && !change->clear))
-		return result;
-	result = client_get_list(client, change->list, &list);
-	if (result)
-		return result == -ENOENT ? 1 : result;
-	return change->loaded ? loaded_differs(client, &list, change->loaded) :
-				list.loaded || list.added;
+	if (!result && change->loaded)
+		return loaded_differs(client, &plan->old, change->loaded);
+	return result ?: change->clear && (plan->old.loaded || plan->old.added);
 }

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "change/forecast/forecast.h"
+#include "change/preview/forecast.h"
 #include "cli/json_writer.h"
 #include "cli/print.h"
 #include "cli/program.h"
@@ -23,6 +23,15 @@ void differences_free(struct differences *differences)
 	for (size_t i = 0; i < differences->count; i++)
 		difference_free(&differences->at[i]);
 	free(differences->at);
+}
+
+int check_policy(const char *list, const struct bloomnf_policy *policy)
+{
+	if (!strcmp(list, ALLOW_LIST) && policy->action != BLOOMNF_ACTION_ALLOW)
+		return fail("the list named allow always has the action allow; use another name");
+	if (policy->action == BLOOMNF_ACTION_MARK && !policy->mark)
+		return fail("the action mark needs a --mark other than 0");
+	return 0;
 }
 
 static int json_prefix(const struct range *prefix, void *arg __always_unused)
@@ -117,8 +126,8 @@ void print_difference(const struct difference *difference, const struct load *lo
 	if (difference->destroyed)
 		printf("would destroy list %s\n", difference->list);
 	for (unsigned int i = 0; objections && i < objections->count; i++)
-		printf("the %s guard would object: %s\n", objections->at[i].guard,
-		       objections->at[i].message);
+		print_line("the %s guard would object: %s", objections->at[i].guard,
+			   objections->at[i].message);
 	printf("%s (dry run): ", difference->list);
 	if (load) {
 		print_totals(load);

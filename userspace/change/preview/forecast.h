@@ -3,8 +3,8 @@
 #ifndef BLOOMNF_FORECAST_H
 #define BLOOMNF_FORECAST_H
 
-#include "bloomnfctl/files.h"
-#include "change/forecast/difference.h"
+#include "change/load.h"
+#include "change/preview/difference.h"
 
 /* What a change would do to several lists: only those that would differ. */
 struct differences {
@@ -15,6 +15,9 @@ struct differences {
 /* Takes @difference over. */
 void differences_add(struct differences *differences, struct difference *difference);
 void differences_free(struct differences *differences);
+
+/* The rules that the module would apply to the policy, if it were asked. */
+int check_policy(const char *list, const struct bloomnf_policy *policy);
 
 /* Keys of the open object. @load may be NULL. */
 void json_difference(const struct difference *difference, const struct load *load);

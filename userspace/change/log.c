@@ -3,7 +3,8 @@
 #include <stdio.h>
 #include <syslog.h>
 
-#include "cli/history.h"
+#include "change/log.h"
+#include "cli/print.h"
 #include "cli/utf8.h"
 
 #define MAX_LINES 16
@@ -26,7 +27,7 @@ static void log_addition(const char *what, const char *list, enum bloomnf_action
 	history("added %s to list %s (%s) for %s%s%s", what, list, action_name(action),
 		entry->timeout_ms == FOREVER ?
 			"ever" :
-			duration_format((entry->timeout_ms + 999) / 1000, timeout),
+			duration_format(seconds_left(entry->timeout_ms), timeout),
 		entry->comment ? ": " : "",
 		entry->comment ? utf8_quote(entry->comment, comment) : "");
 }
@@ -41,7 +42,8 @@ static bool are_alike(const struct entries *entries)
 	return true;
 }
 
-void history_of_add(const char *list, enum bloomnf_action action, const struct entries *entries)
+static void log_additions(const char *list, enum bloomnf_action action,
+			  const struct entries *entries)
 {
 	char what[RANGE_TEXT_SIZE];
 
@@ -64,13 +66,10 @@ static void log_deletion(const char *what, const char *list)
 	history("deleted %s from %s%s", what, list ? "list " : "all but allow lists", list ?: "");
 }
 
-void history_of_del(const char *list, const struct entries *entries,
-		    const struct del_result *result)
+static void log_deletions(const char *list, const struct entries *entries)
 {
 	char what[RANGE_TEXT_SIZE];
 
-	if (!result->removed && !result->nr_cut)
-		return;
 	if (entries->count > MAX_LINES) {
 		snprintf(what, sizeof(what), "%zu entries", entries->count);
 		log_deletion(what, list);
@@ -80,4 +79,40 @@ void history_of_del(const char *list, const struct entries *entries,
 		range_format(&entries->at[i].prefix, what);
 		log_deletion(what, list);
 	}
+}
+
+static void log_load(const struct change *change, const struct bloomnf_policy *policy)
+{
+	size_t count = addrset_count(change->loaded);
+	char text[POLICY_TEXT_SIZE];
+
+	if (change->feed)
+		history("feed %s loaded list %s: %zu %s, %s", change->feed, change->list, count,
+			plural(count, "entry", "entries"), policy_text(policy, text));
+	else
+		history("loaded list %s (%s): %zu %s", change->list, action_name(policy->action),
+			count, plural(count, "range", "ranges"));
+}
+
+void log_change(const struct change *change, const struct plan *plan)
+{
+	const struct bloomnf_policy *policy = &plan->result.policy;
+	char text[2][POLICY_TEXT_SIZE];
+
+	if (plan->result.created)
+		history("created list %s: %s", change->list, policy_text(policy, text[0]));
+	if (has_new_policy(change, plan))
+		history("changed list %s from '%s' to '%s'", change->list,
+			policy_text(&plan->old.policy, text[0]), policy_text(policy, text[1]));
+	if (change->add)
+		log_additions(change->list, policy->action, change->add);
+	if (change->del && (plan->deleted.removed || plan->deleted.nr_cut))
+		log_deletions(change->list, change->del);
+	if (change->loaded)
+		log_load(change, policy);
+	if (change->clear)
+		history("%s list %s", change->destroy ? "destroyed" : "flushed", change->list);
+	if (change->revert_ms)
+		history("the change to list %s awaits confirmation for %s", change->list,
+			duration_format(seconds_left(change->revert_ms), text[0]));
 }

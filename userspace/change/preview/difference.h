@@ -3,7 +3,7 @@
 #ifndef BLOOMNF_DIFFERENCE_H
 #define BLOOMNF_DIFFERENCE_H
 
-#include "change/guard/objections.h"
+#include "change/change.h"
 #include "lib/state/state.h"
 
 /* A zeroed one is none. The caller frees it, after a failure too. */
@@ -24,8 +24,5 @@ int difference_of_restore(struct client *client, const struct saved_list *saved,
 bool difference_has_new_policy(const struct difference *difference);
 bool difference_is_none(const struct difference *difference);
 void difference_free(struct difference *difference);
-
-/* The answer alone, for which no loaded part need be held. Returns 1, 0 or an error. */
-int would_differ(struct client *client, const struct change *change);
 
 #endif

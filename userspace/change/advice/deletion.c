@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* del */
-#include <errno.h>
+/* What is still blocked, or still allowed, after a deletion. */
 #include <stdlib.h>
 
-#include "bloomnfctl/arguments.h"
-#include "bloomnfctl/cmd/changing.h"
+#include "change/advice/advice.h"
 #include "change/fetch.h"
-#include "cli/outcome.h"
 #include "cli/print.h"
-#include "cli/history.h"
+#include "cli/program.h"
 
 /* What del spends on finding out what is still blocked. A prefix takes a dump of each list. */
 #define CHECK_BUDGET 256
@@ -161,46 +158,18 @@ static void point_to_allow_lists(struct client *client, const struct range *addr
 	verdict_free(&verdict);
 }
 
-static int delete_entries(struct client *client, const struct options *options,
-			  const struct change *change)
+void advise_on_deletion(struct client *client, const struct change *change,
+			const struct del_result *result)
 {
 	const struct entries *entries = change->del;
-	const char *list = change->list;
-	struct del_result result;
-	int err;
 
-	/* Without --list, allow lists are left alone, and so nobody can be locked out. */
-	if (list && !given(options, OPT_FORCE) && guard_enforce(client, change))
-		return -1;
-	err = client_del(client, list, entries, &result);
-	if (err == -ENOENT && list)
-		notice("there is no list named %s, so there is nothing to delete", list);
-	else if (err)
-		return err;
-	history_of_del(list, entries, &result);
-	for (unsigned int i = 0; i < result.nr_cut; i++) {
+	for (unsigned int i = 0; i < result->nr_cut; i++) {
 		notice("cut out of the loaded part of list %s; its next load will undo this",
-		       result.cut[i]);
-		warn_of_earlier_revert(client, result.cut[i]);
+		       result->cut[i]);
+		advise_on_earlier_revert(client, result->cut[i]);
 	}
-	if (!list && !result.removed && !result.nr_cut && entries->count == 1 &&
+	if (!change->list && !result->removed && !result->nr_cut && entries->count == 1 &&
 	    is_address(&entries->at->prefix))
 		point_to_allow_lists(client, &entries->at->prefix);
 	report_leftovers(client, entries);
-	json_changed(options, result.removed || result.nr_cut);
-	return 0;
-}
-
-int cmd_del(struct client *client, const struct options *options)
-{
-	struct entries entries = { 0 };
-	struct change change = { .list = options->list, .del = &entries };
-	int err = read_entries(options, &entries);
-
-	if (!err && given(options, OPT_DRY_RUN))
-		err = dry_run(client, options, NULL, &change);
-	else if (!err)
-		err = delete_entries(client, options, &change);
-	entries_free(&entries);
-	return err;
 }

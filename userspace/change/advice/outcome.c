@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "change/advice/advice.h"
+#include "cli/print.h"
+#include "cli/program.h"
+
+void advise_on_earlier_revert(struct client *client, const char *list)
+{
+	char time[DURATION_TEXT_SIZE];
+	struct list_info info;
+
+	if (!client_get_list(client, list, &info) && info.revert_ms)
+		notice("an earlier change to list %s will be reverted in %s, and may take this one with it; 'bloomnfctl confirm' keeps both",
+		       list, duration_format(seconds_left(info.revert_ms), time));
+}
+
+/* A feed's file states the whole policy, but a command may set one in passing. */
+static void tell_new_policy(const struct change *change, const struct plan *plan)
+{
+	const struct bloomnf_policy *policy = &plan->result.policy;
+	char text[2][POLICY_TEXT_SIZE];
+
+	if (plan->result.created)
+		print_line("created list %s with action %s%s%s", change->list,
+			   action_text(policy, text[0]), conditions_text(policy, text[1]),
+			   policy->log ? LOGGED : "");
+	if (!has_new_policy(change, plan))
+		return;
+	if (change->add || change->loaded)
+		notice("all of list %s changed from '%s' to '%s'; 'set' changes it back",
+		       change->list, policy_text(&plan->old.policy, text[0]),
+		       policy_text(policy, text[1]));
+	advise_on_feed(change->list);
+}
+
+void advise_on_outcome(struct client *client, const struct change *change, const struct plan *plan)
+{
+	const struct bloomnf_policy *policy = &plan->result.policy;
+
+	if (change->del)
+		advise_on_deletion(client, change, &plan->deleted);
+	else if (change->revert_ms)
+		warn_of_revert(change->list, change->revert_ms);
+	else if (!change->destroy)
+		advise_on_earlier_revert(client, change->list);
+	if (!change->policy)
+		return;
+	advise_on_policy(client, change->list, change->policy, policy);
+	if (change->policy->to.log)
+		advise_on_logger(change->list);
+	if (!change->feed)
+		tell_new_policy(change, plan);
+	if (change->add &&
+	    (policy->action == BLOOMNF_ACTION_DROP || change->add->at->timeout_ms != FOREVER))
+		advise_on_entries(client, change->list, change->add);
+}
