@@ -44,21 +44,18 @@ is_described()
 	done
 }
 
+# the_reference_has_every_command_and_option PROGRAM COMMANDS OPTIONS
 the_reference_has_every_command_and_option()
 {
 	local command
 
-	bloomnfctl --help >help
+	"$1" --help >help
 	awk '/^  [a-z]/ { print $1 }' help >commands
-	is_described bloomnfctl 21 <commands
+	is_described "$1" "$2" <commands
 	while read -r command; do
-		bloomnfctl "$command" --help
+		"$1" "$command" --help
 	done <commands >>help
-	grep -oE -e '--[a-z-]+' help | is_described bloomnfctl 31
-
-	bloomnf-feeds --help >help
-	awk '/^  [a-z]/ { print $1 }' help | is_described bloomnf-feeds 7
-	grep -oE -e '--[a-z-]+' help | is_described bloomnf-feeds 14
+	grep -oE -e '--[a-z-]+' help | is_described "$1" "$3"
 }
 
 the_reference_has_every_feed_key_and_statistic()
@@ -73,4 +70,5 @@ the_reference_has_every_feed_key_and_statistic()
 run_cases 'the_examples_work '{'README.md 5','docs/reference/bloomnfctl.md 6'} \
 	'the_examples_work docs/'{'getting-started.md 7','blocking.md 18','policies.md 10'} \
 	'the_examples_work docs/'{'lockout.md 6','state.md 3','migrating.md 35'} \
-	the_reference_has_every_command_and_option the_reference_has_every_feed_key_and_statistic
+	'the_reference_has_every_command_and_option '{'bloomnfctl 21 31','bloomnf-feeds 7 14'} \
+	the_reference_has_every_feed_key_and_statistic
