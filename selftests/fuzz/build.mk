@@ -20,7 +20,7 @@ objects = $(patsubst $(TOP)/userspace/%.c,%.o,$(sort $(wildcard $(TOP)/userspace
 fuzz-%: %.o cli/program.o cli/utf8.o $(call objects,lib)
 	$(CC) $(CFLAGS) -o $@ $^ -ljson-c -lmaxminddb -lexpat -larchive -lz
 
-fuzz-readers: $(call objects,import) $(call objects,import/*)
+fuzz-readers: $(call objects,import) $(call objects,import/*) $(call objects,import/*/*)
 fuzz-restore: $(call objects,lib/state)
 
 %.o: %.c
@@ -29,4 +29,4 @@ fuzz-restore: $(call objects,lib/state)
 
 .SECONDARY:
 
--include $(wildcard *.d */*.d */*/*.d)
+-include $(wildcard *.d */*.d */*/*.d */*/*/*.d)

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "fuzz.h"
-#include "import/bounds.h"
+#include "import/io/bounds.h"
 #include "import/import.h"
 #include "cli/program.h"
 
@@ -78,7 +78,8 @@ static struct read_options take_options(const uint8_t *data, size_t *size)
 	} else if (choice < 0xf0) {
 		options.column = columns[choice & 3];
 		options.strict = choice & 4;
-		options.set = choice & 8 ? "bad" : NULL;
+		options.set[0] = choice & 8 ? "bad" : NULL;
+		options.ignore_conditions = choice & 16;
 	} else {
 		options.where[0] = conditions[choice & 3];
 	}

@@ -18,7 +18,7 @@ declare -A RUNS=([readers]=15000 [restore]=100000)
 # The readers compare text a byte at a time, which hides their keywords from libFuzzer.
 write_dictionary()
 {
-	grep -ohE '"[^"\\%]+"' "$TOP"/userspace/{import/{,*/}*.c,lib/state/read.c} | tr -s '" ' '\n' |
+	grep -ohE '"[^"\\%]+"' "$TOP"/userspace/{import/{,*/,*/*/}*.c,lib/state/read.c} | tr -s '" ' '\n' |
 		LC_ALL=C sort -u | sed -n 's/^.\{2,24\}$/"&"/p' >"$OUT/dictionary"
 }
 

@@ -78,3 +78,17 @@ rejects()
 	sample "$2"
 	check "$1" refused "$3" "${@:4}" list
 }
+
+# doubts NAME SAMPLE REGEX 'CIDR...' OPTION...
+# It is refused, and the way out that the message names gives those.
+doubts()
+{
+	sample "$2"
+	check "$1" refused_unless "${@:3}"
+}
+
+refused_unless()
+{
+	refused "$1.*$3" list
+	gives "$2" "${@:3}" list
+}

@@ -4,15 +4,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "import/format.h"
+#include "import/detect/detect.h"
+#include "import/formats/typed.h"
+#include "import/import.h"
 #include "import/io/unpack.h"
-#include "import/where.h"
+#include "import/select/where.h"
 
 struct job {
 	const struct read_options *options;
 	const struct format *format; /* if the user named one */
 	struct where *where;
-	struct intake listed;
+	unsigned int sets_found;
+	struct bag listed;
 	struct read_totals *totals;
 
 	/* Of the current file. */
@@ -30,60 +33,90 @@ static bool is_named_like_paperwork(const char *path)
 	return span_in(stem,
 		       "readme license licence licenses copying copyright changelog notice") ||
 	       (*base == '.' && base[1]) ||
-	       (dot && span_in(span_of(dot), ".md .pdf .url .nfo .asc .sig .md5 .sha1 .sha256"));
+	       (dot &&
+		span_in(span_of(dot), ".md .pdf .png .jpg .url .nfo .asc .sig .md5 .sha1 .sha256"));
 }
 
-/* Prose may mention an address, and a list may have any name. So both have to agree. */
-static bool is_paperwork(const struct job *job, const struct parser *parser,
-			 const struct preview *preview)
+/* NOLINTNEXTLINE(misc-no-recursion): a bag has few findings. */
+static void tell_findings(const struct job *job, const struct finding *finding)
 {
-	struct span name = span_of(job->member);
-
-	if (!is_named_like_paperwork(job->member) || !preview)
-		return false;
-	if (span_contains(name, "__MACOSX/") || span_contains(name, ".git/"))
-		return true;
-	return !preview_mostly(preview, begins_with_entry) &&
-	       !json_format.detect(parser, preview) &&
-	       !(preview->nr_lines > MAX_TITLES && preview_mostly(preview, has_entry));
+	if (!finding)
+		return;
+	tell_findings(job, finding->next);
+	job->options->found(job->options->context, &finding->range, job->origin.name, finding->line,
+			    finding->text, strlen(finding->text));
 }
 
-static bool holds_no_address(const struct parser *parser)
+static int holds_sought(const struct range *range, void *job)
 {
-	return !parser->origin->refused && !parser->nr_read && !parser->malformed &&
-	       !parser->left_out[LEFT_UNPICKED] && !parser->diagnosis;
+	return range_overlaps(range, ((struct job *)job)->options->sought);
 }
 
 static void hand_over(struct job *job, struct parser *parser)
 {
-	const struct read_options *options = job->options;
-	struct intake *listed = &parser->listed;
+	struct bag *listed = &parser->listed;
 
-	for (size_t i = 0; i < listed->nr_findings; i++) {
-		struct finding *finding = &listed->findings[i];
-
-		options->found(options->context, &finding->range, job->origin.name, finding->line,
-			       finding->text, strlen(finding->text));
-		free(finding->text);
-	}
-	listed->nr_findings = 0;
+	if (listed->findings && addrset_walk(&listed->entries.ranges, holds_sought, job))
+		tell_findings(job, listed->findings);
 	job->totals->entries += listed->count;
 	job->totals->skipped += parser->skipped;
+	job->sets_found |= parser->sets_found;
 	job->nr_lists++;
-	intake_move(&job->listed, listed);
+	bag_move(&job->listed, listed);
 }
 
-static void read_previewed(struct job *job, struct parser *parser, const struct preview *preview)
+static int check_options(const struct parser *parser)
 {
-	if (job->member && is_paperwork(job, parser, preview)) {
-		notice("%s: passed over as paperwork", job->origin.name);
+	const struct format *format = parser->format;
+	const char *misfit = NULL;
+
+	if (parser->options->column && !format->takes_column)
+		misfit = "--column is for tables and JSON";
+	else if (parser->where && !format->takes_where)
+		misfit = "--where is for tables, JSON and databases";
+	else if (parser->options->set[0] && !format->takes_set)
+		misfit = "--set is for a firewall's named sets";
+	return misfit ? refuse(parser->origin, "%s, and this is %s; leave it out", misfit,
+			       format->name) :
+			0;
+}
+
+static void read_as_format(struct job *job, struct parser *parser, const struct preview *preview)
+{
+	/* An empty file has no format for the options to fit. */
+	if ((!preview || preview->nr_lines) && check_options(parser))
 		return;
-	}
-	parse_document(parser, preview);
-	if (job->member && holds_no_address(parser))
-		notice("%s: passed over, as it holds no address", job->origin.name);
-	else if (!parser_finish(parser))
+	parser->format->read(parser, preview);
+	if (parser->progress_shown)
+		fputs("\033[K", stderr);
+	if (!parser_finish(parser))
 		hand_over(job, parser);
+}
+
+static bool holds_no_address(const struct parser *parser, const struct preview *preview)
+{
+	return !parser->where && preview->is_whole && !preview_count(preview, has_entry);
+}
+
+/* Prose may mention an address, and a list may have any name. So paperwork is known by both. */
+static void read_text(struct job *job, struct parser *parser, const struct preview *preview)
+{
+	const struct format *format;
+
+	if (parser->origin->refused || refuse_impostor(parser, preview))
+		return;
+	format = detect_format(parser, preview);
+	if (job->member && holds_no_address(parser, preview)) {
+		notice("%s: passed over, as it holds no address", job->origin.name);
+	} else if (job->member && is_named_like_paperwork(job->member) &&
+		   !(format && preview_mostly(preview, has_entry))) {
+		notice("%s: passed over as paperwork", job->origin.name);
+	} else if (!format) {
+		refuse_unknown(parser, preview);
+	} else {
+		parser->format = format;
+		read_as_format(job, parser, preview);
+	}
 }
 
 static int read_document(struct job *job, struct stream *stream)
@@ -97,21 +130,30 @@ static int read_document(struct job *job, struct stream *stream)
 		.origin = &job->origin,
 		.stream = decoded ?: stream,
 		.format = format,
-		.into = &parser.listed,
+		.grammar_of = grammar_of,
 		.earlier_entries = job->totals->entries,
 	};
-	struct preview *preview = binary ? NULL : preview_take(&parser);
+	struct preview *preview = NULL;
 
-	read_previewed(job, &parser, preview);
+	if (binary) {
+		read_as_format(job, &parser, NULL);
+	} else if (job->member && !decoded && is_named_like_paperwork(job->member) &&
+		   memchr(stream->pos, '\0', stream_unread(stream))) {
+		notice("%s: passed over as paperwork", job->origin.name);
+	} else {
+		preview = preview_take(&parser);
+		read_text(job, &parser, preview);
+	}
 	free(preview);
-	intake_free(&parser.listed);
+	free(parser.joined);
+	bag_free(&parser.listed);
 	stream_close(decoded);
 	return job->origin.refused ? -1 : 0;
 }
 
 static int read_stream(struct job *job, struct stream *stream, int depth);
 
-/* These three call each other; MAX_LAYERS bounds it. */
+/* NOLINTBEGIN(misc-no-recursion): MAX_LAYERS bounds it. */
 static int read_member(struct job *job, struct stream *stream, const char *path, int depth)
 {
 	const char *archive = job->origin.name;
@@ -129,6 +171,10 @@ static int read_member(struct job *job, struct stream *stream, const char *path,
 			path);
 
 	snprintf(name, sizeof(name), "%s(%s)", archive, path);
+	if (span_contains_any(span_of(path), "__MACOSX/ .git/")) {
+		notice("%s: passed over as paperwork", name);
+		return 0;
+	}
 	job->origin.name = name;
 	job->member = path;
 	result = read_stream(job, stream, depth);
@@ -173,6 +219,8 @@ static int read_stream(struct job *job, struct stream *stream, int depth)
 	return result;
 }
 
+/* NOLINTEND(misc-no-recursion) */
+
 static int read_file(struct job *job, const char *path)
 {
 	struct stream *file;
@@ -194,11 +242,16 @@ static int read_file(struct job *job, const char *path)
 
 static int read_files(struct job *job, const char *const *paths, size_t count)
 {
-	bool needs_entries = !job->options->allow_empty;
+	const struct read_options *options = job->options;
+	bool needs_entries = !options->allow_empty;
 
 	for (size_t i = 0; i < count; i++)
 		if (read_file(job, paths[i]))
 			return -1;
+	for (size_t i = 0; i < MAX_SETS && options->set[i] && job->sets_found; i++)
+		if (!(job->sets_found >> i & 1))
+			return fail("--set: there is no set of addresses named %s",
+				    options->set[i]);
 	if (job->where && where_check(job->where, needs_entries))
 		return -1;
 	if (job->where && needs_entries && !job->listed.count)
@@ -213,14 +266,40 @@ int read_lists(const char *const *paths, size_t count, const struct read_options
 		.options = options,
 		.format = options->format ? find_format(options->format) : NULL,
 		.where = options->where[0] ? where_new(options->where) : NULL,
-		.listed.set = *set,
+		.listed.entries.ranges = *set,
 		.totals = totals,
 	};
 	int result = -1;
 
 	if ((job.format || !options->format) && (job.where || !options->where[0]))
 		result = read_files(&job, paths, count);
-	*set = job.listed.set;
+	*set = job.listed.entries.ranges;
+	job.listed.entries.ranges = (struct addrset){ 0 };
+	bag_free(&job.listed);
 	where_free(job.where);
 	return result;
+}
+
+int read_typed(range_fn fn, void *arg)
+{
+	struct origin origin = { .name = "standard input", .is_interactive = true };
+	struct parser parser = { .options = &(struct read_options){ 0 }, .origin = &origin };
+	struct stream *file = stream_open_file(&origin, "-"), *decoded;
+	int result;
+
+	stream_fill(file);
+	decoded = stream_open_decoder(file);
+	parser.stream = decoded ?: file;
+	result = parser_check_text(&parser) ?: walk_typed(&parser, fn, arg);
+	stream_close(decoded);
+	stream_close(file);
+	return result;
+}
+
+const char *read_format_name(size_t index)
+{
+	for (size_t i = 0; i < index; i++)
+		if (!formats[i])
+			return NULL;
+	return formats[index] ? formats[index]->name : NULL;
 }

@@ -3,30 +3,8 @@
 #ifndef BLOOMNF_IMPORT_H
 #define BLOOMNF_IMPORT_H
 
+#include "import/select/options.h"
 #include "lib/addrset.h"
-
-#define MAX_CONDITIONS 8
-#define MAX_SETS 16
-
-/* Zeroed, the content decides everything. */
-struct read_options {
-	const char *format;
-	const char *column; /* a heading, a number from 1, or FIRST-LAST of two numbers */
-	const char *set[MAX_SETS];
-	const char *where[MAX_CONDITIONS]; /* each COLUMN=VALUE[,VALUE]; all have to hold */
-	bool ignore_conditions; /* also list sources that are denied only on a port or the like */
-	bool strict;
-	bool allow_empty; /* a sound list need not have entries */
-	bool progress; /* standard error is a terminal */
-
-	/* Is told of each entry that lists part of @sought, and of its line or record.
-	 * Without @sought it is told of all, and their texts are held in memory.
-	 */
-	void (*found)(void *context, const struct range *range, const char *document, uint64_t line,
-		      const char *text, size_t len);
-	const struct range *sought;
-	void *context;
-};
 
 struct read_totals {
 	uint64_t entries;

@@ -3,38 +3,25 @@
 #
 # Encodings, compression and archives.
 
-for encoding in UTF-16 UTF-16LE UTF-16BE UTF-32; do
-	printf 'Z\xc3\xbcrich \xf0\x9f\x94\xa5\r\n192.0.2.0\xe2\x80\x93192.0.2.3\r\n2001:db8::1' |
+for encoding in UTF-16LE UTF-16BE UTF-32LE UTF-32BE; do
+	printf '\xef\xbb\xbfZ\xc3\xbcrich \xf0\x9f\x94\xa5\r\n192.0.2.0\xe2\x80\x93192.0.2.3\r\n2001:db8::1' |
 		iconv -f UTF-8 -t "$encoding" >list
 	check "$encoding" gives '192.0.2.0/30 2001:db8::1' --strict list
+	echo 192.0.2.1 | iconv -t "$encoding" >list
+	check "$encoding without a mark" refused 'NUL bytes.*without a byte-order mark' list
 done
 printf '192.0.2.1\n192.0.2.33' | iconv -t UTF-16 | head -c -1 >list
 check 'cut UTF-16' refused 'truncated' list
-printf '{"ip": "192.0.2.1"}' | iconv -t UTF-16 | gzip >list
+printf '["192.0.2.1"]' | iconv -t UTF-16 | gzip >list
 check 'JSON in UTF-16 in gzip' gives 192.0.2.1 list
 
-# refused_when_joined ENCODING ENCODING
-# Either part may be the longer, and the first may have an odd length.
-refused_when_joined()
-{
-	local first second
-
-	for first in '192.0.2.1\n' '192.0.2.1\r\n' '2001:db8::1\n' "$(printf '192.0.2.%s\\n' {1..99})"; do
-		for second in '192.0.2.200\r\n192.0.2.201\r\n' '2001:db8::2\n'; do
-			{ printf %b "$first" | iconv -t "$1"; printf %b "$second" | iconv -t "$2"; } >list
-			refused 'mixes encodings' list
-		done
-	done
-}
-
-for pair in UTF-8:UTF-{16,16LE,16BE,32} UTF-{16,16LE,16BE,32}:UTF-8 UTF-16LE:UTF-16BE; do
-	check "${pair/:/, then }" refused_when_joined "${pair%:*}" "${pair#*:}"
-done
+{ seq -f 10.0.0.%g 255; head -c 300000 /dev/zero | tr '\0' '\n'
+	echo 192.0.2.1 | iconv -t UTF-16; } >list
+check 'UTF-16 far behind UTF-8' refused 'NUL bytes' list
 printf '192.0.2.1 # \xe6\x90\xba\xe5\xb8\xa6\xe6\x94\xbb\xe5\x87\xbb\n' | iconv -f UTF-8 -t UTF-16 >list
 check 'Chinese in UTF-16' gives 192.0.2.1 --strict list
-printf '192.0.2.1 # ' | iconv -t UTF-16LE >list
-printf '\0\xd8\n\0:\0:\0002\0' >>list
-check 'half a surrogate pair in a comment' gives '192.0.2.1 ::2' --strict list
+printf '\xff\xfe:\0:\0002\0#\0\0\xd8\n\0' >list
+check 'half a surrogate pair' refused 'UTF-16 text is truncated or damaged' list
 reads 'text that starts like zip' 'PK001,192.0.2.1\nPK002,192.0.2.3\n' '192.0.2.1 192.0.2.3'
 reads 'IPv6 with a dotted tail' '::ffff:192.000.002.010\n::1.2.3.4\n64:ff9b::192.0.2.1\n' \
 	'192.0.2.10 ::102:304 64:ff9b::c000:201'
@@ -50,7 +37,7 @@ tr '\n' , <long >list
 check 'a long line' gives 10.0.0.0/15 --strict list
 sed 's/.*/"&",/; 1s/^/[/; $s/,/]/' long | tr -d '\n' >list
 check 'a long line of JSON' gives 10.0.0.0/15 --strict list
-{ sed 's/^/# /' long; echo '{"comment": "203.0.113.1", "ip": "192.0.2.1"}'; } >list
+{ sed 's/^/# /' long; echo '[{"comment": "203.0.113.1", "ip": "192.0.2.1"}]'; } >list
 check 'a format behind long comments' gives 192.0.2.1 --strict list
 check 'standard input' gives 10.0.0.0/15 - < <(xz -0 <long)
 
@@ -97,7 +84,7 @@ tar -cJ long | head -c -4 >list
 check 'tar in xz that is cut behind the last file' refused 'truncated' list
 
 { head -c 4096 /dev/zero; lines '' 192.0.2.{1,3}; } >list
-check 'a log that starts with zero bytes is no tar' gives '192.0.2.1 192.0.2.3' list
+check 'a log that starts with zero bytes is no tar' refused 'NUL bytes' list
 tar -c long | sed '1s/long/lang/' >list
 check 'a tar with a damaged header is no text' refused 'damaged' list
 

@@ -15,7 +15,7 @@ reads 'mapped addresses' '::ffff:192.0.2.1\n::ffff:c633:6400/120\n::/8\n' \
 reads 'blanks around joints' \
 	'192.0.2.0 / 30\n192.0.2.8 -192.0.2.9\n192.0.2.16- 192.0.2.17\n192.0.2.32/ 31\n' \
 	'192.0.2.0/30 192.0.2.8/31 192.0.2.16/31 192.0.2.32/31'
-reads 'en dashes' '192.0.2.0 \xe2\x80\x93 192.0.2.3\n192.0.2.8\x96192.0.2.9\n' \
+reads 'en dashes' '192.0.2.0 \xe2\x80\x93 192.0.2.3\n192.0.2.8\xe2\x80\x94192.0.2.9\n' \
 	'192.0.2.0/30 192.0.2.8/31'
 reads 'netmasks' '192.0.2.0\t255.255.255.128\n198.51.100.0 netmask 255.255.255.0\n' \
 	'192.0.2.0/25 198.51.100.0/24'
@@ -31,7 +31,6 @@ reads 'words that are no entries' \
 	'192.0.2.1 10:20:30 00:00:5e:00:53:01 :: Agent/2.0.7.0 203.0.113.1.example.net 04.03.2025
 192.0.2.3 00:00:5e:ef:10:00:00:01 rv:1.9.0.1 v1.2.3.4 std::string 203.0.113.1-a.example.net\n' \
 	'192.0.2.1 192.0.2.3'
-reads 'a sentence' 'We blocked 192.0.2.1.\nDisconnect from 192.0.2.3: bye\n' '192.0.2.1 192.0.2.3'
 reads 'bullets' 'hosts:\n  - 192.0.2.1\n  - "192.0.2.3"\n' '192.0.2.1 192.0.2.3'
 reads 'three on each line' '192.0.2.1,192.0.2.3,192.0.2.5\n192.0.2.7,192.0.2.9,192.0.2.11\n' \
 	'192.0.2.1 192.0.2.3 192.0.2.5 192.0.2.7 192.0.2.9 192.0.2.11'
@@ -44,28 +43,21 @@ reads 'commas in comments' '192.0.2.1 # a, 203.0.113.1, b\n192.0.2.3 # c, 203.0.
 reads 'a range in a comment' '192.0.2.1 # was:203.0.113.1-203.0.113.9\n' '192.0.2.1'
 reads 'a semicolon between entries' '192.0.2.1 ; 192.0.2.3 ;192.0.2.5\n' \
 	'192.0.2.1 192.0.2.3 192.0.2.5'
-reads 'a hash in quotes' '"case #1" 192.0.2.1\n' '192.0.2.1'
-reads 'an apostrophe is no quote' "Bob's 192.0.2.1 # isn't 203.0.113.1\n" '192.0.2.1'
 reads 'C comments' '/* old:\n203.0.113.1\n*/\n192.0.2.1 /* 203.0.113.2 */\n' '192.0.2.1'
 reads 'a backslash after a note' '192.0.2.1 in C: \\\n192.0.2.3 # \\\n192.0.2.5\n' \
 	'192.0.2.1 192.0.2.3 192.0.2.5'
 reads 'ten titles' "$(printf 'From 203.0.113.1\\n%.0s' {1..10})$(seq -f 192.0.2.%g 0 15)\n" \
 	'192.0.2.0/28'
-reads 'a title over one entry' 'Release 2.4.0.1\n192.0.2.1\n' '192.0.2.1'
-reads 'no titles where entries follow words' 'ban 192.0.2.1\nban 192.0.2.3\n192.0.2.5\n' \
-	'192.0.2.1 192.0.2.3 192.0.2.5'
 
 for value in 203.0.113.1.5 203.0.113.256 203.0.113.1/33 203.0.113 203.0.113. '203.0.113.*' \
 	203.0.113.1203.0.113.2 203.0.113.0001 203.0.113.9-203.0.113.1 203.0.113.1-9 203.0.113.1/ \
 	'203.0.113.999 - 203.0.113.9' '203.0.113.1 - 203.0.113' 203.0.113.0/255.0.255.0 \
 	'203.0.113.0 255.0.255.0' '203.0.113.0 0.0.0.255' 203.0.113.1:65536 203.0.113.1-2001:db8::1 \
-	2001:db8:::1 2001:db8::/129 2001:db8:1 2001:db8::g 1:2:3:4:5:6:7:8:9 203.0.113.1fe80::1 \
-	'203.0.113.1\x00'; do
+	2001:db8:::1 2001:db8::/129 2001:db8:1 2001:db8::g 1:2:3:4:5:6:7:8:9 203.0.113.1fe80::1; do
 	reports "malformed: $value" "192.0.2.1\n$value, 192.0.2.3\n192.0.2.5\n" \
 		'192.0.2.1 192.0.2.3 192.0.2.5' '^[^:]*: list:2: '
 done
 reports 'a malformed first line is no title' '203.0.113.999\n192.0.2.1\n' 192.0.2.1 'list:1: '
-reports 'a cut prefix' '192.0.2.1\n198.51.100.0/2' 192.0.2.1 'list:2: .*truncated'
 reads 'a whole prefix without a line end' '192.0.2.1\n198.51.100.0/24' '192.0.2.1 198.51.100.0/24'
 reports 'control characters are escaped' '192.0.2.1\n\x1b[2J\x9b\n' 192.0.2.1 '"\\x1b\[2J\\x9b"'
 reports 'a count after the first few' "$(seq -f 192.0.2.%g 0 7; seq -f bad%g 7)\n" 192.0.2.0/29 \
@@ -95,27 +87,15 @@ reads 'a tilde between the ends' '192.0.2.0 ~ 192.0.2.3\n' 192.0.2.0/30
 reads 'a header over entries that follow words' 'id source\n1 Ip:192.0.2.1\n2 Ip:192.0.2.3\n' \
 	'192.0.2.1 192.0.2.3'
 reports 'a mistyped first line is no title' '203. 0. 113. 1\n192.0.2.1\n' 192.0.2.1 'list:1: '
-reports 'zeros at the end' '192.0.2.1\n\x00\x00\x00' 192.0.2.1 'list:2: .*NUL'
 reads 'a title that says "whitelist"' 'Whitelist:\n192.0.2.1\n' 192.0.2.1
-rejects 'an allow section last' '[deny]\n192.0.2.1\n[allow]\n203.0.113.1\n' 'line 3 .*allowed'
+rejects 'an allow section last' '[deny]\n192.0.2.1\n[allow]\n203.0.113.1\n' 'several sections'
 rejects 'an allow section first' 'allow:\n - 203.0.113.1\nblock:\n - 192.0.2.1\n' 'line 1 .*allowed'
-rejects 'a complaint that names the client' 'Sorry.\nYour IP 203.0.113.1 is over quota\n' 'error message'
-rejects 'a failed response' 'HTTP/2 403\r\nx-client: 203.0.113.1\r\n\r\n' 'error message.*403'
 reads 'a complaint in a note' 'deny 192.0.2.1; # rate limit\n' 192.0.2.1
-reads 'a complaint in a cell' 'today,192.0.2.1,rate limit\n' 192.0.2.1
-rejects 'a zone of domains' 'local-data: "a.example A 0.0.0.0"\nb.example AAAA ::\n' 'domains'
-reads 'XML comments' '<r net="192.0.2.1"/><!-- 203.0.113.1 -->\n<!-- 203.0.113.2 -->
-<!-- was\n<r net="203.0.113.3"/> -->\n<r net="192.0.2.3"/>\n' '192.0.2.1 192.0.2.3'
-reads 'whois comments' '% asked by 203.0.113.1\nroute: 192.0.2.0/24\n' 192.0.2.0/24
 reports 'an address in a title is mentioned' 'ban 203.0.113.1\n192.0.2.1\n192.0.2.3\n' \
 	'192.0.2.1 192.0.2.3' 'titles.*: 1$' --strict
 reads 'a comma in a title' 'Bad IPs, March\n192.0.2.1\n192.0.2.3, 192.0.2.5\n' \
 	'192.0.2.1 192.0.2.3 192.0.2.5'
 
-reports 'host bits in a vast prefix' '192.0.2.1\n45.33.10.7/2\n45.33.10.8/7\n' '0.0.0.0/2 192.0.2.1' \
-	'list:2: "45.33.10.7/2" is read as 0.0.0.0/2.*2 in all' --strict
-reports 'a count after a slash' '45.33.10.7 / 3 attempts\n' 32.0.0.0/3 'read as 32.0.0.0/3' --strict
-reports 'host bits in a vast IPv6 prefix' '["2001:db8::/4"]' 2000::/4 'read as 2000::/4' --strict
 keeps_quiet 'ordinary prefixes' '224.0.0.0/3\n10.1.2.3/8\nfc00::/7\n2001:db8::/16\n' \
 	'10.0.0.0/8 224.0.0.0/3 2001::/16 fc00::/7'
 for joint in to through; do
@@ -130,24 +110,48 @@ done
 reads 'an exception' '!192.0.2.1\n192.0.2.0/30\n' '192.0.2.0 192.0.2.2/31'
 reads 'an entry inside an exception' '192.0.2.0/24\n! \n!192.0.2.0/25\n192.0.2.9\n' \
 	'192.0.2.9 192.0.2.128/25'
-reads 'a verb that spares' '192.0.2.0/30\nwhitelist 192.0.2.0/31\n192.0.2.9\n192.0.2.9 unban\n' \
-	192.0.2.2/31
 reads "BIRD's longer prefixes" 'define BAD = [ 192.0.2.0/25+,\n198.51.100.0/24+ ];\n' \
 	'192.0.2.0/25 198.51.100.0/24'
-reads 'lengths after a blank' 'bad {\n 192.0.2.0 25,\n 2001:db8:: 32\n}\n' '192.0.2.0/25 2001:db8::/32'
 reads 'counts after a blank' '192.0.2.0 24\n192.0.2.7 12\n' '192.0.2.0 192.0.2.7'
-reads 'a named mask' 'net=192.0.2.0 netmask=255.255.255.128\n' 192.0.2.0/25
 reads 'an entry repeated in its note' '192.0.2.1 host 192.0.2.1\n192.0.2.3 host 192.0.2.3\n' \
 	'192.0.2.1 192.0.2.3'
 rejects 'integers' '3221225985\n3221225987\n' 'integers'
-for line in 'ignoreip = 203.0.113.1 203.0.113.2' 'sshd[7]: Accepted key for root from 203.0.113.1' \
-	'trusted_proxies: [203.0.113.1]' 'flow src=192.0.2.9 dst=203.0.113.1' 'nameserver 203.0.113.1' \
-	'host 203.0.113.1 action=allow' 'allow-query { 203.0.113.1; };' 'AllowedIPs = 203.0.113.0/24'; do
-	rejects "a sign in '$line'" "ban 192.0.2.1\n$line\n" 'line 2 .*--format any'
-done
-reads 'the way out of a sign' 'ban 192.0.2.1\nignoreip = 192.0.2.3 # 203.0.113.1\n' \
-	'192.0.2.1 192.0.2.3' --format any
-rejects 'an allowed block' 'acl trusted {\n203.0.113.1;\n};\n' 'line 1 .*allowed'
-rejects 'an allowed array' 'BAD=(\n192.0.2.1\n)\nWHITELIST=(\n203.0.113.1\n)\n' 'line 4 .*allowed'
-rejects 'a note that allows' '192.0.2.1\n203.0.113.1 whitelisted, our office\n' 'line 2 '
 rejects 'an allow section in a ruler' '192.0.2.1\n--- Allowed IPs ---\n203.0.113.1\n' 'line 2 .*allowed'
+reads 'sections that a person has headed' 'China\n192.0.2.1\n# more\n-----\n192.0.2.3\n' '192.0.2.1 192.0.2.3'
+reports 'a second such heading' 'China:\n192.0.2.1\nPeru:\n192.0.2.3\n' '192.0.2.1 192.0.2.3' 'list:3: '
+rejects 'two keys of YAML' 'dns:\n  - 203.0.113.1\nbad:\n  - 192.0.2.1\n' 'line 1 .*several sections'
+
+for note in pass DEL allow 'Trusted Hosting Ltd' unbanned 'whitelisted, our office' REJECT 'via feed' 0; do
+	for gap in ' ' , '\t'; do
+		reads "the note '$note' behind '$gap'" "192.0.2.0/30\n192.0.2.2$gap$note\n192.0.2.9$gap$note\n192.0.2.11\n" \
+			'192.0.2.0/30 192.0.2.9 192.0.2.11'
+	done
+done
+reports 'an address in a note' '192.0.2.1 hit 203.0.113.1\n192.0.2.3\n' '192.0.2.1 192.0.2.3' \
+	'in the notes.*: 1$' --strict
+reads 'ports behind brackets' '[2001:db8::1]:22 [2001:db8::3]:22\n' '2001:db8::1 2001:db8::3'
+reads 'lengths after a blank' '192.0.2.0 25\n2001:db8:: 32\n' '192.0.2.0/25 2001:db8::/32'
+reads 'a netmask after a comma' '192.0.2.0,255.255.255.128\n' 192.0.2.0/25
+reads 'host bits without a line end' '192.0.2.1\n198.51.100.7/24' '192.0.2.1 198.51.100.0/24'
+for text in '192.0.2.1\n198.51.100.0/2' '45.33.10.7 / 3 attempts\n' '["2001:db8::/4"]' 'deny 45.33.10.8/7;\n'; do
+	rejects "host bits in '$text'" "$text" 'line . .*host bits.*write .*/[2-7] if'
+done
+
+for text in 'Access denied for 192.0.2.1' 'Sorry, 192.0.2.1, you are over your quota' 'nameserver 192.0.2.1' \
+	'HTTP/2 403\r\nx-client: 192.0.2.1\r\n' 'ignoreip = 192.0.2.1' 'error,192.0.2.1' 'allow 192.0.2.1' \
+	'Accepted key from 192.0.2.1\nAccepted key from 192.0.2.1' 'allow-query { 192.0.2.1; };' \
+	'rules:\n - cidr: 192.0.2.1\n   action: allow' "Bob's 192.0.2.1 # isn't 203.0.113.1" \
+	'acl friends {\n192.0.2.1;\n};' 'HOSTS=(\n192.0.2.1\n)' '% asked by 203.0.113.1\nroute: 192.0.2.1'; do
+	doubts "no list: $text" "$text\n" 'line [12] ' 192.0.2.1 --format any
+done
+doubts 'one address below a sentence' 'Too many requests from\n192.0.2.1\n' 'error message' 192.0.2.1 --format text
+reads 'one address below a heading' 'ip\n192.0.2.1\n' 192.0.2.1
+rejects 'an error without an address' 'error code: 500\n' 'error code: 500.*error message'
+rejects 'the hosts of a network' '127.0.0.1 localhost\n192.0.2.1 nas\n192.0.2.3 printer\n' 'hosts file'
+rejects 'zeros at the end' '192.0.2.1\n\x00\x00\x00' 'NUL bytes'
+reports 'an address in a footer' '192.0.2.1\n192.0.2.3\nMade for 203.0.113.1\n' '192.0.2.1 192.0.2.3' 'list:3: '
+many=$(seq -f '10.0.0.%g' 0 255)
+rejects 'an address amid a list' "$many\nallow 203.0.113.1\n192.0.2.1\n" 'line 257 .*does not begin with it'
+for line in 'allow 203.0.113.1;' '-A INPUT -s 203.0.113.1 -j ACCEPT' '{"ip":"203.0.113.1"}' '</html>'; do
+	rejects "'$line' below a list" "$many\n$line\n" 'line 257 .*but the file is read as text'
+done

@@ -25,11 +25,11 @@ bomb()
 
 comment="# $(printf %060d 0)"
 check 'line length' endless 64 'limit of 32 MiB' repeat '' '192.0.2.1 '
-check 'continued lines' endless 96 'limit of 32 MiB' yes "deny ${comment#?} \\"
+check 'continued lines' endless 96 'limit of 32 MiB' yes "iptables -A ${comment#?} \\"
 check 'JSON nesting' endless 16 'limit of 64 levels' repeat '' '['
 check 'JSON token' endless 48 'limit of 8 MiB' repeat '["' aaaaaaaa
 check 'entries' endless 16 'limit of 100 million' yes 1.1.1.1
-check 'skipped lines' endless 16 'no address' yes junk
+check 'skipped lines' endless 16 'no address' cat <(echo 192.0.2.1) <(yes junk)
 check 'unpacked size, gzip' endless 16 'limit of 1 GiB' bomb gzip "$comment"
 check 'unpacked size, zstd' endless 32 'limit of 1 GiB' bomb zstd "$comment"
 check 'unpacked size, between two layers' refused 'limit of 1 GiB' - \
@@ -37,7 +37,7 @@ check 'unpacked size, between two layers' refused 'limit of 1 GiB' - \
 
 # In quadratic time this would outlast the hour.
 repeat '' 'x:1.1.1.1:' | head -c 8000000 >list
-check 'one long word' refused 'no address' list
+check 'one long word' refused 'no address|only mentions' list
 
 echo 192.0.2.1 | gzip | xz | gzip | zstd >list
 check 'compressed four times' gives 192.0.2.1 list
@@ -89,3 +89,28 @@ one_document()
 }
 
 check 'a JSON document is not held in memory' one_document
+
+# repeated MIB CIDRS LINES [FIRST]
+repeated()
+{
+	gives "$2" - < <(printf %b "${4-}"; yes "$(printf %b "$3")" | head -n 2000000)
+	peak_below_mib "$1"
+}
+
+two='192.0.2.1 2001:db8::1'
+check 'repeated entries take no memory' repeated 16 "$two" '192.0.2.1\n2001:db8::1'
+check 'nor do repeated bare lines' repeated 16 '192.0.2.0/24' '192.0.2.0/24\n192.0.2.0/25'
+check 'nor do repeated exceptions' repeated 16 192.0.2.0 '192.0.2.0/31\n!192.0.2.1'
+check 'nor do repeated rows' repeated 16 "$two" '192.0.2.1,a\n2001:db8::1,b' 'ip,note\n'
+check 'nor do repeated rules' repeated 16 "$two" 'deny 192.0.2.1;\ndeny 2001:db8::1;'
+check 'rules' endless 96 'limit of 100000' yes $'allow 192.0.2.1;\ndeny 192.0.2.3;'
+
+# In quadratic time this would take minutes.
+awk 'BEGIN { for (i = 0; i < 49000; i++) printf "allow 10.%d.%d.1;\ndeny 10.%d.%d.0/31;\n", i / 256, i % 256, i / 256, i % 256 }' >list
+alternating_rules()
+{
+	parse 0 list
+	equal "$(grep -c '\.0$' .out) $(wc -l <.out)" '49000 49000'
+}
+
+check 'rules that allow and deny in turn' alternating_rules

@@ -13,8 +13,9 @@ reads 'iptables-save' '*filter
 -A INPUT ! -s 203.0.113.4/32 -j DROP
 -A INPUT -s ! 203.0.113.5 -j DROP
 -A INPUT -d 203.0.113.6/32 -p tcp -m tcp --dport 23 -j DROP
--A INPUT -s 192.0.2.1/32 -d 203.0.113.7/32 -j DROP
+-A INPUT -s 192.0.2.1/32 -j DROP
 -A INPUT -s 192.0.2.3/32 -m comment --comment "ACCEPT 203.0.113.8" -j REJECT
+-A INPUT -j allow
 -A allow -s 192.0.2.5,192.0.2.7 -j DROP
 -A INPUT ! -i lo -m iprange --src-range 192.0.2.8-192.0.2.9 -j DROP
 COMMIT\n' '192.0.2.1 192.0.2.3 192.0.2.5 192.0.2.7 192.0.2.8/31'
@@ -27,13 +28,7 @@ sudo iptables -D INPUT -s 203.0.113.1 -j DROP
 /sbin/iptables -D INPUT -s 203.0.113.3 -j DROP
 iptables -A INPUT -s 203.0.113.2 \\
 	-j ACCEPT\n' '192.0.2.1 192.0.2.3'
-reads 'iptables -L' 'Chain INPUT (policy ACCEPT)
-target     prot opt source               destination
-ACCEPT     all  --  203.0.113.1          0.0.0.0/0
-DROP       all  --  192.0.2.1            0.0.0.0/0
-REJECT     tcp  --  192.0.2.3            203.0.113.2     tcp dpt:22
-f2b-sshd   tcp  --  0.0.0.0/0            0.0.0.0/0       multiport dports 22\n' '192.0.2.1 192.0.2.3'
-reads 'ufw' "ufw deny from 192.0.2.1 to 203.0.113.1 port 22
+reads 'ufw' "ufw deny from 192.0.2.1 to any
 sudo ufw insert 1 reject from 192.0.2.3 comment 'allow 203.0.113.2'
 ufw allow from 203.0.113.3
 ufw limit from 203.0.113.4
@@ -48,14 +43,14 @@ firewall-cmd --add-rich-rule='rule source NOT address=\"203.0.113.3\" drop'
 firewall-cmd --zone=drop --remove-source=203.0.113.2\n" '192.0.2.1'
 reads 'pf' 'table <bad> persist { 192.0.2.1, !203.0.113.1, \\
 	192.0.2.3 }
-block in quick from 192.0.2.5 to 203.0.113.2
+block in quick from { <bad>, 192.0.2.5 } to any
 block in from ! 203.0.113.4 to any
 pass in from 203.0.113.3 to any\n' '192.0.2.1 192.0.2.3 192.0.2.5'
 reads 'Cisco' '! by 203.0.113.1
 no access-list 101
 access-list 101 remark seen by 203.0.113.2
 access-list 101 deny ip 192.0.2.0 0.0.0.127 any
-access-list 101 deny tcp host 192.0.2.200 host 203.0.113.3 eq 22
+access-list 101 deny ip host 192.0.2.200 any log
 access-list 101 deny ip any 203.0.113.0 0.0.0.255
 access-list 101 permit ip host 203.0.113.4 any
 no access-list 1 deny 203.0.113.5
@@ -92,29 +87,17 @@ reads 'Apache with commas' 'Deny from 192.0.2.1, 192.0.2.3\nDeny from 192.0.2.5,
 	'192.0.2.1 192.0.2.3 192.0.2.5 192.0.2.7'
 reads 'nginx on one line' 'location / { allow 203.0.113.1; deny 192.0.2.1; allow 203.0.113.2; }\n' \
 	'192.0.2.1'
-# shellcheck disable=SC2016
-reads 'nginx geo' 'geo $bad {\n\tdefault\t0;\n\t192.0.2.0/24\t1;\n\t203.0.113.1\t0;\n}\n' \
-	'192.0.2.0/24'
 reads 'hosts.deny' 'sshd, vsftpd : 192.0.2. EXCEPT 203.0.113.1
 ALL:10.1., [2001:db8::]/32
 sshd:2001:db9::1
 sshd: 203.0.113.2 : allow
 sshd:203.0.113.3:ALLOW
 sshd: 198.51.100.1 : deny\n' '10.1.0.0/16 192.0.2.0/24 198.51.100.1 2001:db8::/32 2001:db9::1'
-reports 'leading octets count nowhere else' 'ip 192.0.2.1\nTotal: 12.\nip 192.0.2.3\ndeny 10.1;\n' \
-	'192.0.2.1 192.0.2.3' 'list:2: '
 reads 'Postfix' '192.0.2.1 REJECT\n203.0.113.1 OK\n203.0.113.2 permit\n' '192.0.2.1'
 reads 'opposites in notes' '192.0.2.1 do not allow\n192.0.2.3 "ACCEPT"\n192.0.2.5 # allow
 192.0.2.7 allow-list candidate\n192.0.2.9 will not accept mail\n!203.0.113.1\n' \
 	'192.0.2.1 192.0.2.3 192.0.2.5 192.0.2.7 192.0.2.9'
-reads 'opposites in names' 'Acme Permit Office 192.0.2.1\nnever allow 192.0.2.3\n' \
-	'192.0.2.1 192.0.2.3'
-rejects 'only opposites' 'allow 203.0.113.1;\nallow 203.0.113.2;\n' 'only ones that it allows'
-reads 'iptables -L without its header' '1   12K  720 DROP  all  --  *  *  192.0.2.1  0.0.0.0/0
-DROP  tcp  --  0.0.0.0/0  203.0.113.1  tcp dpt:23
-DROP  all  --  anywhere  203.0.113.2
-LOG   all  --  203.0.113.3  0.0.0.0/0
-DROP  all      2001:db8::1  ::/0\n' '192.0.2.1 2001:db8::1'
+rejects 'only opposites' 'allow 203.0.113.1;\nallow 203.0.113.2;\n' 'only addresses that it allows'
 reads 'a rule for any source' '-A INPUT -s 0.0.0.0/0 -p tcp --dport 23 -j DROP
 -A INPUT -s 192.0.2.1 -j DROP\n' 192.0.2.1
 routes='ip route 192.0.2.0 255.255.255.0 203.0.113.1
@@ -128,65 +111,47 @@ reads 'rbldnsd' '192.0.2.1\n192.0.2.3 :127.0.0.3:spam\n!203.0.113.1\n' '192.0.2.
 reads 'IIS' '<ipSecurity>\n<add ipAddress="192.0.2.0" subnetMask="255.255.255.0" />
 <add ipAddress="203.0.113.1" allowed="true" />\n</ipSecurity>\n' 192.0.2.0/24
 reads "fail2ban's log" 'NOTICE [sshd] Ban 192.0.2.1\nNOTICE [sshd] Unban 203.0.113.1\n' 192.0.2.1
-reads '"IP" as a label' 'IP address 192.0.2.1 will not accept mail\nip: 192.0.2.3 (pass spray)\n' \
-	'192.0.2.1 192.0.2.3'
 reports 'opposites are counted' 'allow 203.0.113.1;\ndeny 192.0.2.1;\n' 192.0.2.1 'allows.*: 1$' --strict
 
 reads 'iptables chains' '-A INPUT -s 192.0.2.1 -j PESTS\n-A INPUT -s 203.0.113.1 -j FRIENDS
--A INPUT -s 203.0.113.2\n-A INPUT -s 192.0.2.3 -j LOGDROP\n-A INPUT -s 203.0.113.3 -j ELSEWHERE
+-A INPUT -s 203.0.113.2\n-A INPUT -s 192.0.2.3 -g PESTS\n-A INPUT -s 203.0.113.3 -j ELSEWHERE
 -A PESTS -m limit --limit 1/s -j LOG\n-A PESTS -j DROP\n-A FRIENDS -j ACCEPT\n' '192.0.2.1 192.0.2.3'
 reports 'iptables conditions' '[0:0] -A INPUT -s 192.0.2.1 -j DROP
--A INPUT -s 203.0.113.1 -m conntrack --ctstate INVALID -j DROP
+-A INPUT -s 203.0.113.1 -m conntrack --ctstate NEW -j DROP
 -A INPUT -s 203.0.113.2 -m hashlimit --hashlimit-above 5/s -j DROP\n' 192.0.2.1 'condition.*: 2$' --strict
 reports 'a name as the source' '-A INPUT -s 192.0.2.1 -j DROP\n-A INPUT -s a.example -j DROP\n' \
 	192.0.2.1 'list:2: .*name'
 rejects 'an address outside the rules' 'ME=203.0.113.1\niptables -A INPUT -s 192.0.2.1 -j DROP\n' \
 	'line 1 .*outside the rules'
 rejects 'an ipset that iptables accepts' 'ipset add a 203.0.113.1
-iptables -A INPUT -m set --match-set a src -j ACCEPT\n' 'line 2 .*--set a'
-reads 'iptables -L with chains' 'Chain INPUT (policy DROP)\ntarget prot opt source destination
-PESTS all -- 192.0.2.1 0.0.0.0/0\n all -- 203.0.113.1 0.0.0.0/0
-DROP all -- 203.0.113.2 0.0.0.0/0 ctstate INVALID\n\nChain OUTPUT (policy ACCEPT)
-DROP all -- 203.0.113.3 0.0.0.0/0\n\nChain PESTS (1 references)\nDROP all -- 0.0.0.0/0 0.0.0.0/0\n' 192.0.2.1
-reads 'ufw destinations' 'To Action From\n-- ------ ----\n[ 1] 203.0.113.1 80/tcp DENY IN 192.0.2.1
-[ 2] 203.0.113.2 DENY OUT Anywhere (out)\n[ 3] Anywhere (v6) REJECT IN 2001:db8::1 # ALLOW\n' \
-	'192.0.2.1 2001:db8::1'
+iptables -A INPUT -m set --match-set a src -j ACCEPT\n' 'no rule.*--set a'
 reads 'firewalld zones' 'firewall-cmd --permanent --zone=drop --add-source=192.0.2.1
 firewall-cmd --zone=trusted --add-source=203.0.113.1\nfirewall-cmd --ipset=a --add-entry=192.0.2.3
+firewall-cmd --zone=block --add-source=ipset:a
   target: DROP\n  sources: 192.0.2.5\n  target: default\n  sources: 203.0.113.2\n' \
 	'192.0.2.1 192.0.2.3 192.0.2.5'
 reads "firewalld's XML" '<?xml version="1.0"?>\n<zone><source address="203.0.113.1"/>
-<rule><source address="192.0.2.1"/><destination address="203.0.113.2"/><log><limit value="1/m"/></log>
+<rule><source address="192.0.2.1"/><log><limit value="1/m"/></log>
 <drop/></rule><rule><source address="203.0.113.3" invert="True"/><drop/></rule>
 <rule><source address="203.0.113.4"/><accept/></rule></zone>' 192.0.2.1
-reads 'csf.deny' 'Include /etc/csf/more\n192.0.2.1 # lfd: from 203.0.113.1\ntcp|in|d=23|s=0.0.0.0/0
-tcp|in|d=22|s=192.0.2.3 # ssh\nudp|out|d=53|d=203.0.113.2\ntcp:in:d=80:s=192.0.2.5\n' \
-	'192.0.2.1 192.0.2.3 192.0.2.5'
 reads 'Apache sections' 'ServerName 203.0.113.1\n<RequireAll>\nRequire all granted\n<RequireNone>
 Require ip 192.0.2.1\n</RequireNone>\n</RequireAll>\nOptions -Indexes\nRewriteEngine On\n' 192.0.2.1
 reads 'an nginx server' 'server {\n listen 203.0.113.1:80;\n set_real_ip_from 203.0.113.2;\n root /a;
  allow 192.0.2.0/31;\n deny 192.0.2.0/30;\n deny all;\n}\n' 192.0.2.2/31
 # shellcheck disable=SC2016
 {
-	rejects 'an nginx geo that spares' 'geo $limit {\ndefault 1;\n203.0.113.0/24 0;\n}\n' 'no address to list'
-	rejects 'an nginx geo of friends' 'geo $whitelist {\ndefault 0;\n203.0.113.1 1;\n}\n' 'other than blocking'
 	reads 'pf macros' 'me = "203.0.113.1"\nbad = "{ 192.0.2.1 192.0.2.3 }"\nset skip on lo
-block in quick from $bad to $me\nblock out from 203.0.113.2\npass in from any to $me port 22\n' \
+block in quick from $bad to any\nblock out from 203.0.113.2\npass in from any to $me port 22\n' \
 		'192.0.2.1 192.0.2.3'
-	reads 'Snort destinations' 'alert ip $HOME_NET any -> [192.0.2.1,192.0.2.3] any (sid:1;)
-alert tcp 192.0.2.5 any -> 203.0.113.1 22 (sid:2;)\npass ip 203.0.113.2 any -> any any (sid:3;)
-alert http any any -> any any (content:"192.0.2.7"; http_host; sid:4;)
-alert tcp 203.0.113.3 any -> any any (content:"203.0.113.4"; sid:5;)\n' \
-		'192.0.2.1 192.0.2.3 192.0.2.5 192.0.2.7'
 	reads 'an rbldnsd zone' '$SOA 60 a.example b.example 1 1 1 1 1\n:127.0.0.2:$ is listed
 192.0.2 also 203.0.113.1\n!192.0.2.128/25\n' 192.0.2.0/25
 }
 pf_tables='table <bad> { 192.0.2.1 }\ntable <good> {\n192.0.2.3\n}\nblock from <bad>\npass from <good>\n'
 rejects 'two pf tables' "$pf_tables" 'bad, good.*--set'
 reads 'one of two pf tables' "$pf_tables" 192.0.2.1 --set bad
-rejects 'a pf table that passes' 'table <a> { 203.0.113.1 }\nblock in from ! <a>\n' 'line 2 .*--set a'
+rejects 'a pf table that passes' 'table <a> { 203.0.113.1 }\nblock in from ! <a>\n' 'no rule.*--set a'
 reads 'pfctl' 'pfctl -t a -T add 192.0.2.1 203.0.113.1\npfctl -t a -T delete 203.0.113.1\n' 192.0.2.1
-reads 'ipfw' 'ipfw -q add 10 deny ip from 192.0.2.1 to 203.0.113.1\nipfw table 1 add 192.0.2.3
+reads 'ipfw' 'ipfw -q add 10 deny ip from 192.0.2.1 to any\nipfw table 1 add 192.0.2.3
 00020 allow tcp from 203.0.113.2 to me\n00030 deny ip from table(1) to any\n' '192.0.2.1 192.0.2.3'
 reads 'a Cisco prefix list' 'ip prefix-list A seq 5 deny 192.0.2.0/24 le 32
 ip prefix-list A seq 9 permit 0.0.0.0/0 le 32\ninterface Vlan1\n ip address 203.0.113.1 255.255.255.0
@@ -219,21 +184,100 @@ reports 'an Apache pattern' 'deny from 192.0.2.1\nRewriteCond %{REMOTE_ADDR} ^20
 # shellcheck disable=SC2016
 {
 	geo='geo $a {\ndefault 0;\n192.0.2.1 1;\n}\n'
-	rejects 'an nginx geo of unknown purpose' "$geo"'if ($a = 0) { return 403; }\n' 'line 1 .*--set a'
+	rejects 'an nginx geo of unknown purpose' "$geo"'if ($a = 0) { return 403; }\n' 'no rule.*--set a'
 	reads 'an nginx geo that is turned away' "$geo"'if ($a) {\nreturn 444;\n}\n' 192.0.2.1
 }
 reads "a geo block's include" '192.0.2.1 1;\n203.0.113.1 0;\n' 192.0.2.1
 reads 'Postfix exceptions first' '203.0.113.1 OK our partner\n203.0.113.2 ok\n192.0.2.1 reject\n' 192.0.2.1
 reads 'attacks named like verdicts' '192.0.2.1 SPAM\n192.0.2.3 RELAY\n' '192.0.2.1 192.0.2.3'
-reads 'the own network kept from a destination' '-A FORWARD -s 192.168.1.0/24 -d 203.0.113.1 -j DROP
-block from 10.0.0.0/8 to 203.0.113.1\n-A INPUT -s 192.0.2.1 -j DROP\n' 192.0.2.1
-reads 'chains that pass some traffic or lead on' '-A INPUT -s 203.0.113.1 -j OFFICE\n-A INPUT -s 192.0.2.1 -j A
--A OFFICE -p tcp --dport 22 -j ACCEPT\n-A OFFICE -j DROP\n-A A -j B\n-A B -j LOG\n-A B -j DROP\n' 192.0.2.1
-reads "pf's short prefixes" 'table <a> { 10/8, !10.128/9 }\nblock from 172.16/12\n' '10.0.0.0/9 172.16.0.0/12'
+reads 'chains that accept or lead on' '-A INPUT -s 203.0.113.1 -j OFFICE\n-A INPUT -s 192.0.2.1 -j A
+-A OFFICE -j ACCEPT\n-A OFFICE -j DROP\n-A A -j B\n-A B -j LOG\n-A B -j DROP\n' 192.0.2.1
+reads "pf's short prefixes" 'table <a> { 10/8, !10.128/9 }\nblock from { 172.16/12 <a> }\n' '10.0.0.0/9 172.16.0.0/12'
 reads 'a ban in a second jail' 'NOTICE [a] Ban 192.0.2.1\nNOTICE [b] Ban 192.0.2.1\nNOTICE [a] Unban 192.0.2.1\n' \
 	192.0.2.1
 reports 'any daemon in hosts.deny' 'openvpn: 192.0.2.\nsshd: 198.51.100.1\ntotal: 12.\n' \
 	'192.0.2.0/24 198.51.100.1' 'list:3: '
-reads 'labels are no daemons' 'ssh: 192.0.2.1\nweb: 192.0.2.3\n' '192.0.2.1 192.0.2.3'
 reads 'RouterOS abbreviations' 'add l=bad a=192.0.2.1\n' 192.0.2.1
-reads 'Snort for all traffic to a host' 'alert ip any any -> 192.0.2.1 any (sid:1;)\n' 192.0.2.1
+
+# Each denies 192.0.2.1, but only some of its traffic.
+while IFS= read -r rule; do
+	doubts "narrowed: $rule" "$rule\n" 'line . .*only (on|with) some port' 192.0.2.1 --ignore-conditions
+done <<'EOF'
+-A INPUT -p icmp -s 192.0.2.1 -j DROP
+-A INPUT -i eth0 -s 192.0.2.1 -j DROP
+-A INPUT -s 192.0.2.1 ! -i lan0 -j DROP
+-A INPUT -s 192.0.2.1 -d 203.0.113.1 -j DROP
+-A FORWARD -s 192.0.2.1 -j DROP
+-A INPUT -p tcp --dport 22 -j f2b\n-A f2b -s 192.0.2.1 -j REJECT
+Chain INPUT (policy ACCEPT)\nDROP all -- 192.0.2.1 0.0.0.0/0
+1 12K 720 DROP tcp -- * * 192.0.2.1 0.0.0.0/0 tcp dpt:22
+ip saddr 192.0.2.1 tcp dport 22 drop
+iifname "wan0" ip saddr 192.0.2.1 drop
+ip saddr . tcp dport { 192.0.2.1 . 22 } drop
+table ip t { chain c { type filter hook forward priority 0; ip saddr 192.0.2.1 drop; }; }
+ufw deny from 192.0.2.1 to any port 22
+ufw deny in on eth0 from 192.0.2.1
+[ 1] 203.0.113.1 80/tcp DENY IN 192.0.2.1
+Anywhere on eth0 DENY IN 192.0.2.1
+rule family="ipv4" source address="192.0.2.1" service name="ssh" reject
+<zone><rule><source address="192.0.2.1"/><port port="22"/><drop/></rule></zone>
+tcp|in|d=22|s=192.0.2.1
+tcp:in:d=80:s=192.0.2.1
+block in on em0 from 192.0.2.1
+block in proto tcp from 192.0.2.1 to any port ssh
+ipfw add deny tcp from 192.0.2.1 to me 22
+access-list 101 deny tcp host 192.0.2.1 any eq 22
+access-list 101 deny ip host 192.0.2.1 host 203.0.113.1
+netsh advfirewall firewall add rule name=a dir=in action=block remoteip=192.0.2.1 localport=22
+/ip firewall filter\nadd action=drop chain=input protocol=tcp src-address=192.0.2.1
+alert tcp 192.0.2.1 any -> any 22 (sid:1;)
+location /admin { deny 192.0.2.1; }
+<Files login.php>\nDeny from 192.0.2.1\n</Files>
+EOF
+for rules in '-A INPUT -p tcp --dport 22 -j ACCEPT\n-A INPUT -s 192.0.2.1 -j DROP' 'ufw allow ssh\nufw deny from 192.0.2.1'; do
+	doubts "an open port: $rules" "$rules\n" 'line 1 .*lets some traffic pass' 192.0.2.1 --ignore-conditions
+done
+reads 'a narrow rule beside a whole one' '-A FORWARD -s 192.0.2.1 -j DROP\n-A INPUT -s 192.0.2.1 -j DROP\n' 192.0.2.1
+reads 'the loopback and replies' '-A INPUT -i lo -j ACCEPT\n-A INPUT -m state --state ESTABLISHED,RELATED -j ACCEPT
+-A INPUT -s 192.0.2.1 -j DROP\n-A INPUT -p tcp --dport 22 -j ACCEPT\n' 192.0.2.1
+reads 'iptables -L -v' 'Chain INPUT (policy DROP 0 packets, 0 bytes)\n pkts bytes target prot opt in out source destination
+0 0 ACCEPT all -- lo * 0.0.0.0/0 0.0.0.0/0\n0 0 PESTS all -- * * 192.0.2.1 0.0.0.0/0\n0 0 all -- * * 203.0.113.1 0.0.0.0/0
+0 0 DROP all -- * * 203.0.113.2 0.0.0.0/0 ctstate INVALID\n\nChain OUTPUT (policy ACCEPT)
+0 0 DROP all -- * * 203.0.113.3 0.0.0.0/0\n\nChain PESTS (1 references)\n0 0 DROP all -- * * 0.0.0.0/0 0.0.0.0/0\n' 192.0.2.1
+reads 'csf.deny' 'Include /etc/csf/more\n192.0.2.1 # lfd: from 203.0.113.1\ntcp|in|d=23|s=0.0.0.0/0
+udp|out|d=53|d=203.0.113.2\n' 192.0.2.1
+
+# Each denies 192.0.2.0/31 and allows 192.0.2.1. The first word says what is left.
+while read -r left rules; do
+	reads "order: $rules" "$rules\n" "$left"
+done <<'EOF'
+192.0.2.0 -A INPUT -s 192.0.2.1 -j ACCEPT\n-A INPUT -s 192.0.2.0/31 -j DROP
+192.0.2.0/31 -A INPUT -s 192.0.2.0/31 -j DROP\n-A INPUT -s 192.0.2.1 -j ACCEPT
+192.0.2.0 -A INPUT -s 192.0.2.0/31 -j DROP\n-I INPUT 1 -s 192.0.2.1 -j ACCEPT
+192.0.2.0/31 -A INPUT -j A\n-A A -s 192.0.2.1 -j RETURN\n-A INPUT -s 192.0.2.0/31 -j DROP
+192.0.2.0/31 *raw\n-A PREROUTING -s 192.0.2.1 -j ACCEPT\nCOMMIT\n*filter\n-A INPUT -s 192.0.2.0/31 -j DROP
+192.0.2.0/31 -A INPUT -s 192.0.2.1 -j ACCEPT\n-A INPUT -s 192.0.2.0/31 -j DROP\n-D INPUT -s 192.0.2.1 -j ACCEPT
+192.0.2.0/31 deny 192.0.2.0/31;\nallow 192.0.2.1;
+192.0.2.0 block from 192.0.2.0/31\npass from 192.0.2.1
+192.0.2.0/31 pass from 192.0.2.1\nblock from 192.0.2.0/31
+192.0.2.0/31 block quick from 192.0.2.0/31\npass from 192.0.2.1
+192.0.2.0 Deny from 192.0.2.0/31\nAllow from 192.0.2.1
+192.0.2.0/31 Allow from 192.0.2.1\nDeny from 192.0.2.0/31\nOrder allow,deny
+192.0.2.0/31 rule source address="192.0.2.1" accept\nrule source address="192.0.2.0/31" drop
+192.0.2.0 rule source address="192.0.2.0/31" drop\nrule priority="-1" source address="192.0.2.1" accept
+192.0.2.0 ufw deny from 192.0.2.0/31\nufw prepend allow from 192.0.2.1
+192.0.2.0/31 192.0.2.0/31 REJECT\n192.0.2.1 OK
+192.0.2.0 blackhole 192.0.2.0/31\n192.0.2.1 dev eth0 scope link
+EOF
+rejects 'a wider rule that allows first' 'allow 192.0.2.0/24;\ndeny 192.0.2.1;\n' 'no address to list'
+rejects 'a rule that is placed by number' '-A INPUT -s 192.0.2.1 -j ACCEPT\n-I INPUT 2 -s 192.0.2.0/31 -j DROP\n' \
+	'line 2 .*by its number'
+rejects 'chains in a loop' '-A INPUT -s 192.0.2.1 -j A\n-A A -j B\n-A B -j A\n' 'loop'
+reads 'a chain that nothing leads to' ':INPUT ACCEPT [0:0]\n-A OLD -s 203.0.113.1 -j DROP
+-A INPUT -s 192.0.2.1 -j DROP\n' 192.0.2.1
+reads 'a chain that is flushed' 'iptables -A INPUT -s 203.0.113.1 -j DROP\niptables -F
+iptables -A INPUT -s 192.0.2.1 -j DROP\n' 192.0.2.1
+rejects 'two languages' '-A INPUT -s 192.0.2.1 -j DROP\nblock from 192.0.2.3\n' 'line 2 .*is pf.*read as iptables'
+rejects 'an address below rules' 'deny 192.0.2.1;\n192.0.2.3\n' 'line 2 .*outside the rules'
+# shellcheck disable=SC2016
+doubts 'an nginx geo' 'geo $a {\ndefault 0;\n192.0.2.0/31 1;\n192.0.2.1 0;\n}\n' 'no rule' 192.0.2.0 --set a

@@ -7,6 +7,8 @@ two_ipsets='create allow hash:ip\nadd allow 192.0.2.1\ncreate bad hash:net\nadd 
 rejects 'two ipsets' "$two_ipsets" 'allow, bad.*--set'
 reads 'one of two ipsets' "$two_ipsets" 192.0.2.1 --set allow
 rejects 'an ipset that is not there' "$two_ipsets" 'named worse' --set worse
+rejects 'a second ipset that is not there' "$two_ipsets" 'named worse' --set bad --set worse
+reads 'both ipsets' "$two_ipsets" '192.0.2.1 192.0.2.3' --set allow --set bad
 rejects 'an empty ipset beside a full one' 'create a hash:ip\ncreate b hash:ip\nadd b 203.0.113.1\n' \
 	'--set'
 rejects '--set for a plain list' '192.0.2.1\n' '--set is for' --set a
@@ -15,7 +17,7 @@ create c bitmap:port range 1-9\nadd c 5\nipset -exist add a 192.0.2.1 comment "n
 add a 203.0.113.1 nomatch\ndel a 203.0.113.2\nadd b 2001:db8::1\n' '192.0.2.1 2001:db8::1'
 reports 'ipset timeouts' 'add a 192.0.2.1 timeout 9\nadd a 192.0.2.3 timeout 0\n' \
 	'192.0.2.1 192.0.2.3' 'timeouts.*: 1$' --strict
-reports 'ipset ports' 'add a 192.0.2.1,tcp:80,203.0.113.1\n' 192.0.2.1 'ports.*: 1$' --strict
+doubts 'ipset ports' 'add a 192.0.2.1,tcp:80,203.0.113.1\n' 'line 1 .*port' 192.0.2.1 --ignore-conditions
 reads 'ipset list' 'Name: bad\nType: hash:net\nRevision: 7\nHeader: family inet hashsize 64
 Size in memory: 504\nReferences: 0\nMembers:\n192.0.2.1\n203.0.113.1 nomatch\n' 192.0.2.1
 
@@ -28,13 +30,15 @@ two_nft_sets='table inet t {
 	}
 }\n'
 rejects 'two nftables sets' "$two_nft_sets" 'good, bad.*--set'
-reports 'one of two nftables sets' "$two_nft_sets" '192.0.2.3 192.0.2.5' 'ports.*: 2$' --set bad
+rejects 'an nftables set with ports' "$two_nft_sets" 'line 5 .*--ignore-conditions' --set bad
+reports 'both nftables sets' "$two_nft_sets" '192.0.2.1 192.0.2.3 192.0.2.5' 'conditions.*: 2$' --set bad \
+	--set good --ignore-conditions
 reads 'nftables rules' 'flush ruleset\ntable ip t {\n\tchain c {
 		type filter hook input priority 0; policy accept;
 		ip saddr 203.0.113.1 accept
 		ip saddr { 203.0.113.2,\n203.0.113.3 } tcp dport { 22, 80 } accept
-		ip saddr != 203.0.113.4 drop
-		ip saddr { 192.0.2.1,\n192.0.2.3 } ip daddr 203.0.113.5 counter drop\n\t}\n}\n' \
+		ip saddr { 192.0.2.1,\n192.0.2.3 } counter packets 1 bytes 2 drop
+		ip saddr != 203.0.113.4 drop\n\t}\n}\n' \
 	'192.0.2.1 192.0.2.3'
 reads 'nft commands' 'add table inet t\nadd set inet t bad { type ipv4_addr; flags interval; }
 add element inet t bad { 192.0.2.1, 192.0.2.3 }\nnft add element inet t bad { 192.0.2.5 }
@@ -78,7 +82,7 @@ reads "firewalld's set" '<ipset type="hash:net"><short>203.0.113.1</short><entry
 nft_set='table inet t {\n set a { type ipv4_addr; elements = { 192.0.2.1 } }\n chain c {\n RULE\n }\n}\n'
 for rule in 'ip saddr @a accept' 'ip saddr != @a drop' 'ip saddr @a log' 'ip daddr @a drop' \
 	'ip saddr @a limit rate over 1/second drop'; do
-	rejects "an nftables set in '$rule'" "${nft_set/RULE/$rule}" 'line 4 .*--set a'
+	rejects "an nftables set in '$rule'" "${nft_set/RULE/$rule}" 'no rule.*--set a'
 done
 reads 'an nftables set that --set insists on' "${nft_set/RULE/ip saddr @a accept}" 192.0.2.1 --set a
 reads 'an nftables set that is dropped' "${nft_set/RULE/ip saddr @a counter drop; ip daddr @a drop}" 192.0.2.1
@@ -97,4 +101,19 @@ reads 'lists beside nftables rules' 'define dns = { 203.0.113.1 }\ndefine bad = 
  set a { type ipv4_addr; elements = { 203.0.113.2 } }\n chain c {\n ip saddr @a accept\n ip saddr $bad drop
  ip saddr 192.0.2.3 log flags all drop\n }\n}\n' '192.0.2.1 192.0.2.3'
 rejects 'rules behind an ipset listing' 'Name: a\nType: hash:ip\nMembers:\n203.0.113.1
--A INPUT -m set --match-set a src -j ACCEPT\n' 'line 5 .*--set a'
+-A INPUT -m set --match-set a src -j ACCEPT\n' 'no rule.*--set a'
+
+reads 'a host that is deleted from a range' 'create a hash:ip\nadd a 192.0.2.0/31\ndel a 192.0.2.1\n' 192.0.2.0
+reads 'a host that is deleted beside a network' 'create a hash:net\nadd a 192.0.2.0/31\nadd a 192.0.2.1
+del a 192.0.2.1\n' 192.0.2.0/31
+reads 'a member that is added again' 'add a 192.0.2.1\ndel a 192.0.2.1\nadd a 192.0.2.1\n' 192.0.2.1
+reads 'a set less another' 'ipset add bad 192.0.2.0/31; ipset add good 192.0.2.1
+iptables -A INPUT -m set --match-set bad src -m set ! --match-set good src -j DROP\n' 192.0.2.0
+reports 'a set that no rule uses' "${nft_set/RULE/ip saddr 192.0.2.3 drop}" 192.0.2.3 'does not block.*: 1$' --strict
+reads 'a named verdict map' 'table ip t {\n map m { type ipv4_addr : verdict
+ elements = { 192.0.2.1 : accept, 192.0.2.3 : drop } }\n chain c { type filter hook input priority 0;
+ ip saddr vmap @m\n ip saddr 192.0.2.0/31 drop\n }\n}\n' '192.0.2.0 192.0.2.3'
+reads 'nft in a script' "nft add table inet t\nnft 'add chain inet t c { type filter hook input priority 0; }'
+nft add rule inet t c ip saddr 192.0.2.0/31 drop\nnft insert rule inet t c ip saddr 192.0.2.1 accept\n" 192.0.2.0
+reads 'a ruleset that is flushed' 'add element ip t a { 203.0.113.1 }\nflush ruleset\nadd element ip t b { 192.0.2.1 }\n' \
+	192.0.2.1

@@ -28,7 +28,6 @@ reads 'start and end between blanks' 'start    end\n192.0.2.0 192.0.2.1\n192.0.2
 reports 'a reversed row' 'start,end\n192.0.2.0,192.0.2.1\n203.0.113.9,203.0.113.1\n' 192.0.2.0/31 \
 	'list:3: .*ends before'
 reports 'a row without an address' 'ip,note\nunknown,203.0.113.1\n192.0.2.1,a\n' 192.0.2.1 'list:2: '
-reports 'a cut row' 'n,net\n1,192.0.2.0/24\n2,198.51.100.0/2' 192.0.2.0/24 'list:3: .*truncated'
 
 flows='src,dst,port\n192.0.2.1,198.51.100.1,22\n192.0.2.3,198.51.100.1,22\n'
 rejects 'two address columns' "$flows" '"src".*"dst".*--column'
@@ -42,7 +41,7 @@ for delimiter in ' ' ',' '\t' ' -> '; do
 	reads "the first of pairs parted by '$delimiter'" "$pairs" '192.0.2.1 192.0.2.3' --column 1
 done
 log='fw saw SRC=192.0.2.1 DST=203.0.113.1\nfw saw SRC=192.0.2.3 DST=203.0.113.1\n'
-rejects 'a firewall log' "$log" 'line 1 .*destination'
+rejects 'a firewall log' "$log" 'line 1 .*only mentions'
 reads 'a word of a firewall log' "$log" '192.0.2.1 192.0.2.3' --column 3
 rejects 'an open quote' 'ip,note\n192.0.2.1,"a\n192.0.2.3,b\n' 'quote'
 ends='192.0.2.0,192.0.2.3,NL\n198.51.100.0,198.51.100.1,DE\n'
@@ -59,7 +58,7 @@ reads 'a count is no length' 'ip,hits\n192.0.2.0,24\n' 192.0.2.0
 reads 'ends beside another address' 'by,start,end\n203.0.113.1,192.0.2.0,192.0.2.3\n' 192.0.2.0/30
 reads 'an aligned table' 'IP         Note\n192.0.2.1  seen by 203.0.113.1\n192.0.2.3  none\n' \
 	'192.0.2.1 192.0.2.3'
-rejects 'an open quote that a later one closes' 'ip,note\n192.0.2.1,"a\n192.0.2.3,"b"\n' 'quote.*line 2'
+rejects 'an open quote that a later one closes' 'ip,note\n192.0.2.1,"a\n192.0.2.3,"b"\n' 'line 2 .*quote'
 reads 'a first row of several entries' '192.0.2.1|192.0.2.3;a\n192.0.2.5;b\n192.0.2.7;c\n' \
 	'192.0.2.1 192.0.2.3 192.0.2.5 192.0.2.7'
 reads 'a long cell before the address' "note,ip\n\"$(printf %09000d 0) 203.0.113.1\",192.0.2.1\n" 192.0.2.1
@@ -83,3 +82,22 @@ domain|ip,a.example|192.0.2.3\n' '192.0.2.1 192.0.2.3'
 late="type,value\n$(printf 'domain,a.example\\n%.0s' {1..300})ip-dst,192.0.2.1\n"
 reads 'indicators whose first address comes late' "$late" 192.0.2.1
 reads 'their column' "$late" 192.0.2.1 --column value
+
+reads 'dates before the address' '[2025-01-01 10:00:00] 192.0.2.1 a\n[2025-01-01 10:00:01] 192.0.2.3 b\n' \
+	'192.0.2.1 192.0.2.3'
+reads 'counts before the address' '     12 192.0.2.1\n      7 192.0.2.3\n' '192.0.2.1 192.0.2.3'
+reads 'an aligned column of actions' 'Num  IP           Action\n1    192.0.2.1    deny\n2    203.0.113.1  allow\n' \
+	192.0.2.1
+reads 'verdicts before the address' 'deny,192.0.2.1\nallow,203.0.113.1\n' 192.0.2.1
+reads 'ends by name' 'lo,hi\n192.0.2.0,192.0.2.3\n' 192.0.2.0/30 --column lo-hi
+reads 'netmasks without a header' 'a,192.0.2.0,255.255.255.128\nb,198.51.100.0,255.255.255.0\n' \
+	'192.0.2.0/25 198.51.100.0/24'
+reads 'an allowed row inside a network' 'ip,action\n192.0.2.0/31,block\n192.0.2.1,allow\n' 192.0.2.0
+reads 'a column of passwords' 'ip,pass\n192.0.2.1,1\n192.0.2.3,yes\n' '192.0.2.1 192.0.2.3'
+doubts 'a status that is not known' 'ip,Ban Status\n192.0.2.1,active\n192.0.2.3,lifted\n' '"Ban Status".*"lifted"' \
+	192.0.2.1 --where 'ban status=active'
+doubts 'a switch in another language' 'ip;enabled\n192.0.2.1;ja\n203.0.113.1;nein\n' '"enabled"' 192.0.2.1 \
+	--where enabled=ja
+reports 'rows that are over' 'ip,expires,unbanned_at\n192.0.2.1,2999-01-01,\n203.0.113.1,2020-01-01,
+203.0.113.2,never,2020-01-01\n' 192.0.2.1 'expired: 1$' --strict
+rejects 'a rule below a table' 'ip,n\n192.0.2.1,1\n192.0.2.3,1\nallow 203.0.113.1;\n' 'line 4 .*is nginx'

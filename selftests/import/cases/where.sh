@@ -3,18 +3,28 @@
 #
 # --where, and the databases that need it. 203.0.113.0/24 is never to be listed.
 
-servers='ip,status,port\n192.0.2.1,online,80\n203.0.113.1,offline,80\n192.0.2.3,Online,443\n192.0.2.5,new,25\n'
+servers='ip,status,port\n192.0.2.1,online,80\n203.0.113.1,offline,80\n192.0.2.3,Online,443\n192.0.2.5,active,25\n'
 reads 'rows by a value' "$servers" '192.0.2.1 192.0.2.3' --where status=online
 reads 'rows by either value' "$servers" '192.0.2.3 192.0.2.5' --where PORT=443,25
 reads 'rows by two columns' "$servers" 192.0.2.1 --where status=online --where port=80
 rejects 'a column that does not occur' "$servers" 'no column "state".*ip, port, status' --where state=a
-rejects 'a value that does not occur' "$servers" 'never "up".*new, offline, online' --where status=new,up
-rejects 'conditions that exclude each other' "$servers" 'all the conditions' --where status=new \
+rejects 'a value that does not occur' "$servers" 'never "up".*active, offline, online' --where status=active,up
+rejects 'conditions that exclude each other' "$servers" 'all the conditions' --where status=active \
 	--where port=80
 rejects 'a condition without a value' "$servers" 'COLUMN=VALUE' --where status
-rejects '--where for a plain list' '192.0.2.1\n' '--where is for' --where a=b
+rejects '--where for rules' 'deny 192.0.2.1;\n' '--where is for' --where a=b
 reads 'allowed rows, when asked for' 'ip,action\n192.0.2.1,allow\n203.0.113.1,deny\n' 192.0.2.1 \
 	--where action=allow
+tags='ip,tags,score\n192.0.2.1,"ftp, ssh",90\n192.0.2.3,ssh|http,7.5%\n203.0.113.1,not ssh,\n'
+reads 'one value among several' "$tags" '192.0.2.1 192.0.2.3' --where tags=ssh
+reads 'a lower bound' "$tags" 192.0.2.1 --where 'score>=90'
+reads 'two bounds' "$tags" 192.0.2.3 --where 'score >= 7' --where 'score<=8'
+reads 'a bound on a plain list' '192.0.2.1\t10\n203.0.113.1\t2\n' 192.0.2.1 --where '2>=3'
+reads 'a bound in JSON' '[{"ip":"192.0.2.1","n":10},{"ip":"203.0.113.1","n":9}]' 192.0.2.1 --where 'n>=10'
+rejects 'a number with a comma' 'ip;n\n192.0.2.1;2\n192.0.2.3;1,5\n' '"1,5".*no plain number' --where 'n>=1'
+for condition in 'score>9' 'score>=high' 'score!=9'; do
+	rejects "the condition $condition" "$tags" 'COLUMN>=NUMBER' --where "$condition"
+done
 geofeed='192.0.2.0/24,NL,,Delft\n203.0.113.0/24,DE,,Bonn\n'
 reads 'a country without a header' "$geofeed" 192.0.2.0/24 --where country=nl
 reads 'a column by its number' "$geofeed" 192.0.2.0/24 --where 4=Delft

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Every entry outside comments, whatever stands beside it. Only --format chooses this. */
-#include "import/format.h"
+#include "import/parser/format.h"
 
 static void read_any(struct parser *parser, const struct preview *preview __always_unused)
 {
@@ -18,6 +18,5 @@ static void read_any(struct parser *parser, const struct preview *preview __alwa
 
 const struct format any_format = {
 	.name = "any",
-	.is_structured = true,
 	.read = read_any,
 };

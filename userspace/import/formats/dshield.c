@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* DShield: START END LENGTH, then statistics and names. */
-#include "import/format.h"
+#include "import/parser/format.h"
 
 static long long scan(struct span line, struct word *word)
 {
@@ -28,7 +28,9 @@ static void read_record(struct parser *parser, struct span line)
 
 	if (span_starts(line, "Start"))
 		return;
-	if (word.kind == WORD_ENTRY && (len < 0 || len != range_prefix_len(&word.range)))
+	if (!begins_with_entry(line))
+		parser_skip_line(parser, "no address at its start");
+	else if (word.kind == WORD_ENTRY && (len < 0 || len != range_prefix_len(&word.range)))
 		parser_skip(parser, line, "the prefix length does not fit the range");
 	else
 		parser_take(parser, &word);
@@ -37,5 +39,6 @@ static void read_record(struct parser *parser, struct span line)
 const struct format dshield_format = {
 	.name = "dshield",
 	.is_record = is_record,
+	.read = read_records,
 	.read_record = read_record,
 };

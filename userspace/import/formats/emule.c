@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* eMule's ipfilter.dat: FIRST - LAST , LEVEL , NAME. */
-#include "import/format.h"
+#include "import/parser/format.h"
 
 #define LOWEST_PERMITTED 127
 
@@ -22,7 +22,7 @@ static void read_record(struct parser *parser, struct span line)
 	struct word word;
 
 	if (!entry_whole(range, &word))
-		parser_skip(parser, line, "no range before the first comma");
+		parser_skip_line(parser, "no range before the first comma");
 	else if (level < 0 && span_has(line, ','))
 		parser_skip(parser, line, "the access level is not a number");
 	else if (level >= LOWEST_PERMITTED)
@@ -49,5 +49,6 @@ const struct format emule_format = {
 	.name = "emule",
 	.detect = detect,
 	.is_record = is_record,
+	.read = read_records,
 	.read_record = read_record,
 };

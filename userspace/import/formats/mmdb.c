@@ -8,8 +8,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "import/format.h"
-#include "import/where.h"
+#include "import/parser/format.h"
+#include "import/select/where.h"
 
 #define METADATA_MARKER "\xab\xcd\xefMaxMind.com"
 #define MAX_PATH_PARTS 8

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* PeerGuardian: NAME:FIRST-LAST, where the name is free text. */
-#include "import/format.h"
+#include "import/parser/format.h"
 
 static struct span after_last_colon(struct span line)
 {
@@ -37,7 +37,7 @@ static void read_record(struct parser *parser, struct span line)
 
 	range.end = span_find(range, '#');
 	if (!entry_whole(range, &word) || !span_has(range, '-'))
-		parser_skip(parser, line, "no range after the last colon");
+		parser_skip_line(parser, "no range after the last colon");
 	else
 		parser_take(parser, &word);
 }
@@ -45,5 +45,6 @@ static void read_record(struct parser *parser, struct span line)
 const struct format p2p_format = {
 	.name = "p2p",
 	.is_record = is_record,
+	.read = read_records,
 	.read_record = read_record,
 };

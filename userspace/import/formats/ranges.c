@@ -2,10 +2,10 @@
 /* Country and AS tables: FIRST, LAST, then a country code, an AS number or both. IPtoASN
  * and DB-IP write the ends as addresses, IP2Location and Tor as integers.
  */
-#include "import/format.h"
+#include "import/parser/format.h"
 #include "import/lex/cells.h"
-#include "import/lex/heading.h"
-#include "import/where.h"
+#include "import/select/heading.h"
+#include "import/select/where.h"
 
 enum { FIRST, LAST, THIRD, FOURTH, FIFTH, NR_CELLS };
 
@@ -108,7 +108,7 @@ static void read_record(struct parser *parser, struct span line)
 	struct row row;
 
 	if (!split(line, &row)) {
-		parser_skip(parser, line, "no country or AS number after the range");
+		parser_skip_line(parser, "no country or AS number after the range");
 		return;
 	}
 	if (span_len(row.country))

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "import/format.h"
-#include "import/where.h"
+#include "import/parser/format.h"
+#include "import/select/where.h"
 
 #define HOLDER_SIZE 48
 /* A longer block of AS numbers is a registry's reserve. */
@@ -82,10 +82,10 @@ static void hold(struct registry *registry, struct span holder, const struct hol
 		registry->parser->left_out[LEFT_UNPICKED] += holding->is_network;
 		return;
 	}
-	if (count == MAX_EXCEPTIONS_MILLIONS * (size_t)1000000)
+	if (count == MAX_REGISTRY_MILLIONS * (size_t)1000000)
 		refuse(registry->parser->origin,
 		       "it has more records than the limit of %d million; split it",
-		       MAX_EXCEPTIONS_MILLIONS);
+		       MAX_REGISTRY_MILLIONS);
 	if (!(count & (count - 1)))
 		registry->holdings = xreallocarray(registry->holdings, 2 * count + 1,
 						   sizeof(*holding));
@@ -143,7 +143,7 @@ static void read_record(struct registry *registry, struct span line)
 	}
 	error = is_record(line) ? scan(fields, &range) : "not a whole record of RIR statistics";
 	if (error)
-		parser_skip(registry->parser, line, error);
+		parser_skip_line(registry->parser, error);
 	else
 		read_network(registry, fields, &range);
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "import/bounds.h"
+#include "import/io/bounds.h"
 #include "import/io/stream.h"
 
 #ifndef STREAM_BUFFER_SIZE
@@ -46,6 +46,7 @@ void *stream_new(size_t size, struct origin *origin,
 	stream->buffer = xreallocarray(NULL, stream->size + STREAM_PADDING, 1);
 	stream->pos = stream->buffer;
 	stream->end = stream->buffer;
+	memset(stream->end, 0, STREAM_PADDING);
 	return stream;
 }
 
@@ -71,6 +72,8 @@ int stream_fill(struct stream *stream)
 			len += got;
 		else
 			stream->ended = true;
+		if (stream->origin->is_interactive && len >= STREAM_MIN_ROOM)
+			break;
 	}
 	stream->pos = stream->buffer;
 	stream->end = stream->buffer + len;

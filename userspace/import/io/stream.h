@@ -20,6 +20,7 @@ struct origin {
 	const char *name;
 	uint64_t unpacked;
 	unsigned int members;
+	bool is_interactive; /* a fill ends with what has arrived */
 	bool refused;
 };
 
@@ -65,8 +66,7 @@ static inline bool stream_is_full(const struct stream *stream)
 struct stream *stream_open_file(struct origin *origin, const char *path);
 
 struct stream *stream_open_gzip(struct stream *from);
-/* Returns NULL unless @from, which has been filled, is UTF-16 or UTF-32. */
+/* Returns NULL unless @from, which has been filled, has the byte-order mark of UTF-16 or UTF-32. */
 struct stream *stream_open_decoder(struct stream *from);
-int refuse_mixed_encodings(struct origin *origin);
 
 #endif

@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "import/bounds.h"
+#include "import/io/bounds.h"
 #include "import/io/unpack.h"
 
 #define ZIP_END_SIGNATURE 0x504b0506

@@ -374,7 +374,7 @@ void lengths_count(struct lengths *lengths, struct word address, struct span num
 
 bool lengths_fit(const struct lengths *lengths)
 {
-	return lengths->networks > 9 * lengths->misfits;
+	return lengths->networks > lengths->misfits;
 }
 
 void entry_from_octets(struct word *word)

@@ -268,18 +268,6 @@ bool cut_argument(struct span *rest, struct span *argument)
 	return true;
 }
 
-bool is_bare_entry(struct span line, struct word *word)
-{
-	struct words words;
-	struct word next;
-
-	entry_scan(line, word);
-	if (word->kind != WORD_ENTRY || word->text.end == line.end)
-		return word->kind == WORD_ENTRY;
-	words_start(&words, line);
-	return words_next(&words, &next) && !words_next(&words, &next);
-}
-
 bool begins_with_entry(struct span line)
 {
 	struct words words;
@@ -314,4 +302,18 @@ bool has_entry(struct span line)
 		if (is_value(&word))
 			return true;
 	return false;
+}
+
+bool cut_shell_command(struct span *rest, struct span *command)
+{
+	struct span ahead, argument;
+
+	while (ahead = *rest,
+	       cut_argument(&ahead, &argument) && span_in(argument, "; && || | if then else do"))
+		*rest = ahead;
+	*rest = span_trim(*rest);
+	*command = (struct span){ rest->p, rest->p };
+	while (cut_argument(rest, &argument) && !span_in(argument, "; && || |"))
+		command->end = rest->p;
+	return span_len(*command);
 }

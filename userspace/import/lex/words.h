@@ -28,13 +28,13 @@ bool has_word(struct span line, const char *list);
 /* If @line runs a program whose file name is in @list, takes that off it, sudo too. */
 bool cut_command(struct span *line, const char *list);
 
+/* Takes the next of the commands that ";", "&&" or "|" join off @rest, less a "then" before it. */
+bool cut_shell_command(struct span *rest, struct span *command);
 /* Takes the next argument of a shell command off @rest, less the quotes around it.
  * Returns false at the end of the line or at a comment.
  */
 bool cut_argument(struct span *rest, struct span *argument);
 
-/* Whether the trimmed @line is one sound entry, and at most a comment. */
-bool is_bare_entry(struct span line, struct word *word);
 /* These count a malformed value as an entry. */
 bool begins_with_entry(struct span line);
 bool has_entry(struct span line);
