@@ -12,8 +12,9 @@ Summary: Fast blocklists of IP addresses
 License: GPL-2.0-only
 Source0: bloomnf-%{version}.tar.gz
 BuildRequires: gcc, lowdown, make
-BuildRequires: pkgconfig(expat), pkgconfig(json-c), pkgconfig(libbpf), pkgconfig(libcurl)
+BuildRequires: pkgconfig(expat), pkgconfig(json-c), pkgconfig(libbpf), pkgconfig(libcurl) >= 7.84
 BuildRequires: pkgconfig(libarchive), pkgconfig(libmnl), pkgconfig(libmaxminddb), pkgconfig(zlib)
+BuildRequires: pkgconfig(smartcols)
 
 %description
 bloomnf drops packets from millions of IPv4 and IPv6 addresses and prefixes.

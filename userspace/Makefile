@@ -7,7 +7,7 @@ VERSION := $(shell cat ../VERSION)
 CFLAGS ?= -O2 -g
 ALL_CPPFLAGS = -I. -I../kmod -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 -Wall -Wextra $(if $(filter 1,$(WERROR)),-Werror) $(CFLAGS)
-LIBS = -lmnl -lcurl -ljson-c -lmaxminddb -lexpat -larchive -lz
+LIBS = -lmnl -lcurl -lsmartcols -ljson-c -lmaxminddb -lexpat -larchive -lz
 # XDP needs libbpf 0.8 or later. LIBBPF= builds without it.
 LIBBPF := $(shell pkg-config --libs 'libbpf >= 0.8' 2>/dev/null)
 LIBS += $(LIBBPF)
@@ -48,8 +48,6 @@ $(BACKENDS): integrations/bloomnf-%: integrations/%.o integrations/batch.o integ
 recorder/bloomnf-recorder: $(call objects,recorder) $(LAYERS)
 	$(LINK)
 
-integrations/input.o: ../VERSION
-
 # install.mk gives these. The file changes only when they do.
 LIBEXECDIR ?= /usr/local/libexec/bloomnf
 DATADIR ?= /usr/local/share/bloomnf
@@ -61,17 +59,15 @@ feeds/installed.i: FORCE
 feeds/installed.o: feeds/installed.i
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c -o $@ -x c $<
 
-feeds/main.o: ../VERSION
-
 %.o: %.c | libraries
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
-bloomnfctl/main.o: ../VERSION
+cli/command_line.o: ../VERSION
 
 # HEADER:DEBIAN-PACKAGE.
 HEADERS := libmnl/libmnl.h:libmnl-dev maxminddb.h:libmaxminddb-dev archive.h:libarchive-dev \
 	zlib.h:zlib1g-dev json-c/json.h:libjson-c-dev curl/curl.h:libcurl4-openssl-dev \
-	expat.h:libexpat1-dev
+	expat.h:libexpat1-dev libsmartcols/libsmartcols.h:libsmartcols-dev
 
 libraries:
 	@command -v $(firstword $(CC)) >/dev/null || \

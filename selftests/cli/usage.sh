@@ -104,6 +104,15 @@ adding_nothing_makes_no_list()
 	stat_is lists 0
 }
 
+a_table_has_its_headings_without_any_row()
+{
+	succeeds bloomnfctl lists
+	equal "$out" 'LIST  ACTION  INTERFACES  ENTRIES  LOADED  ADDED  PACKETS  UNIQUE  BYTES  MEMORY  AGE'
+	bloomnfctl attach --mode ingress wan0
+	succeeds bloomnfctl attach
+	equal "$out" "$(lines 'INTERFACE  MODE     HOOK' 'wan0       ingress  ingress')"
+}
+
 del_says_what_it_left()
 {
 	bloomnfctl load --list feed - <<<192.0.2.0/24
@@ -195,7 +204,7 @@ run_cases a_missing_module_or_privilege_is_named_with_its_remedy \
 	a_bad_command_line_changes_nothing del_says_what_it_left \
 	add_and_load_say_when_they_change_a_policy adding_nothing_makes_no_list \
 	add_and_load_keep_an_allow_list_as_it_is a_vast_prefix_with_host_bits_is_refused \
-	one_family_does_not_replace_the_other_by_accident \
+	one_family_does_not_replace_the_other_by_accident a_table_has_its_headings_without_any_row \
 	inverting_one_family_warns_of_the_other more_adds_take_no_more_requests \
 	a_save_succeeds_while_bans_arrive bash_completes_commands_options_and_lists \
 	migrated_entries_can_be_deleted_one_by_one

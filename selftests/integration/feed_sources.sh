@@ -223,11 +223,13 @@ a_key_shows_in_no_message_and_no_state()
 	feed c $HTTP/b "header = $KEY"
 	feed d $HTTP/b "url = $HTTP/$KEY/absent"
 	feed e "http://localhost:s3cr3t/x@127.0.0.1:8000/b" "url = $HTTP/b"
+	feed f "http://localhost:8000/s3cr3t@127.0.0.1:8000/absent" "url = $HTTP/b"
 	exits 2 bloomnf-feeds refresh
+	says 'f: source 1: the server answered 404'
 	says 'a: source 1, at 127.0.0.1:8000: .*rate limit of key \*{19}' 'bad key \*{10}' 'header must' \
 		'd: source 2, at 127.0.0.1:8000: the server answered 404' 'e: source 1: the url is malformed'
 	says_not s3cr3t
-	equal "$(find $FEEDS/[abde].feed -perm /077)" ''
+	equal "$(find $FEEDS/[abdef].feed -perm /077)" ''
 	exits 1 grep -r s3cr3t $STATE --include='*.state'
 	succeeds bloomnf-feeds why $OLD
 	says_not s3cr3t

@@ -134,7 +134,7 @@ options_may_follow_names()
 	one_feed
 	succeeds bloomnf-feeds refresh a --due
 	refuses 'unknown option' bloomnf-feeds refresh a --force
-	refuses 'only refresh' bloomnf-feeds enable a --due
+	refuses 'enable takes no --due' bloomnf-feeds enable a --due
 	succeeds bloomnf-feeds enable a --help
 	requests_are 1
 }
@@ -285,7 +285,9 @@ bad_feed_files_are_refused_and_never_run()
 	feed l $HTTP/a 'interface = "wan0"'
 	feed m $HTTP/a 'interface = wan0,wan1'
 	feed n $HTTP/a 'skip_private = no'
+	feed o $HTTP/a 'set = s'{1..17}
 	exits 2 bloomnf-feeds refresh
+	says 'o.feed:18: set is given more than 16 times'
 	says 'a.feed:2: a feed cannot force' 'b.feed:2: only version 1' 'c.feed:2: .* at least 5m' \
 		'd.feed:2: interval must' "e.feed:2: expected 'key = value'" 'f.feed:1: url must' \
 		'g.feed:2: url is given twice' 'h.feed: .* needs' 'i.feed:2: .* is no name' \
@@ -387,7 +389,42 @@ an_allow_list_keeps_its_action_unless_the_file_names_another()
 	drops $NEW
 }
 
+a_feed_file_may_have_any_line_ends_and_a_byte_order_mark()
+{
+	local end
+
+	answer a 200 $OLD
+	for end in $'\r' $'\r\n' $'\n'; do
+		no_feeds
+		printf "%s$end" $'\xef\xbb\xbf# A comment' "url = $HTTP/a" '' 'action = count' \
+			'list = b' >$FEEDS/a.feed
+		succeeds bloomnf-feeds refresh
+		says 'list b loaded: 1 entry, count'
+		succeeds bloomnf-feeds enable a --action drop
+		says 'list b loaded: 1 entry, drop'
+		printf "%s$end" "url = $HTTP/a" '' 'colour = blue' >$FEEDS/a.feed
+		refuses "a.feed:3: unknown key 'colour'" bloomnf-feeds refresh
+	done
+}
+
+names_and_quoted_lines_are_escaped()
+{
+	no_feeds
+	answer a 200 "$OLD # "$'\e[2J\xff'
+	feed a $HTTP/a
+	succeeds bloomnf-feeds refresh
+	succeeds bloomnf-feeds why $OLD
+	says "line 1: $OLD # "'\\x1b\[2J'
+	says_not $'\e|\xff'
+	feed $'b\e[2J' $HTTP/a
+	exits 2 bloomnf-feeds status
+	says 'b\\x1b\[2J +- +failed'
+	says_not $'\e'
+}
+
 run_cases \
+	names_and_quoted_lines_are_escaped \
+	a_feed_file_may_have_any_line_ends_and_a_byte_order_mark \
 	an_allow_list_keeps_its_action_unless_the_file_names_another \
 	a_feed_sets_its_whole_policy \
 	a_stray_default_route_keeps_the_old_list \

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* bloomnfctl: the table of commands, their help, and the exit status. */
-#include <errno.h>
-#include <limits.h>
+/* bloomnfctl: the table of commands, with their help. */
 #include <stdio.h>
 #include <string.h>
 
@@ -19,39 +17,11 @@
 	(OPTION(FORMAT) | OPTION(COLUMN) | OPTION(SET) | OPTION(WHERE) | OPTION(STRICT) | \
 	 OPTION(IGNORE_CONDITIONS) | OPTION(SKIP_PRIVATE) | OPTION(INVERT))
 
-enum arguments {
-	NO_ARGUMENTS,
-	ADDRESSES,
-	FILES,
-	ONE_LIST,
-	OPTIONAL_LIST,
-	OPTIONAL_ADDRESS,
-	OPTIONAL_FILE,
-	OPTIONAL_INTERFACE
-};
-
-static const struct {
-	const char *usage;
-	int min, max;
-} arguments[] = {
-	[NO_ARGUMENTS] = { "", 0, 0 },	       [ADDRESSES] = { " ADDR...", 1, INT_MAX },
-	[FILES] = { " FILE...", 1, INT_MAX },  [ONE_LIST] = { " LIST", 1, 1 },
-	[OPTIONAL_FILE] = { " [FILE]", 0, 1 }, [OPTIONAL_INTERFACE] = { " [IFACE]", 0, 1 },
-	[OPTIONAL_LIST] = { " [LIST]", 0, 1 }, [OPTIONAL_ADDRESS] = { " [ADDR]", 0, 1 },
-};
-
-static const struct command {
-	const char *name;
-	command_fn *run;
-	enum arguments arguments;
-	unsigned int options;
-	bool without_module;
-	const char *summary, *details;
-} commands[] = {
+static const struct command commands[] = {
 	{
 		.name = "add",
 		.run = cmd_add,
-		.arguments = ADDRESSES,
+		SEVERAL("ADDR"),
 		.options = OPTION(LIST) | OPTION(TIMEOUT) | OPTION(COMMENT) | POLICY_OPTIONS |
 			   REVERTIBLE_OPTIONS,
 		.summary = "Block addresses, prefixes or ranges",
@@ -61,7 +31,7 @@ static const struct command {
 	{
 		.name = "del",
 		.run = cmd_del,
-		.arguments = ADDRESSES,
+		SEVERAL("ADDR"),
 		.options = OPTION(LIST) | GUARDED_OPTIONS,
 		.summary = "Remove added entries, and cut the addresses out of what was loaded",
 		.details =
@@ -70,7 +40,7 @@ static const struct command {
 	{
 		.name = "allow",
 		.run = cmd_allow,
-		.arguments = ADDRESSES,
+		SEVERAL("ADDR"),
 		.options = OPTION(TIMEOUT) | OPTION(COMMENT) | PACKET_OPTIONS | REVERTIBLE_OPTIONS,
 		.summary = "Let addresses through, whatever list they are on",
 		.details =
@@ -80,7 +50,7 @@ static const struct command {
 	{
 		.name = "query",
 		.run = cmd_query,
-		.arguments = ADDRESSES,
+		SEVERAL("ADDR"),
 		.options = PACKET_OPTIONS | OPTION(VERBOSE) | OPTION(JSON),
 		.summary = "Say whether addresses are blocked, and why",
 		.details =
@@ -91,7 +61,7 @@ static const struct command {
 	{
 		.name = "load",
 		.run = cmd_load,
-		.arguments = FILES,
+		SEVERAL("FILE"),
 		.options = OPTION(LIST) | POLICY_OPTIONS | READ_OPTIONS | REVERTIBLE_OPTIONS,
 		.summary = "Replace what a list has loaded, in one step",
 		.details = "The default list is the first file's name without extensions. '-' is\n"
@@ -100,9 +70,8 @@ static const struct command {
 	{
 		.name = "parse",
 		.run = cmd_parse,
-		.arguments = FILES,
+		SEVERAL("FILE"),
 		.options = READ_OPTIONS | OPTION(JSON),
-		.without_module = true,
 		.summary = "Print what 'load' would load, as the fewest prefixes",
 		.details = "Needs neither root nor the module. '-' is standard input.",
 	},
@@ -115,14 +84,14 @@ static const struct command {
 	{
 		.name = "show",
 		.run = cmd_show,
-		.arguments = ONE_LIST,
+		ONE("LIST"),
 		.options = OPTION(JSON),
 		.summary = "Print a list's contents, in a form that 'load' reads",
 	},
 	{
 		.name = "set",
 		.run = cmd_set,
-		.arguments = ONE_LIST,
+		ONE("LIST"),
 		.options = POLICY_OPTIONS | REVERTIBLE_OPTIONS,
 		.summary = "Change a list's policy",
 		.details = "What is not named stays. Makes the list if need be.",
@@ -130,7 +99,7 @@ static const struct command {
 	{
 		.name = "confirm",
 		.run = cmd_confirm,
-		.arguments = OPTIONAL_LIST,
+		OPTIONAL("LIST"),
 		.options = CHANGE_OPTIONS,
 		.summary = "Keep what was changed with --revert-after, in one list or in all",
 		.details =
@@ -140,21 +109,21 @@ static const struct command {
 	{
 		.name = "flush",
 		.run = cmd_flush,
-		.arguments = ONE_LIST,
+		ONE("LIST"),
 		.options = GUARDED_OPTIONS,
 		.summary = "Empty a list, keeping its policy and counters",
 	},
 	{
 		.name = "destroy",
 		.run = cmd_destroy,
-		.arguments = ONE_LIST,
+		ONE("LIST"),
 		.options = GUARDED_OPTIONS,
 		.summary = "Remove a list",
 	},
 	{
 		.name = "attach",
 		.run = cmd_attach,
-		.arguments = OPTIONAL_INTERFACE,
+		OPTIONAL("IFACE"),
 		.options = OPTION(MODE) | OPTION(RENEW) | GUARDED_OPTIONS,
 		.summary = "Drop on an interface before the stack, at XDP if possible",
 		.details = "That covers bridged, tagged and offloaded traffic too. Without an\n"
@@ -163,7 +132,7 @@ static const struct command {
 	{
 		.name = "detach",
 		.run = cmd_detach,
-		.arguments = OPTIONAL_INTERFACE,
+		OPTIONAL("IFACE"),
 		.options = OPTION(ALL) | CHANGE_OPTIONS,
 		.summary = "Undo 'attach'",
 	},
@@ -176,7 +145,7 @@ static const struct command {
 	{
 		.name = "zero",
 		.run = cmd_zero,
-		.arguments = OPTIONAL_LIST,
+		OPTIONAL("LIST"),
 		.options = CHANGE_OPTIONS,
 		.summary = "Reset the counters and 'top', of one list or of all",
 	},
@@ -189,14 +158,14 @@ static const struct command {
 	{
 		.name = "save",
 		.run = cmd_save,
-		.arguments = OPTIONAL_FILE,
+		OPTIONAL("FILE"),
 		.summary = "Write all lists, policies, expiry times and attachments",
 		.details = "To standard output by default. A file is replaced whole or not at all.",
 	},
 	{
 		.name = "restore",
 		.run = cmd_restore,
-		.arguments = OPTIONAL_FILE,
+		OPTIONAL("FILE"),
 		.options = CHANGE_OPTIONS,
 		.summary = "Replace all lists with saved ones, in one step",
 		.details = "From standard input by default. No guard looks at it.",
@@ -213,7 +182,7 @@ static const struct command {
 	{
 		.name = "watch",
 		.run = cmd_watch,
-		.arguments = OPTIONAL_ADDRESS,
+		OPTIONAL("ADDR"),
 		.options = OPTION(LIST) | OPTION(COUNT) | OPTION(DURATION) | OPTION(JSON),
 		.summary = "Print a live sample of dropped packets",
 		.details =
@@ -222,81 +191,30 @@ static const struct command {
 	},
 };
 
-static const struct command *find_command(const char *name)
+static void print_formats(const struct command *command)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		if (!strcmp(commands[i].name, name))
-			return &commands[i];
-	notice("unknown command '%s'; see 'bloomnfctl --help'", name);
-	return NULL;
+	if (!(command->options & OPTION(FORMAT)))
+		return;
+	printf("\nFormats:");
+	for (size_t i = 0; read_format_name(i); i++)
+		printf(" %s", read_format_name(i));
+	printf("\n");
 }
 
-static void print_overview(void)
-{
-	char usage[32];
-
-	printf("Usage: bloomnfctl [COMMAND] [OPTION]... [ARGUMENT]...\n\n"
-	       "Block lists of addresses, IPv4 and IPv6.\n\nCommands:\n");
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
-		snprintf(usage, sizeof(usage), "%s%s", commands[i].name,
-			 arguments[commands[i].arguments].usage);
-		printf("  %-15s %s\n", usage, commands[i].summary);
-	}
-	printf("\nOptions:\n");
-	options_print_help(OPTION(HELP) | OPTION(VERSION));
-	printf("\n'bloomnfctl COMMAND --help' lists a command's options; see also bloomnfctl(8).\n"
-	       "Exit status: 0 done, 1 a \"no\" from query, 2 an error.\n");
-}
-
-static int print_help(const char *name)
-{
-	const struct command *command;
-
-	if (!name) {
-		print_overview();
-		return 0;
-	}
-	command = find_command(name);
-	if (!command)
-		return -1;
-	printf("Usage: bloomnfctl %s [OPTION]...%s\n\n%s.\n", command->name,
-	       arguments[command->arguments].usage, command->summary);
-	if (command->details)
-		printf("%s\n", command->details);
-	printf("\nOptions:\n");
-	options_print_help(command->options | OPTION(HELP));
-	return 0;
-}
-
-static int check_usage(const struct command *command, const struct options *options)
-{
-	unsigned int foreign = options->given & ~command->options;
-	int max = arguments[command->arguments].max;
-	const char *name = command->name, *why;
-
-	if (foreign)
-		return fail("%s takes no --%s; see 'bloomnfctl %s --help'", name,
-			    option_name(__builtin_ctz(foreign)), name);
-	if (options->nr_words < arguments[command->arguments].min)
-		return fail("%s needs%s; see 'bloomnfctl %s --help'", name,
-			    arguments[command->arguments].usage, name);
-	if (options->nr_words > max)
-		return fail("unexpected argument '%s'; see 'bloomnfctl %s --help'",
-			    options->words[max], name);
-	if (command->arguments != ONE_LIST && command->arguments != OPTIONAL_LIST)
-		return 0;
-	why = options->nr_words ? list_name_check(options->words[0]) : NULL;
-	return why ? fail("'%s': %s", options->words[0], why) : 0;
-}
-
-/* Returns NULL if there is none. */
-static const char *shift_word(struct options *options)
-{
-	if (!options->nr_words)
-		return NULL;
-	options->nr_words--;
-	return *options->words++;
-}
+static const struct syntax syntax = {
+	.name = "bloomnfctl",
+	.about = "Block lists of addresses, IPv4 and IPv6.",
+	.epilogue =
+		"'bloomnfctl COMMAND --help' lists a command's options; see also bloomnfctl(8).\n"
+		"Exit status: 0 done, 1 a \"no\" from query, 2 an error.",
+	.commands = commands,
+	.nr_commands = ARRAY_SIZE(commands),
+	.default_command = "stats",
+	.options = option_specs,
+	.nr_options = NR_OPTIONS,
+	.take = take_value,
+	.end_help = print_formats,
+};
 
 static int run_with_module(const struct command *command, const struct options *options)
 {
@@ -312,38 +230,34 @@ static int run_with_module(const struct command *command, const struct options *
 		return -1;
 	if (is_run_by_service() && module_is_frozen())
 		client_pass_freeze(client);
-	result = command->run(client, options);
+	result = ((command_fn *)command->run)(client, options);
 	client_close(client);
 	if (changes && !result)
 		service_warn_if_unsaved();
 	return result;
 }
 
-static int run(struct options *options)
+static int run(const struct command *command, const struct options *options)
 {
-	const char *name = shift_word(options);
-	const struct command *command;
+	bool names_list = options->nr_words && strstr(command->usage, "LIST");
+	const char *why = names_list ? list_name_check(options->words[0]) : NULL;
 
-	if (given(options, OPT_VERSION)) {
-		printf("bloomnfctl " VERSION "\n");
-		return 0;
-	}
-	if (name && !strcmp(name, "help"))
-		return print_help(shift_word(options));
-	if (given(options, OPT_HELP))
-		return print_help(name);
-
-	command = find_command(name ?: "stats");
-	if (!command || check_usage(command, options))
-		return -1;
+	if (why)
+		return fail("'%s': %s", options->words[0], why);
 	prints_json = given(options, OPT_JSON);
-	return command->without_module ? command->run(NULL, options) :
-					 run_with_module(command, options);
+	return command->run == cmd_parse ? cmd_parse(NULL, options) :
+					   run_with_module(command, options);
 }
 
 int main(int argc, char **argv)
 {
-	struct options options;
+	struct options options = { .timeout_ms = FOREVER,
+				   .duration_ms = FOREVER,
+				   .count = UINT64_MAX };
+	struct command_line line = read_command_line(&syntax, argc, argv, &options);
 
-	return exit_status(options_parse(argc, argv, &options) ?: run(&options));
+	options.given = line.given;
+	options.words = line.words;
+	options.nr_words = line.nr_words;
+	return exit_status(run(line.command, &options));
 }

@@ -1,30 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <getopt.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "bloomnfctl/options.h"
-#include "cli/program.h"
 
-/* getopt_long() returns an option_id plus this, and 1 for a word that is no option. */
-#define FIRST_CODE 256
-#define WORD_CODE 1
-
-static const struct {
-	const char *name, *value, *help;
-} specs[NR_OPTIONS] = {
+const struct option_spec option_specs[NR_OPTIONS] = {
 	[OPT_LIST] = { "list", "L", "the list in question" },
 	[OPT_TIMEOUT] = { "timeout", "T", "expire after T: 600, 10m, 1h30m, 4w; -1 is for ever" },
 	[OPT_COMMENT] = { "comment", "TEXT", "why, in up to 255 bytes; 'query' shows it" },
-	[OPT_ACTION] = { "action", "A", "what the list does: drop, allow, mark or count" },
-	[OPT_MARK] = { "mark", "N", "the bits that the mark action sets, as 16 or 0x10" },
-	[OPT_DIRECTION] = { "direction", "D", "match sources (in), destinations (out) or both" },
-	[OPT_REPLIES] = { "replies", "R", "allow or drop the replies to what others began" },
-	[OPT_PORT] = { "port", "SPEC", "only to tcp/22, udp/53,5060-5070 (repeatable); or 'any'" },
-	[OPT_INTERFACE] = { "interface", "NAME",
-			    "only on wan0, 'ppp*', '!lan0' (repeatable); or 'any'" },
-	[OPT_LOG] = { "log", "yes|no", "send matches to netfilter's logger, at a limited rate" },
+	POLICY_OPTION_SPECS,
 	[OPT_FORMAT] = { "format", "F", "read the files as F, whatever they look like" },
 	[OPT_COLUMN] = { "column", "C", "a table's address column: a heading, N or N-M" },
 	[OPT_SET] = { "set", "NAME", "a set to take from a firewall's dump (repeatable)" },
@@ -47,32 +31,7 @@ static const struct {
 	[OPT_VERBOSE] = { "verbose", NULL, "also print the Bloom filter's answer" },
 	[OPT_JSON] = { "json", NULL, "print JSON" },
 	[OPT_PROMETHEUS] = { "prometheus", NULL, "print Prometheus metrics, the lists' too" },
-	[OPT_HELP] = { "help", NULL, "print this help" },
-	[OPT_VERSION] = { "version", NULL, "print the version" },
 };
-
-const char *option_name(enum option_id id)
-{
-	return specs[id].name;
-}
-
-void options_print_help(unsigned int which)
-{
-	char usage[32];
-
-	for (enum option_id id = 0; id < NR_OPTIONS; id++) {
-		if (!(which & 1U << id))
-			continue;
-		snprintf(usage, sizeof(usage), "--%s %s", specs[id].name, specs[id].value ?: "");
-		printf("  %-20s %s\n", usage, specs[id].help);
-	}
-	if (which & OPTION(FORMAT)) {
-		printf("\nFormats:");
-		for (size_t i = 0; read_format_name(i); i++)
-			printf(" %s", read_format_name(i));
-		printf("\n");
-	}
-}
 
 static const char *take_interface(const char *name, struct bloomnf_policy_change *policy)
 {
@@ -82,14 +41,7 @@ static const char *take_interface(const char *name, struct bloomnf_policy_change
 	if (any ? policy->to.nr_interfaces > 0 : had_any)
 		return "give either 'any' or names, not both";
 	policy->set_interfaces = true;
-	if (any)
-		return NULL;
-	/* The kernel allows these in a name, and an interface that has one goes by it. */
-	if (!strpbrk(name, "!,*+") || if_nametoindex(name))
-		return policy_add_interface(&policy->to, name);
-	if (strpbrk(name, ",+") || strcspn(name, "*") + 1 < strlen(name))
-		return "there is no such interface; repeat --interface for each name, and write a pattern as 'ppp*' or '!lan0'";
-	return policy_add_pattern(&policy->to, name);
+	return any ? NULL : policy_add_scope(&policy->to, name);
 }
 
 static const char *take_ports(const char *spec, struct bloomnf_policy_change *policy)
@@ -142,9 +94,10 @@ static const char *take_delay(const char *text, uint64_t *ms)
 	return NULL;
 }
 
-/* Returns NULL, or what is wrong with @value. */
-static const char *take_value(struct options *options, enum option_id id, const char *value)
+const char *take_value(void *arg, int id, const char *value)
 {
+	struct options *options = arg;
+
 	switch (id) {
 	case OPT_LIST:
 		if (options->list && strcmp(options->list, value) != 0)
@@ -203,64 +156,6 @@ static const char *take_value(struct options *options, enum option_id id, const 
 	default:
 		return NULL;
 	}
-}
-
-/* getopt_long() accepts these, but a new option could break the scripts that use one. */
-static bool is_abbreviation(const char *word, const char *name)
-{
-	return word[1] == '-' && strcspn(word + 2, "=") < strlen(name);
-}
-
-static int take_option(struct options *options, int code, const char *word)
-{
-	const char *why;
-	int id;
-
-	if (code == ':')
-		return fail("%s needs a value; see 'bloomnfctl --help'", word);
-	if (code == '?' && optopt >= FIRST_CODE)
-		return fail("--%s takes no value", specs[optopt - FIRST_CODE].name);
-	if (code == '?')
-		return fail("unknown option '%s'; see 'bloomnfctl --help'", word);
-
-	id = code == 'h' ? OPT_HELP : code == 'V' ? OPT_VERSION : code - FIRST_CODE;
-	if (is_abbreviation(word, specs[id].name))
-		return fail("unknown option '%s'; write --%s in full", word, specs[id].name);
-	options->given |= 1U << id;
-	why = specs[id].value ? take_value(options, id, optarg) : NULL;
-	return why ? fail("--%s '%s': %s", specs[id].name, optarg, why) : 0;
-}
-
-int options_parse(int argc, char **argv, struct options *options)
-{
-	struct option table[NR_OPTIONS + 1] = { 0 };
-
-	for (int id = 0; id < NR_OPTIONS; id++)
-		table[id] = (struct option){ specs[id].name, !!specs[id].value, NULL,
-					     FIRST_CODE + id };
-	/* The words move to the front of argv, over what has been read. */
-	*options = (struct options){
-		.timeout_ms = FOREVER,
-		.duration_ms = FOREVER,
-		.count = UINT64_MAX,
-		.words = argv + 1,
-	};
-	while (optind < argc) {
-		char *word = argv[optind];
-		int code = getopt_long(argc, argv, "-:hV", table, NULL);
-
-		if (code == -1)
-			break;
-		if (code == WORD_CODE)
-			options->words[options->nr_words++] = word;
-		else if (take_option(options, code, word))
-			return -1;
-	}
-	while (optind < argc)
-		options->words[options->nr_words++] = argv[optind++];
-	options->read.strict = given(options, OPT_STRICT);
-	options->read.ignore_conditions = given(options, OPT_IGNORE_CONDITIONS);
-	return 0;
 }
 
 struct change change_to(const char *list, const struct options *options)

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The command line. Options may stand anywhere on it. */
+/* The options of bloomnfctl, and their values. */
 #ifndef BLOOMNF_OPTIONS_H
 #define BLOOMNF_OPTIONS_H
 
 #include "change/change.h"
+#include "cli/command_line.h"
 #include "import/import.h"
 
 /* In the order of --help. */
@@ -38,15 +39,11 @@ enum option_id {
 	OPT_VERBOSE,
 	OPT_JSON,
 	OPT_PROMETHEUS,
-	OPT_HELP,
-	OPT_VERSION,
 	NR_OPTIONS
 };
 
-#define OPTION(name) (1U << OPT_##name)
-
 struct options {
-	unsigned int given; /* OPTION() bits; all there is to an option without a value */
+	uint64_t given; /* OPTION() bits; all there is to an option without a value */
 	const char *list;
 	uint64_t timeout_ms;
 	const char *comment;
@@ -63,13 +60,12 @@ struct options {
 
 static inline bool given(const struct options *options, enum option_id id)
 {
-	return options->given & 1U << id;
+	return options->given & 1ULL << id;
 }
 
-/* Returns 0, or -1 after saying what is wrong. */
-int options_parse(int argc, char **argv, struct options *options);
-const char *option_name(enum option_id id);
-void options_print_help(unsigned int which);
+/* For a struct syntax. */
+extern const struct option_spec option_specs[NR_OPTIONS];
+const char *take_value(void *options, int id, const char *value);
 
 /* A change to @list with the policy and the manner that the options give. */
 struct change change_to(const char *list, const struct options *options);

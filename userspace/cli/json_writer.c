@@ -150,17 +150,10 @@ void json_range(const char *key, const struct range *range)
 	json_string(key, range_text(range, text));
 }
 
-static int put_prefix(const struct range *prefix, void *arg)
+int json_prefix(const struct range *prefix, void *arg __always_unused)
 {
-	json_range(arg, prefix);
+	json_range(NULL, prefix);
 	return 0;
-}
-
-void json_prefixes(const char *key, const struct addrset *set)
-{
-	json_array(key);
-	addrset_walk_prefixes(set, put_prefix, NULL);
-	json_array_end();
 }
 
 void json_policy(const struct bloomnf_policy *policy)

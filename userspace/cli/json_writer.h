@@ -31,9 +31,9 @@ void json_amount(const char *key, double value);
 void json_bool(const char *key, bool value);
 void json_null(const char *key);
 void json_range(const char *key, const struct range *range);
+/* The same in an array, as a range_fn. */
+int json_prefix(const struct range *prefix, void *arg);
 
-/* An array with the CIDR cover of @set. */
-void json_prefixes(const char *key, const struct addrset *set);
 /* The keys action, mark, interfaces, direction, replies, log and ports. */
 void json_policy(const struct bloomnf_policy *policy);
 /* Each an object in an array of entries. They fit a struct list_visitor. */

@@ -161,6 +161,12 @@ uint64_t print_set(const char *mark, const struct addrset *set)
 	return printer.lines;
 }
 
+void print_metric_header(const char *metric, const char *help)
+{
+	printf("# HELP bloomnf_%s %s\n", metric, help);
+	printf("# TYPE bloomnf_%s %s\n", metric, strstr(metric, "_total") ? "counter" : "gauge");
+}
+
 int explain_missing(int err, const char *list)
 {
 	if (err == -ENOENT)

@@ -47,6 +47,8 @@ void print_added_entry(const struct entry *entry);
 /* The CIDR cover, a prefix a line. The second starts each with @mark, and counts them. */
 int print_cover(const struct range *range, void *arg);
 uint64_t print_set(const char *mark, const struct addrset *set);
+/* For Prometheus. A metric is a counter if it ends in _total. */
+void print_metric_header(const char *metric, const char *help);
 
 /* Gives -ENOENT from the client its message, and returns @err. */
 int explain_missing(int err, const char *list);

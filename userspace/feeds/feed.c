@@ -111,8 +111,10 @@ static void identify_sources(struct feed *feed)
 		source->id = digest(0, source->text);
 		for (size_t i = 0; source->kind == SOURCE_URL && i < feed->headers.count; i++)
 			source->id = digest(source->id, feed->headers.at[i]);
-		if (source->kind == SOURCE_URL)
+		if (source->kind == SOURCE_URL) {
+			source->url = url_split(source->text);
 			feed->requests += source->id;
+		}
 		/* An edit of a local list makes the feed due, as one of the feed's own file does. */
 		if (source->kind == SOURCE_FILE && !stat(source->text, &file))
 			feed->settings += source->id * (file.st_ctim.tv_sec * 1000000000ULL +
@@ -213,6 +215,8 @@ void feed_free(struct feed *feed)
 	strings_free(&feed->headers);
 	strings_free(&feed->sets);
 	strings_free(&feed->where);
+	for (size_t i = 0; i < feed->nr_sources; i++)
+		url_free(&feed->sources[i].url);
 	free(feed->sources);
 	free(feed->text);
 	*feed = (struct feed){ 0 };

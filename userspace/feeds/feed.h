@@ -4,6 +4,7 @@
 #define BLOOMNF_FEEDS_FEED_H
 
 #include "feeds/files.h"
+#include "feeds/url.h"
 #include "lib/error.h"
 #include "lib/list.h"
 
@@ -16,6 +17,7 @@ enum source_kind { SOURCE_URL, SOURCE_FILE, SOURCE_NAME };
 struct source {
 	enum source_kind kind;
 	const char *text;
+	struct url url; /* if it is one */
 	uint64_t id; /* covers the headers too */
 };
 

@@ -54,6 +54,17 @@ int find_names(const char *dir, const char *suffix, struct strings *names)
 	return 0;
 }
 
+static char *unify_line_ends(char *text)
+{
+	char *to = text;
+
+	for (const char *from = text; *from; from++)
+		if (*from != '\r' || from[1] != '\n')
+			*to++ = *from == '\r' ? '\n' : *from;
+	*to = '\0';
+	return text;
+}
+
 char *read_text(const char *path)
 {
 	time_t date;
@@ -74,7 +85,7 @@ char *read_text(const char *path)
 		err = EILSEQ;
 	fclose(file);
 	if (!err && len > 0)
-		return text;
+		return unify_line_ends(text);
 	free(text);
 	errno = err;
 	return err ? NULL : xasprintf("%s", "");

@@ -21,7 +21,7 @@ __printf(1, 2) struct path make_path(const char *format, ...);
 bool exists(const char *path);
 /* Adds, in order, each NAME for which @dir holds NAME@suffix, unless @names has it. */
 int find_names(const char *dir, const char *suffix, struct strings *names);
-/* For free(); NULL with errno if it cannot be read, or is no text. */
+/* For free(); NULL with errno if it cannot be read, or is no text. CR and CRLF become LF. */
 char *read_text(const char *path);
 /* In one step. A file that is there keeps its own mode. */
 int write_text(const char *path, const char *text, mode_t mode);

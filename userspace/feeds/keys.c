@@ -202,16 +202,6 @@ static const char *set_ports(struct feed *feed __always_unused, void *policy, ch
 	return NULL;
 }
 
-static const char *add_interface(struct bloomnf_policy *policy, const char *name)
-{
-	/* The kernel allows these in a name, and an interface that has one goes by it. */
-	if (!strpbrk(name, "!*+") || if_nametoindex(name))
-		return policy_add_interface(policy, name);
-	if (strchr(name, '+') || strcspn(name, "*") + 1 < strlen(name))
-		return "that is no pattern";
-	return policy_add_pattern(policy, name);
-}
-
 static const char *set_interfaces(struct feed *feed __always_unused, void *policy, char *value)
 {
 	bool is_bad = strpbrk(value, "#,\"'");
@@ -220,7 +210,7 @@ static const char *set_interfaces(struct feed *feed __always_unused, void *polic
 	if (!strcmp(value, "any"))
 		return NULL;
 	while (!is_bad && (name = strsep(&value, BLANKS)))
-		is_bad = *name && (!strcmp(name, "any") || add_interface(policy, name));
+		is_bad = *name && (!strcmp(name, "any") || policy_add_scope(policy, name));
 	return is_bad ?
 		       "must be up to 16 names like wan0, ppp* or !lan0 with spaces between, and no quotes or comment" :
 		       NULL;

@@ -1,154 +1,103 @@
 // SPDX-License-Identifier: GPL-2.0
 /* bloomnf-feeds keeps lists up to date from URLs, files and names. */
-#include <errno.h>
-#include <getopt.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/command_line.h"
 #include "cli/program.h"
 #include "feeds/cmd/commands.h"
-#include "feeds/job.h"
 #include "feeds/keys.h"
 #include "feeds/upgrade.h"
 
-#define SEE_HELP "see 'bloomnf-feeds --help'"
+enum option_id {
+	/* Each of these sets the key of its name in the feed's file. */
+	OPT_ACTION,
+	OPT_MARK,
+	OPT_DIRECTION,
+	OPT_REPLIES,
+	OPT_LOG,
+	OPT_PORT,
+	OPT_INTERFACE,
+	OPT_INTERVAL,
+	OPT_LIST,
+	NR_SETTINGS,
 
-static const char usage[] =
-	"Usage: bloomnf-feeds [COMMAND] [--json]\n"
-	"\n"
-	"  status [--prometheus]       Show every feed, enabled or not\n"
-	"  list                        Show the catalogue, with each feed's terms\n"
-	"  list --probe [NAME...]      Try the catalogue's URLs, and load nothing\n"
-	"  enable NAME... [SETTING...] Enable feeds, and load them now\n"
-	"  disable NAME...             Stop refreshing feeds; their lists stay\n"
-	"  refresh [--due] [NAME...]   Refresh feeds now, or those that are due\n"
-	"  sync [--check]              Make the kernel agree with the feed files\n"
-	"  why ADDRESS                 Show the lines that list an address\n"
-	"\n"
-	"A NAME may be country:cn,ru or only-country:de,at or asn:64500.\n"
-	"A SETTING is --action, --mark, --direction, --replies, --log, --port or\n"
-	"--interface, as for bloomnfctl, or --interval or --list.\n"
-	"A feed is a file " FEEDS_DIR "/NAME.feed; see bloomnf-feeds(8).\n";
-
-/* An option with a value sets the key of that name in the feed's file. */
-static const struct spec {
-	const char *name;
-	const char *command; /* the only one that takes it, if any */
-	enum { FLAG, VALUE, VALUES } kind;
-} specs[] = {
-	{ "help", NULL, FLAG },		  { "version", NULL, FLAG },
-	{ "json", NULL, FLAG },		  { "due", "refresh", FLAG },
-	{ "check", "sync", FLAG },	  { "probe", "list", FLAG },
-	{ "prometheus", "status", FLAG }, { "action", "enable", VALUE },
-	{ "mark", "enable", VALUE },	  { "direction", "enable", VALUE },
-	{ "replies", "enable", VALUE },	  { "log", "enable", VALUE },
-	{ "port", "enable", VALUES },	  { "interface", "enable", VALUES },
-	{ "interval", "enable", VALUE },  { "list", "enable", VALUE },
+	OPT_DUE = NR_SETTINGS,
+	OPT_CHECK,
+	OPT_PROBE,
+	OPT_PROMETHEUS,
+	OPT_JSON,
+	NR_OPTIONS
 };
 
-static const struct command {
-	const char *name;
-	command_fn *run;
-	const char *needs; /* if it needs a word */
-	size_t max_words;
-} commands[] = {
-	{ "status", cmd_status, NULL, 0 },
-	{ "list", cmd_list, NULL, 0 },
-	{ "enable", cmd_enable, "a name; see 'bloomnf-feeds list'", SIZE_MAX },
-	{ "disable", cmd_disable, "a name; see 'bloomnf-feeds status'", SIZE_MAX },
-	{ "refresh", cmd_refresh, NULL, SIZE_MAX },
-	{ "sync", cmd_sync, NULL, 0 },
-	{ "why", cmd_why, "an address", 1 },
-}, probe = { "list", cmd_probe, NULL, SIZE_MAX };
-
-struct arguments {
-	const char *command;
-	struct strings values[ARRAY_SIZE(specs)]; /* a flag's are empty strings */
+static const struct option_spec specs[NR_OPTIONS] = {
+	POLICY_OPTION_SPECS,
+	[OPT_INTERVAL] = { "interval", "T", "refresh every T: 30m, 6h, 1w" },
+	[OPT_LIST] = { "list", "L", "the list to fill, instead of the feed's namesake" },
+	[OPT_DUE] = { "due", NULL, "only the feeds that are due, as the timer does" },
+	[OPT_CHECK] = { "check", NULL, "only show what would change" },
+	[OPT_PROBE] = { "probe", NULL, "try the URLs of these feeds or of all; load nothing" },
+	[OPT_PROMETHEUS] = { "prometheus", NULL, "print Prometheus metrics" },
+	[OPT_JSON] = { "json", NULL, "print JSON" },
 };
 
-static bool given(const struct arguments *arguments, const char *name)
+static const struct command commands[] = {
+	{ "status", cmd_status, .options = OPTION(PROMETHEUS) | OPTION(JSON),
+	  .summary = "Show every feed, enabled or not (the default command)" },
+	{ "list", cmd_list, ANY("NAME"), .options = OPTION(PROBE) | OPTION(JSON),
+	  .summary = "Show the catalogue, with each feed's terms" },
+	{ "enable", cmd_enable, SEVERAL("NAME"),
+	  .options = ((1ULL << NR_SETTINGS) - 1) | OPTION(JSON),
+	  .summary = "Enable feeds, and load them now",
+	  .details = "An option with a value is written into each feed's file." },
+	{ "disable", cmd_disable, SEVERAL("NAME"), .options = OPTION(JSON),
+	  .summary = "Stop refreshing feeds; their lists stay" },
+	{ "refresh", cmd_refresh, ANY("NAME"), .options = OPTION(DUE) | OPTION(JSON),
+	  .summary = "Refresh these feeds now, or all" },
+	{ "sync", cmd_sync, .options = OPTION(CHECK) | OPTION(JSON),
+	  .summary = "Make the kernel agree with the feed files" },
+	{ "why", cmd_why, ONE("ADDRESS"), .options = OPTION(JSON),
+	  .summary = "Show the lines that list an address" },
+};
+
+static const char *take_value(void *arg, int id, const char *value)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(specs); i++)
-		if (!strcmp(specs[i].name, name))
-			return arguments->values[i].count;
-	return false;
+	struct strings *values = (struct strings *)arg + id;
+
+	strings_add(values, "%s", value);
+	return values->count > 1 && id != OPT_PORT && id != OPT_INTERFACE ?
+		       "give this option once" :
+		       NULL;
 }
 
-static int parse(int argc, char **argv, struct arguments *arguments, struct strings *words)
+static const struct syntax syntax = {
+	.name = "bloomnf-feeds",
+	.about = "Keep lists up to date from URLs, files and host names.",
+	.epilogue = "A NAME may be country:cn,ru or only-country:de,at or asn:64500.\n"
+		    "A feed is a file " FEEDS_DIR "/NAME.feed; see bloomnf-feeds(8).\n"
+		    "'bloomnf-feeds COMMAND --help' lists a command's options.",
+	.commands = commands,
+	.nr_commands = ARRAY_SIZE(commands),
+	.default_command = "status",
+	.options = specs,
+	.nr_options = NR_OPTIONS,
+	.take = take_value,
+};
+
+static int add_setting(const char *key, const struct strings *values, struct strings *settings)
 {
-	struct option table[ARRAY_SIZE(specs) + 1] = { 0 };
+	char *value = strings_join(values, " ", "");
+	const char *why = check_setting(key, value);
 
-	for (size_t i = 0; i < ARRAY_SIZE(specs); i++)
-		table[i] = (struct option){ specs[i].name, specs[i].kind != FLAG, NULL, 0 };
-	while (optind < argc) {
-		const char *word = argv[optind];
-		int index = 0, code = getopt_long(argc, argv, "-:h", table, &index);
-
-		if (code == ':')
-			return fail("%s needs a value; " SEE_HELP, word);
-		if (code == 1 && arguments->command)
-			strings_add(words, "%s", word);
-		else if (code == 1)
-			arguments->command = word;
-		/* No abbreviations: a new option could break the scripts that use one. */
-		else if (code == 'h' ||
-			 (!code && strcspn(word + 2, "=") == strlen(specs[index].name)))
-			strings_add(&arguments->values[index], "%s", optarg ?: "");
-		else
-			return fail("unknown option '%.*s'; " SEE_HELP, (int)strcspn(word, "="),
-				    word);
-	}
-	return 0;
-}
-
-static int take_option(const struct spec *spec, const struct strings *values, const char *command,
-		       struct request *request)
-{
-	const char *why;
-	char *value;
-
-	if (spec->command && strcmp(spec->command, command) != 0)
-		return fail("only %s takes --%s", spec->command, spec->name);
-	if (spec->kind == FLAG)
-		return 0;
-	if (spec->kind == VALUE && values->count > 1)
-		return fail("--%s is given twice", spec->name);
-	value = strings_join(values, " ", "");
-	why = check_setting(spec->name, value);
-	strings_add(&request->settings, "%s = %s", spec->name, value);
+	strings_add(settings, "%s = %s", key, value);
 	free(value);
-	return why ? fail("--%s %s", spec->name, why) : 0;
+	return why ? fail("--%s %s", key, why) : 0;
 }
 
-static const struct command *find_command(const char *name, const struct request *request)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		if (!strcmp(commands[i].name, name))
-			return request->probe && !strcmp(name, probe.name) ? &probe : &commands[i];
-	return NULL;
-}
-
-static int check_usage(const struct command *command, const struct arguments *arguments,
-		       struct request *request)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(specs); i++)
-		if (arguments->values[i].count &&
-		    take_option(&specs[i], &arguments->values[i], command->name, request))
-			return -1;
-	if (request->json && request->prometheus)
-		return fail("give either --json or --prometheus, not both");
-	if (command->needs && !request->words.count)
-		return fail("%s needs %s", command->name, command->needs);
-	if (request->words.count > command->max_words)
-		return fail("%s takes %s", command->name,
-			    command->max_words ? "one argument" : "no arguments");
-	return 0;
-}
-
-static int prepare_state(const struct command *command)
+static int prepare_state(command_fn *command)
 {
 	int err;
 
@@ -158,44 +107,40 @@ static int prepare_state(const struct command *command)
 	err = locks_open();
 	if (!err)
 		upgrade_state();
-	else if (command->run != cmd_status && command->run != cmd_why)
+	else if (command != cmd_status && command != cmd_why)
 		return fail("cannot write to " STATE_DIR ": %s", strerror(-err));
 	return 0;
 }
 
-static int run(const struct arguments *arguments, struct request *request)
+static int run(const struct command_line *line, const struct strings *values,
+	       struct request *request)
 {
-	const char *name = arguments->command ?: "status";
-	const struct command *command;
+	command_fn *command = line->given & OPTION(PROBE) ? cmd_probe :
+							    (command_fn *)line->command->run;
 
-	if (given(arguments, "help"))
-		return fputs(usage, stdout) < 0 ? -1 : 0;
-	if (given(arguments, "version"))
-		return puts("bloomnf-feeds " VERSION) < 0 ? -1 : 0;
-	request->due = given(arguments, "due");
-	request->check = given(arguments, "check");
-	request->probe = given(arguments, "probe");
-	request->json = given(arguments, "json");
-	request->prometheus = given(arguments, "prometheus");
-	prints_json = request->json;
-
-	command = find_command(name, request);
-	if (!command)
-		return fail("unknown command '%s'; " SEE_HELP, name);
-	if (check_usage(command, arguments, request) ||
-	    (command->run != cmd_list && prepare_state(command)))
-		return -1;
-	return command->run(request);
+	request->words = (struct strings){ line->words, line->nr_words };
+	request->due = line->given & OPTION(DUE);
+	request->check = line->given & OPTION(CHECK);
+	request->prometheus = line->given & OPTION(PROMETHEUS);
+	prints_json = line->given & OPTION(JSON);
+	if (prints_json && request->prometheus)
+		return fail("give either --json or --prometheus, not both");
+	for (int id = 0; id < NR_SETTINGS; id++)
+		if (values[id].count &&
+		    add_setting(specs[id].name, &values[id], &request->settings))
+			return -1;
+	return command != cmd_list && prepare_state(command) ? -1 : command(request);
 }
 
 int main(int argc, char **argv)
 {
-	static struct arguments arguments;
+	static struct strings values[NR_SETTINGS];
 	static struct request request;
+	struct command_line line;
 
 	/* Feeds print side by side, and their processes are waited for. */
 	setvbuf(stdout, NULL, _IOLBF, 0);
 	signal(SIGCHLD, SIG_DFL);
-	return exit_status(parse(argc, argv, &arguments, &request.words) ?:
-									   run(&arguments, &request));
+	line = read_command_line(&syntax, argc, argv, values);
+	return exit_status(run(&line, values, &request));
 }

@@ -14,22 +14,6 @@
 /* The last group of a UUID. */
 #define SHORTEST_TOKEN 12
 
-/* Where a URL's parts begin: SCHEME://[USER@]HOST[REST] */
-struct url_parts {
-	const char *user, *host, *rest;
-};
-
-static struct url_parts split_url(const char *url)
-{
-	const char *user = strstr(url, "://") + strlen("://"), *rest = user + strcspn(user, "/?#");
-	const char *at = memrchr(user, '@', rest - user), *later = strrchr(rest, '@');
-
-	/* A password may hold a / ? or # that was not escaped. Then no part is surely the host. */
-	if (later && memchr(user, ':', rest - user))
-		return (struct url_parts){ user, later + 1, later + 1 };
-	return (struct url_parts){ user, at ? at + 1 : user, rest };
-}
-
 /* Publishers also take a key as a part of the path. */
 static bool shows_key(const char *rest)
 {
@@ -50,15 +34,12 @@ static bool shows_key(const char *rest)
 static bool seems_to_have_secrets(const struct feed *feed)
 {
 	for (size_t i = 0; i < feed->nr_sources; i++) {
-		const char *text = feed->sources[i].text;
-		struct url_parts url;
+		const struct source *source = &feed->sources[i];
 		uint64_t ignored;
 
-		if (feed->sources[i].kind != SOURCE_URL)
-			continue;
-		url = split_url(text);
-		if (url.user != url.host ||
-		    (shows_key(url.rest) && !catalogue_has_url(text, &ignored)))
+		if (source->kind == SOURCE_URL &&
+		    (*source->url.login ||
+		     (shows_key(source->url.rest) && !catalogue_has_url(source->text, &ignored))))
 			return true;
 	}
 	return feed->headers.count;
@@ -86,15 +67,11 @@ static bool may_have_secrets(const struct feed *feed)
 const char *source_label(const struct feed *feed, const struct source *source,
 			 char label[LABEL_SIZE])
 {
-	struct url_parts url;
-
-	if (source->kind != SOURCE_URL || !may_have_secrets(feed)) {
+	if (source->kind != SOURCE_URL || !may_have_secrets(feed))
 		snprintf(label, LABEL_SIZE, "%s", source->text);
-	} else {
-		url = split_url(source->text);
-		snprintf(label, LABEL_SIZE, "source %td%s%.*s", source - feed->sources + 1,
-			 url.rest == url.host ? "" : ", at ", (int)(url.rest - url.host), url.host);
-	}
+	else
+		snprintf(label, LABEL_SIZE, "source %td%s%s", source - feed->sources + 1,
+			 *source->url.server ? ", at " : "", source->url.server);
 	return label;
 }
 
@@ -107,13 +84,11 @@ static bool is_in_request(const struct feed *feed, const char *piece, size_t len
 			return true;
 	}
 	for (size_t i = 0; i < feed->nr_sources; i++) {
-		struct url_parts url;
+		const struct url *url = &feed->sources[i].url;
 
-		if (feed->sources[i].kind != SOURCE_URL)
-			continue;
-		url = split_url(feed->sources[i].text);
-		if (memmem(url.user, url.host - url.user, piece, len) ||
-		    memmem(url.rest, strlen(url.rest), piece, len))
+		if (feed->sources[i].kind == SOURCE_URL &&
+		    (memmem(url->login, strlen(url->login), piece, len) ||
+		     memmem(url->rest, strlen(url->rest), piece, len)))
 			return true;
 	}
 	return false;

@@ -14,10 +14,10 @@
 #include "integrations/batch.h"
 #include "integrations/input.h"
 
-#define HELP                                                                        \
-	"Usage: set bin_path to this program, and feed_via_stdin to true, in the\n" \
-	"configuration of crowdsec-custom-bouncer\n\n"                              \
-	"Keeps CrowdSec's bans in the list \"crowdsec\". Reads a JSON decision a line.\n"
+#define ABOUT                                                                              \
+	"Keeps CrowdSec's bans in the list \"crowdsec\". Reads a JSON decision a line.\n"  \
+	"Set bin_path to this program, and feed_via_stdin to true, in the configuration\n" \
+	"of crowdsec-custom-bouncer."
 
 static const char *member(struct json_object *decision, const char *key)
 {
@@ -111,7 +111,7 @@ int main(int argc, char **argv)
 	struct batch batch = { .list = "crowdsec" };
 	bool all_good;
 
-	input_start(argc, argv, HELP);
+	input_start(argc, argv, "bloomnf-crowdsec", ABOUT);
 	rescue_messages();
 	all_good = input_read_lines(&(struct line_handler){ take_line, drained, &batch });
 	return all_good && !batch.failed ? STATUS_DONE : STATUS_ERROR;

@@ -2,12 +2,12 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/command_line.h"
 #include "cli/program.h"
 #include "integrations/input.h"
 
@@ -47,21 +47,15 @@ static void catch_signals(void)
 	signal(SIGPIPE, SIG_IGN);
 }
 
-void input_start(int argc, char **argv, const char *help)
+void input_start(int argc, char **argv, const char *name, const char *about)
 {
-	if (argc <= 1) {
-		catch_signals();
-		return;
-	}
-	if (!strcmp(argv[1], "--help")) {
-		fputs(help, stdout);
-	} else if (!strcmp(argv[1], "--version")) {
-		printf("%s %s\n", program_invocation_short_name, VERSION);
-	} else {
+	const struct syntax syntax = { .name = name, .about = about };
+
+	if (read_command_line(&syntax, argc, argv, NULL).nr_words) {
 		notice("this takes no arguments, and reads standard input; see --help");
 		exit(STATUS_ERROR);
 	}
-	exit(STATUS_DONE);
+	catch_signals();
 }
 
 static void take_line(struct lines *lines, char *line, size_t len)

@@ -14,7 +14,7 @@ struct line_handler {
 };
 
 /* Answers --help and --version, refuses other arguments, and takes over the signals. */
-void input_start(int argc, char **argv, const char *help);
+void input_start(int argc, char **argv, const char *name, const char *about);
 /* Runs until the input ends or a signal comes. Returns false if a line was bad. */
 bool input_read_lines(const struct line_handler *handler);
 /* Sleeps a moment. Returns false after a signal, or if no program is writing the input. */

@@ -8,11 +8,10 @@
 #include "integrations/batch.h"
 #include "integrations/input.h"
 
-#define HELP                                                                   \
-	"Usage: set BACKEND to this program in sshguard.conf\n\n"              \
-	"Keeps sshguard's bans in the list \"sshguard\". Reads these lines:\n" \
-	"  block ADDRESS 4|6 LENGTH\n  release ADDRESS 4|6 LENGTH\n  flush\n"  \
-	"  flushonexit\n"
+#define ABOUT                                                                              \
+	"Keeps sshguard's bans in the list \"sshguard\". Set BACKEND to this program in\n" \
+	"sshguard.conf. Reads these lines:\n"                                              \
+	"  block ADDRESS 4|6 LENGTH\n  release ADDRESS 4|6 LENGTH\n  flush\n  flushonexit"
 #define MAX_WORDS 4
 
 /* sshguard blocks and releases attackers, of which several may share a banned subnet. */
@@ -55,12 +54,6 @@ static const char *parse_target(const char *address, const char *family, const c
 	return range_parse(text, len, range);
 }
 
-static bool same_range(const struct range *a, const struct range *b)
-{
-	return a->family == b->family && !u128_cmp(a->first, b->first) &&
-	       !u128_cmp(a->last, b->last);
-}
-
 /* Returns whether others keep its subnet banned. */
 static bool forget(struct sshguard *sshguard, const struct attacker *attacker)
 {
@@ -69,9 +62,9 @@ static bool forget(struct sshguard *sshguard, const struct attacker *attacker)
 	for (size_t i = sshguard->nr_attackers; i--;) {
 		struct attacker *known = &sshguard->attackers[i];
 
-		if (!same_range(&known->subnet, &attacker->subnet))
+		if (range_cmp(&known->subnet, &attacker->subnet))
 			continue;
-		if (same_range(&known->address, &attacker->address))
+		if (!range_cmp(&known->address, &attacker->address))
 			*known = sshguard->attackers[--sshguard->nr_attackers];
 		else
 			others = true;
@@ -142,7 +135,7 @@ int main(int argc, char **argv)
 	struct sshguard sshguard = { .batch.list = "sshguard" };
 	bool all_good;
 
-	input_start(argc, argv, HELP);
+	input_start(argc, argv, "bloomnf-sshguard", ABOUT);
 	/* sshguard would never release the bans of an earlier run. */
 	batch_flush(&sshguard.batch);
 	batch_finish(&sshguard.batch);

@@ -125,6 +125,16 @@ const char *policy_add_pattern(struct bloomnf_policy *policy, const char *patter
 	return add_scope(policy, scope, name, len - scope.wildcard);
 }
 
+const char *policy_add_scope(struct bloomnf_policy *policy, const char *word)
+{
+	/* The kernel allows these in a name, and an interface that has one goes by it. */
+	if (!strpbrk(word, "!,*+") || if_nametoindex(word))
+		return policy_add_interface(policy, word);
+	if (strpbrk(word, ",+") || strcspn(word, "*") + 1 < strlen(word))
+		return "there is no such interface; repeat --interface for each name, and write a pattern as 'ppp*' or '!lan0'";
+	return policy_add_pattern(policy, word);
+}
+
 const char *scope_format(const struct bloomnf_scope *scope, char text[SCOPE_SIZE])
 {
 	snprintf(text, SCOPE_SIZE, "%s%s%s", scope->negated ? "!" : "", scope->name,

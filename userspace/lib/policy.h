@@ -22,6 +22,8 @@ const char *replies_name(enum bloomnf_replies replies);
 /* The first takes every character as it is. The second reads "ppp*" and "!lan0". */
 const char *policy_add_interface(struct bloomnf_policy *policy, const char *name);
 const char *policy_add_pattern(struct bloomnf_policy *policy, const char *pattern);
+/* Whichever of those fits what a user wrote. */
+const char *policy_add_scope(struct bloomnf_policy *policy, const char *word);
 const char *scope_format(const struct bloomnf_scope *scope, char text[SCOPE_SIZE]);
 
 /* "tcp/22", "tcp,udp/domain,5060-5070". The policy's ports stay sorted and merged. */

@@ -1,18 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <signal.h>
-#include <string.h>
 
+#include "cli/command_line.h"
 #include "cli/program.h"
 #include "recorder/recorder.h"
-
-static const char usage[] = "Usage: bloomnf-recorder begin|follow|flush\n"
-			    "\n"
-			    "Keeps the changes to the lists in the journal of " STATE_FILE ".\n"
-			    "bloomnf.service runs this; see bloomnf.service(8).\n"
-			    "\n"
-			    "  begin   Note that the state has just been restored\n"
-			    "  follow  Record changes as they come\n"
-			    "  flush   Record the changes so far\n";
 
 static int flush(struct client *client)
 {
@@ -23,6 +14,20 @@ static int flush(struct client *client)
 		return err;
 	return record_changes(client);
 }
+
+static const struct command commands[] = {
+	{ "begin", begin_journal, .summary = "Note that the state has just been restored" },
+	{ "follow", follow, .summary = "Record changes as they come" },
+	{ "flush", flush, .summary = "Record the changes so far" },
+};
+
+static const struct syntax syntax = {
+	.name = "bloomnf-recorder",
+	.about = "Keeps the changes to the lists in the journal of " STATE_FILE ".\n"
+		 "bloomnf.service runs this; see bloomnf.service(8).",
+	.commands = commands,
+	.nr_commands = ARRAY_SIZE(commands),
+};
 
 static int run(int (*command)(struct client *client))
 {
@@ -42,21 +47,12 @@ static int run(int (*command)(struct client *client))
 
 int main(int argc, char **argv)
 {
-	const char *name = argc == 2 ? argv[1] : "";
+	const struct command *command = read_command_line(&syntax, argc, argv, NULL).command;
 	int err;
 
 	/* Past a file size limit, fail as on a full disk. */
 	signal(SIGXFSZ, SIG_IGN);
-	if (!strcmp(name, "begin"))
-		err = run(begin_journal);
-	else if (!strcmp(name, "follow"))
-		err = run(follow);
-	else if (!strcmp(name, "flush"))
-		err = run(flush);
-	else if (!strcmp(name, "--help"))
-		err = fputs(usage, stdout) < 0;
-	else
-		err = fail("expected begin, follow or flush; see --help");
+	err = run(command->run);
 	report_error();
 	if (!err)
 		return STATUS_DONE;

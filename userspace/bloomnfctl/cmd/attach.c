@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* attach and detach */
-#include <stdio.h>
-
 #include "bloomnfctl/cmd/commands.h"
 #include "change/attaching.h"
 #include "change/guard/guard.h"
 #include "change/host/xdp.h"
 #include "cli/json_writer.h"
 #include "cli/program.h"
+#include "cli/table.h"
 
 /* Returns NULL while there is no such interface. */
 static const char *hook_in_use(const struct attachment *attachment)
@@ -19,10 +18,13 @@ static const char *hook_in_use(const struct attachment *attachment)
 
 static void print_attachments(const struct attachments *attachments)
 {
-	printf("%-15s  %-7s  %s\n", "INTERFACE", "MODE", "HOOK");
-	for (size_t i = 0; i < attachments->count; i++)
-		printf("%-15s  %-7s  %s\n", attachments->at[i].interface,
-		       mode_name(attachments->at[i].mode), hook_in_use(&attachments->at[i]) ?: "-");
+	table_begin("INTERFACE|MODE|HOOK");
+	for (size_t i = 0; i < attachments->count; i++) {
+		table_cell("%s", attachments->at[i].interface);
+		table_cell("%s", mode_name(attachments->at[i].mode));
+		table_cell("%s", hook_in_use(&attachments->at[i]) ?: "-");
+	}
+	table_end();
 }
 
 static void json_attachments(const struct attachments *attachments)

@@ -1,98 +1,57 @@
 // SPDX-License-Identifier: GPL-2.0
 /* lists and show */
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "bloomnfctl/cmd/commands.h"
 #include "cli/json_writer.h"
 #include "cli/print.h"
+#include "cli/table.h"
 
-enum {
-	NAME,
-	ACTION,
-	INTERFACES,
-	DIRECTION,
-	PORTS,
-	REPLIES,
-	LOG,
-	ENTRIES,
-	LOADED,
-	ADDED,
-	PACKETS,
-	UNIQUE,
-	BYTES,
-	MEMORY,
-	AGE,
-	NR_COLUMNS
-};
-
-struct row {
-	char cells[NR_COLUMNS][PORTS_TEXT_SIZE];
-};
-
-static void fill_row(struct row *row, const struct list_info *list)
+static void add_row(const struct list_info *list)
 {
-	const size_t size = sizeof(row->cells[0]);
+	const struct bloomnf_policy *policy = &list->policy;
+	char text[POLICY_TEXT_SIZE];
 
-	snprintf(row->cells[NAME], size, "%s", list->name);
-	action_text(&list->policy, row->cells[ACTION]);
-	scope_text(&list->policy, row->cells[INTERFACES]);
-	snprintf(row->cells[DIRECTION], size, "%s",
-		 direction_name(bloomnf_policy_direction(&list->policy)));
-	ports_text(&list->policy, row->cells[PORTS]);
-	snprintf(row->cells[REPLIES], size, "%s", replies_name(list->policy.replies));
-	snprintf(row->cells[LOG], size, "%s", list->policy.log ? "yes" : "no");
-	snprintf(row->cells[ENTRIES], size, "%" PRIu64, list->loaded + list->added);
-	snprintf(row->cells[LOADED], size, "%" PRIu64, list->loaded);
-	snprintf(row->cells[ADDED], size, "%" PRIu64, list->added);
-	snprintf(row->cells[PACKETS], size, "%" PRIu64, list->packets);
+	table_cell("%s", list->name);
+	table_cell("%s", action_text(policy, text));
+	table_cell("%s", scope_text(policy, text));
+	table_cell("%s", direction_name(bloomnf_policy_direction(policy)));
+	table_cell("%s", ports_text(policy, text));
+	table_cell("%s", replies_name(policy->replies));
+	table_cell("%s", policy->log ? "yes" : "no");
+	table_cell("%" PRIu64, list->loaded + list->added);
+	table_cell("%" PRIu64, list->loaded);
+	table_cell("%" PRIu64, list->added);
+	table_cell("%" PRIu64, list->packets);
 	if (list->unique_packets == NOT_COUNTED)
-		snprintf(row->cells[UNIQUE], size, "-");
+		table_cell("-");
 	else
-		snprintf(row->cells[UNIQUE], size, "%" PRIu64, list->unique_packets);
-	size_text(list->bytes, row->cells[BYTES]);
-	size_text(list->memory_bytes, row->cells[MEMORY]);
-	if (list->age_ms == NEVER_LOADED)
-		snprintf(row->cells[AGE], size, "-");
-	else
-		duration_format(list->age_ms / 1000, row->cells[AGE]);
-}
-
-static void print_rows(const struct row *rows, size_t count, bool all_basic, bool any_logs)
-{
-	int widths[NR_COLUMNS] = { 0 };
-
-	for (const struct row *row = rows; row < rows + count; row++)
-		for (int i = 0; i < NR_COLUMNS; i++)
-			if ((int)strlen(row->cells[i]) > widths[i])
-				widths[i] = (int)strlen(row->cells[i]);
-	/* Words to the left, numbers to the right. */
-	for (const struct row *row = rows; row < rows + count; row++)
-		for (int i = 0; i < NR_COLUMNS; i++)
-			if (i == LOG ? any_logs : !all_basic || i < DIRECTION || i > REPLIES)
-				printf("%*s%s", i < ENTRIES ? -widths[i] : widths[i], row->cells[i],
-				       i < NR_COLUMNS - 1 ? "  " : "\n");
+		table_cell("%" PRIu64, list->unique_packets);
+	table_cell("%s", size_text(list->bytes, text));
+	table_cell("%s", size_text(list->memory_bytes, text));
+	table_cell("%s",
+		   list->age_ms == NEVER_LOADED ? "-" : duration_format(list->age_ms / 1000, text));
 }
 
 static void print_table(const struct lists *lists)
 {
-	struct row *rows = xcalloc(lists->count + 1, sizeof(*rows));
 	bool all_basic = true, any_logs = false;
 
-	rows[0] = (struct row){ { "LIST", "ACTION", "INTERFACES", "DIRECTION", "PORTS", "REPLIES",
-				  "LOG", "ENTRIES", "LOADED", "ADDED", "PACKETS", "UNIQUE", "BYTES",
-				  "MEMORY", "AGE" } };
 	for (size_t i = 0; i < lists->count; i++) {
-		fill_row(&rows[i + 1], &lists->at[i]);
 		all_basic &= policy_is_basic(&lists->at[i].policy);
 		any_logs |= lists->at[i].policy.log;
 	}
-	print_rows(rows, lists->count + 1, all_basic, any_logs);
-	free(rows);
-	fflush(stdout);
+	table_begin("LIST|ACTION|INTERFACES|DIRECTION|PORTS|REPLIES|LOG|"
+		    ">ENTRIES|>LOADED|>ADDED|>PACKETS|>UNIQUE|>BYTES|>MEMORY|>AGE");
+	if (all_basic)
+		table_hide("DIRECTION|PORTS|REPLIES");
+	if (!any_logs)
+		table_hide("LOG");
+	for (size_t i = 0; i < lists->count; i++)
+		add_row(&lists->at[i]);
+	table_end();
 	for (size_t i = 0; i < lists->count; i++)
 		if (lists->at[i].revert_ms)
 			warn_of_revert(lists->at[i].name, lists->at[i].revert_ms);

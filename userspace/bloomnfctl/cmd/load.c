@@ -13,6 +13,8 @@ static int read_files(const struct options *options, struct load *load)
 {
 	struct read_options how = options->read;
 
+	how.strict = given(options, OPT_STRICT);
+	how.ignore_conditions = given(options, OPT_IGNORE_CONDITIONS);
 	how.progress = isatty(STDERR_FILENO);
 	load->invert = given(options, OPT_INVERT);
 	load->skip_private = given(options, OPT_SKIP_PRIVATE);
@@ -33,7 +35,9 @@ int cmd_parse(struct client *client __always_unused, const struct options *optio
 	if (!err && given(options, OPT_JSON)) {
 		json_begin();
 		json_totals(&load);
-		json_prefixes("prefixes", &load.set);
+		json_array("prefixes");
+		addrset_walk_prefixes(&load.set, json_prefix, NULL);
+		json_array_end();
 		json_end();
 	} else if (!err) {
 		print_set("", &load.set);

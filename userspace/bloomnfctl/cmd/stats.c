@@ -12,7 +12,7 @@
 
 enum unit { NUMBER, BYTES, BITS, PPM };
 
-/* A metric is in Prometheus' base units, and a counter if it ends in _total. */
+/* A metric is in Prometheus' base units. */
 static const struct statistic {
 	int id;
 	enum unit unit;
@@ -90,12 +90,6 @@ static void print_statistic(const struct statistic *statistic, uint64_t value)
 static void json_statistic(const struct statistic *statistic, uint64_t value)
 {
 	json_number(statistic->key, value);
-}
-
-static void print_metric_header(const char *metric, const char *help)
-{
-	printf("# HELP bloomnf_%s %s\n", metric, help);
-	printf("# TYPE bloomnf_%s %s\n", metric, strstr(metric, "_total") ? "counter" : "gauge");
 }
 
 static void print_metric(const struct statistic *statistic, uint64_t value)

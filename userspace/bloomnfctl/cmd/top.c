@@ -9,6 +9,7 @@
 #include "bloomnfctl/cmd/commands.h"
 #include "cli/json_writer.h"
 #include "cli/print.h"
+#include "cli/table.h"
 
 #define DEFAULT_ROWS 20
 #define REFRESH_MS 1000
@@ -96,7 +97,7 @@ static void json_table(const struct table *table)
 	json_end();
 }
 
-static void print_hosts(const struct table *table, const struct hitter *row)
+static void append_hosts(const struct table *table, const struct hitter *row)
 {
 	char text[RANGE_TEXT_SIZE];
 	unsigned int hosts = 0;
@@ -105,36 +106,32 @@ static void print_hosts(const struct table *table, const struct hitter *row)
 		const struct hitter *part = &table->parts.at[i];
 
 		if (is_part_of(part, row) && hosts++ < MAX_PRINTED_HOSTS)
-			printf("%s %s (%" PRIu64 ")", hosts > 1 ? "," : "  from",
-			       range_text(&part->host, text), part->packets);
+			table_append("%s %s (%" PRIu64 ")", hosts > 1 ? "," : "  from",
+				     range_text(&part->host, text), part->packets);
 	}
 	if (hosts > MAX_PRINTED_HOSTS)
-		printf(" and %u more", hosts - MAX_PRINTED_HOSTS);
+		table_append(" and %u more", hosts - MAX_PRINTED_HOSTS);
 }
 
 static void print_table(const struct table *table)
 {
 	char text[RANGE_TEXT_SIZE];
-	int width = sizeof("ADDRESS") - 1;
 
-	for (size_t i = 0; i < table->rows.count; i++) {
-		int len = (int)range_format(&table->rows.at[i].address, text);
-
-		width = len > width ? len : width;
-	}
-	printf("%-*s  %-3s  %12s  %10s  LISTS\n", width, "ADDRESS", "DIR", "PACKETS", "ERROR");
+	table_begin("ADDRESS|DIR|>PACKETS|>ERROR|LISTS");
 	for (size_t i = 0; i < table->rows.count; i++) {
 		const struct hitter *row = &table->rows.at[i];
 
-		printf("%-*s  %-3s  %12" PRIu64 "  %10" PRIu64 "  ", width,
-		       range_text(&row->address, text), row->outbound ? "out" : "in", row->packets,
-		       row->error);
-		for (unsigned int list = 0; list < row->nr_lists; list++)
-			printf("%s%s", list ? "," : "", row->lists[list]);
+		table_cell("%s", range_text(&row->address, text));
+		table_cell("%s", row->outbound ? "out" : "in");
+		table_cell("%" PRIu64, row->packets);
+		table_cell("%" PRIu64, row->error);
+		table_cell("%s", row->nr_lists ? row->lists[0] : "");
+		for (unsigned int list = 1; list < row->nr_lists; list++)
+			table_append(",%s", row->lists[list]);
 		if (row->outbound)
-			print_hosts(table, row);
-		putchar('\n');
+			append_hosts(table, row);
 	}
+	table_end();
 }
 
 static uint64_t max_rows(const struct options *options, bool live)

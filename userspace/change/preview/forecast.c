@@ -34,12 +34,6 @@ int check_policy(const char *list, const struct bloomnf_policy *policy)
 	return 0;
 }
 
-static int json_prefix(const struct range *prefix, void *arg __always_unused)
-{
-	json_range(NULL, prefix);
-	return 0;
-}
-
 static void json_parts(const char *key, const struct addrset *loaded, const struct entries *added)
 {
 	json_array(key);

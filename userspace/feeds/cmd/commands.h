@@ -9,7 +9,7 @@
 
 struct request {
 	struct strings words;
-	bool due, check, probe, json, prometheus;
+	bool due, check, prometheus;
 	struct strings settings; /* "key = value", from the options of enable */
 };
 

@@ -7,6 +7,7 @@
 #include "cli/json_writer.h"
 #include "cli/print.h"
 #include "cli/program.h"
+#include "cli/table.h"
 #include "feeds/cmd/commands.h"
 #include "feeds/steps.h"
 
@@ -36,19 +37,28 @@ static int choose_catalogue(struct choices *choices)
 	return err;
 }
 
+static void add_remark(const char *label, const char *text)
+{
+	for (int column = 0; column < 3; column++)
+		table_cell("%s", "");
+	table_cell("%s%s", label, text);
+}
+
 static void print_feed(const char *name, const struct feed *feed)
 {
-	char interval[DURATION_TEXT_SIZE], conditions[POLICY_TEXT_SIZE];
+	char text[POLICY_TEXT_SIZE];
 	struct bloomnf_policy policy = feed->policy.to;
 
 	policy.direction = bloomnf_default_direction(policy.action);
-	printf("%-22s %-9s %-8s %s\n", name, direction_name(feed->policy.to.direction),
-	       duration_format(feed->interval, interval), feed->description ?: "");
-	if (*conditions_text(&policy, conditions))
-		printf("%41s Policy: %s%s\n", "", action_name(policy.action), conditions);
-	printf("%41s Terms: %s%s\n", "", feed->non_commercial ? "NON-COMMERCIAL use only. " : "",
-	       feed->terms ?: "-");
-	printf("%41s Credit: %s\n", "", feed->credit ?: "-");
+	table_cell("%s", name);
+	table_cell("%s", direction_name(feed->policy.to.direction));
+	table_cell("%s", duration_format(feed->interval, text));
+	table_cell("%s", feed->description ?: "");
+	if (*conditions_text(&policy, text))
+		add_remark("Policy: ", policy_text(&policy, text));
+	add_remark(feed->non_commercial ? "Terms: NON-COMMERCIAL use only. " : "Terms: ",
+		   feed->terms ?: "-");
+	add_remark("Credit: ", feed->credit ?: "-");
 }
 
 static void json_feed(const char *name, const struct feed *feed, bool is_template)
@@ -71,7 +81,7 @@ static void json_feed(const char *name, const struct feed *feed, bool is_templat
 	json_object_end();
 }
 
-static int show_feed(const char *name, const struct choice *choice, bool as_json)
+static int show_feed(const char *name, const struct choice *choice)
 {
 	const struct template *template = choice->template;
 	struct path shown = template ? make_path("%s:%s", name, template->usage) :
@@ -82,7 +92,7 @@ static int show_feed(const char *name, const struct choice *choice, bool as_json
 
 	if (err)
 		notice("%s: %s", name, error.message);
-	else if (as_json)
+	else if (prints_json)
 		json_feed(shown.text, &feed, template);
 	else
 		print_feed(shown.text, &feed);
@@ -93,26 +103,31 @@ static int show_feed(const char *name, const struct choice *choice, bool as_json
 int cmd_list(const struct request *request)
 {
 	struct choices choices = { 0 };
-	int err = choose_catalogue(&choices);
+	int err;
 
-	if (request->json) {
+	if (request->words.count)
+		return fail("list takes names only with --probe");
+	err = choose_catalogue(&choices);
+	if (prints_json) {
 		json_begin();
 		json_array("feeds");
 	} else {
-		printf("%-22s %-9s %-8s %s\n", "FEED", "DIRECTION", "INTERVAL", "HOLDS");
+		table_begin("FEED|DIRECTION|INTERVAL|HOLDS");
 	}
 	for (size_t i = 0; i < choices.names.count; i++)
-		err |= show_feed(choices.names.at[i], &choices.at[i], request->json);
+		err |= show_feed(choices.names.at[i], &choices.at[i]);
 	for (size_t i = 0; i < ARRAY_SIZE(templates); i++) {
 		struct choice choice = { .template = &templates[i] };
 
 		strings_add(&choice.codes, "%s", templates[i].usage);
-		err |= show_feed(templates[i].name, &choice, request->json);
+		err |= show_feed(templates[i].name, &choice);
 		strings_free(&choice.codes);
 	}
-	if (request->json) {
+	if (prints_json) {
 		json_array_end();
 		json_end();
+	} else {
+		table_end();
 	}
 	choices_free(&choices);
 	return err;

@@ -31,7 +31,7 @@ int cmd_refresh(const struct request *request)
 
 	if (!err) {
 		reports = reports_new(request->words.count ? &choices.names : &enabled, 0);
-		if (!reports.count && !request->due && !request->json)
+		if (!reports.count && !request->due && !prints_json)
 			puts("no feed is enabled; see 'bloomnf-feeds list'");
 		refresh_feeds(&reports, request->due ? REFRESH_DUE : REFRESH);
 		err = reports_finish(&reports);

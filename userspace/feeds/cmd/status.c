@@ -5,7 +5,9 @@
 
 #include "change/fetch.h"
 #include "cli/json_writer.h"
+#include "cli/print.h"
 #include "cli/program.h"
+#include "cli/table.h"
 #include "feeds/cmd/commands.h"
 #include "feeds/record.h"
 #include "feeds/state.h"
@@ -143,14 +145,17 @@ static int take_survey(struct survey *survey)
 
 static void print_table(const struct survey *survey)
 {
-	static const char format[] = "%-20s %-20s %-9s %-17s %s\n";
-	char last[TIME_TEXT_SIZE], next[TIME_TEXT_SIZE];
+	char text[TIME_TEXT_SIZE];
 
-	printf(format, "FEED", "LIST", "STATE", "LAST TRIED", "NEXT AFTER");
-	for (struct row *row = survey->rows; row < survey->rows + survey->count; row++)
-		printf(format, row->feed, *row->list ? row->list : "-", row->state,
-		       row->attempted ? time_text(row->attempted, last) : "-",
-		       row->next ? time_text(row->next, next) : "-");
+	table_begin("FEED|LIST|STATE|LAST TRIED|NEXT AFTER");
+	for (struct row *row = survey->rows; row < survey->rows + survey->count; row++) {
+		table_cell("%s", row->feed);
+		table_cell("%s", *row->list ? row->list : "-");
+		table_cell("%s", row->state);
+		table_cell("%s", row->attempted ? time_text(row->attempted, text) : "-");
+		table_cell("%s", row->next ? time_text(row->next, text) : "-");
+	}
+	table_end();
 	for (struct row *row = survey->rows; row < survey->rows + survey->count; row++)
 		if (*row->reason)
 			notice("%s: %s", row->feed, row->reason);
@@ -184,11 +189,12 @@ enum metric { UP, ENTRIES, INTERVAL, ATTEMPTED, SUCCEEDED, NR_METRICS };
 static const struct {
 	const char *name, *help;
 } metrics[NR_METRICS] = {
-	[UP] = { "up", "1 if the last refresh worked and the list is in force." },
-	[ENTRIES] = { "entries", "Ranges in the loaded part of the feed's list." },
-	[INTERVAL] = { "interval_seconds", "The time between refreshes." },
-	[ATTEMPTED] = { "last_attempt_timestamp_seconds", "The last refresh, since 1970; or 0." },
-	[SUCCEEDED] = { "last_success_timestamp_seconds",
+	[UP] = { "feed_up", "1 if the last refresh worked and the list is in force." },
+	[ENTRIES] = { "feed_entries", "Ranges in the loaded part of the feed's list." },
+	[INTERVAL] = { "feed_interval_seconds", "The time between refreshes." },
+	[ATTEMPTED] = { "feed_last_attempt_timestamp_seconds",
+			"The last refresh, since 1970; or 0." },
+	[SUCCEEDED] = { "feed_last_success_timestamp_seconds",
 			"The last that worked, since 1970; or 0." },
 };
 
@@ -202,15 +208,14 @@ static void print_metric(enum metric id, const struct row *row)
 
 	/* No valid name would need escaping. */
 	if (row->is_enabled && !list_name_check(row->feed))
-		printf("bloomnf_feed_%s{feed=\"%s\",list=\"%s\"} %" PRIu64 "\n", metrics[id].name,
+		printf("bloomnf_%s{feed=\"%s\",list=\"%s\"} %" PRIu64 "\n", metrics[id].name,
 		       row->feed, row->list, values[id]);
 }
 
 static void print_metrics(const struct survey *survey)
 {
 	for (enum metric id = 0; id < NR_METRICS; id++) {
-		printf("# HELP bloomnf_feed_%s %s\n", metrics[id].name, metrics[id].help);
-		printf("# TYPE bloomnf_feed_%s gauge\n", metrics[id].name);
+		print_metric_header(metrics[id].name, metrics[id].help);
 		for (size_t i = 0; i < survey->count; i++)
 			print_metric(id, &survey->rows[i]);
 	}
@@ -223,7 +228,7 @@ int cmd_status(const struct request *request)
 
 	if (request->prometheus)
 		print_metrics(&survey);
-	else if (request->json)
+	else if (prints_json)
 		print_json(&survey);
 	else
 		print_table(&survey);

@@ -13,7 +13,6 @@
 struct inquiry {
 	const char *text;
 	struct range address;
-	bool as_json;
 	bool is_listed, has_failed;
 };
 
@@ -32,7 +31,7 @@ static void begin_finding(const struct inquiry *inquiry, struct finding *finding
 	if (finding->is_shown)
 		return;
 	finding->is_shown = true;
-	if (!inquiry->as_json) {
+	if (!prints_json) {
 		print_line("%s%s %s %s%s", finding->job.report->feed,
 			   finding->is_enabled ? "" : " (no longer enabled)", verdict,
 			   inquiry->text,
@@ -51,14 +50,14 @@ static void begin_finding(const struct inquiry *inquiry, struct finding *finding
 	json_array("sources");
 }
 
-static void show_entry(const struct feed *feed, char *entry, bool as_json)
+static void show_entry(const struct feed *feed, char *entry)
 {
 	char *line = split_pair(entry), *text = mask_secrets(feed, split_pair(line));
 	uint64_t number;
 
 	if (!decimal_parse(line, UINT64_MAX, &number))
 		number = 0;
-	if (!as_json) {
+	if (!prints_json) {
 		print_line("    line %ju: %s", (uintmax_t)number, text);
 		return;
 	}
@@ -70,15 +69,15 @@ static void show_entry(const struct feed *feed, char *entry, bool as_json)
 }
 
 static void show_source(const struct job *job, const struct strings *entries,
-			const struct strings *notes, bool as_json)
+			const struct strings *notes)
 {
 	char label[LABEL_SIZE], date[TIME_TEXT_SIZE];
 
 	source_label(&job->feed, job->source, label);
-	if (!as_json) {
+	if (!prints_json) {
 		print_line("  %s, as of %s", label, time_text(document_in_hand(job)->date, date));
 		for (size_t i = 0; i < entries->count; i++)
-			show_entry(&job->feed, entries->at[i], false);
+			show_entry(&job->feed, entries->at[i]);
 		for (size_t i = 0; i < notes->count; i++)
 			print_line("    note: %s", notes->at[i]);
 		return;
@@ -88,7 +87,7 @@ static void show_source(const struct job *job, const struct strings *entries,
 	json_number("date", document_in_hand(job)->date);
 	json_array("lines");
 	for (size_t i = 0; i < entries->count; i++)
-		show_entry(&job->feed, entries->at[i], true);
+		show_entry(&job->feed, entries->at[i]);
 	json_array_end();
 	json_array("notes");
 	for (size_t i = 0; i < notes->count; i++)
@@ -118,7 +117,7 @@ static void search_source(struct inquiry *inquiry, struct finding *finding)
 	}
 	if (entries.count) {
 		begin_finding(inquiry, finding);
-		show_source(job, &entries, &notes, inquiry->as_json);
+		show_source(job, &entries, &notes);
 	}
 	strings_free(&entries);
 	strings_free(&notes);
@@ -158,7 +157,7 @@ static void search_list(struct inquiry *inquiry, const char *list)
 	}
 	if (finding.is_listed)
 		begin_finding(inquiry, &finding);
-	if (finding.is_shown && inquiry->as_json) {
+	if (finding.is_shown && prints_json) {
 		json_array_end();
 		json_object_end();
 	}
@@ -169,7 +168,7 @@ static void search_list(struct inquiry *inquiry, const char *list)
 
 int cmd_why(const struct request *request)
 {
-	struct inquiry inquiry = { .text = request->words.at[0], .as_json = request->json };
+	struct inquiry inquiry = { .text = request->words.at[0] };
 	const char *why = range_parse(inquiry.text, strlen(inquiry.text), &inquiry.address);
 	struct strings lists = { 0 };
 
@@ -177,14 +176,14 @@ int cmd_why(const struct request *request)
 		return fail("'%s': %s", inquiry.text, why);
 	if (list_names(STATE_DIR, RECORD_SUFFIX, &lists))
 		return -1;
-	if (request->json) {
+	if (prints_json) {
 		json_begin();
 		json_range("address", &inquiry.address);
 		json_array("feeds");
 	}
 	for (size_t i = 0; i < lists.count; i++)
 		search_list(&inquiry, lists.at[i]);
-	if (request->json) {
+	if (prints_json) {
 		json_array_end();
 		json_bool("listed", inquiry.is_listed);
 		json_end();

@@ -18,18 +18,12 @@
 #define MAX_REDIRECTS 5
 #define SMALLEST_GZIP 18
 
-enum { ETAG, MODIFIED, RETRY_AFTER, ENCODING, NR_HEADERS };
-
-static const char *const header_names[NR_HEADERS] = { "ETag:", "Last-Modified:", "Retry-After:",
-						      "Content-Encoding:" };
-
 struct transfer {
 	CURL *curl;
 	CURLU *url;
 	struct curl_slist *public_headers, *all_headers;
 	uint64_t max_size, size;
 	FILE *body;
-	char *headers[NR_HEADERS]; /* of the last response */
 	long status;
 	char error[CURL_ERROR_SIZE];
 };
@@ -73,27 +67,13 @@ static int read_request(struct transfer *transfer)
 	return err;
 }
 
-static size_t take_header(char *line, size_t size __always_unused, size_t len, void *arg)
+/* Of the last response; empty if it has none. The result is good until the next request. */
+static const char *header(const struct transfer *transfer, const char *name)
 {
-	bool is_status_line = len > strlen("HTTP/") && !memcmp(line, "HTTP/", strlen("HTTP/"));
-	struct transfer *transfer = arg;
+	struct curl_header *found;
 
-	for (int i = 0; i < NR_HEADERS; i++) {
-		size_t start = strlen(header_names[i]), end = len;
-		bool matches = len > start && !strncasecmp(line, header_names[i], start);
-
-		if (!matches && !is_status_line)
-			continue;
-		while (start < end && strchr(BLANKS, line[start]))
-			start++;
-		while (start < end && strchr(BLANKS, line[end - 1]))
-			end--;
-		free(transfer->headers[i]);
-		transfer->headers[i] = matches ?
-					       xasprintf("%.*s", (int)(end - start), line + start) :
-					       NULL;
-	}
-	return len;
+	return curl_easy_header(transfer->curl, name, 0, CURLH_HEADER, -1, &found) ? "" :
+										     found->value;
 }
 
 static bool is_redirect(long status)
@@ -130,10 +110,7 @@ static void configure(struct transfer *transfer)
 	/* libcurl would pass a gzip stream that is cut short. The list reader checks its end. */
 	curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "gzip");
 	curl_easy_setopt(curl, CURLOPT_HTTP_CONTENT_DECODING, 0L);
-	curl_easy_setopt(curl, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
 	curl_easy_setopt(curl, CURLOPT_HTTPHEADER, transfer->all_headers);
-	curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, take_header);
-	curl_easy_setopt(curl, CURLOPT_HEADERDATA, transfer);
 	curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_body);
 	curl_easy_setopt(curl, CURLOPT_WRITEDATA, transfer);
 	/* These variables are the curl program's; the library reads only those for proxies. */
@@ -215,7 +192,7 @@ static int follow(struct transfer *transfer)
 
 static int check_encoding(const struct transfer *transfer)
 {
-	const char *encoding = transfer->headers[ENCODING] ?: "";
+	const char *encoding = header(transfer, "Content-Encoding");
 
 	/* With too little of it left, the reader could not know that this was gzip. */
 	if (strcasestr(encoding, "gzip") && transfer->size < SMALLEST_GZIP)
@@ -257,10 +234,10 @@ static int download(struct transfer *transfer)
 	if (transfer->status == 200 && check_encoding(transfer))
 		return -1;
 
-	printf("status %ld\netag %s\nmodified %s\n", transfer->status,
-	       transfer->headers[ETAG] ?: "", transfer->headers[MODIFIED] ?: "");
-	if (transfer->headers[RETRY_AFTER])
-		printf("retry-after %jd\n", seconds_to_wait(transfer->headers[RETRY_AFTER]));
+	printf("status %ld\netag %s\nmodified %s\n", transfer->status, header(transfer, "ETag"),
+	       header(transfer, "Last-Modified"));
+	if (*header(transfer, "Retry-After"))
+		printf("retry-after %jd\n", seconds_to_wait(header(transfer, "Retry-After")));
 	if (fflush(transfer->body) || fflush(stdout))
 		return fail("cannot store the download: %s", strerror(errno));
 	return 0;
