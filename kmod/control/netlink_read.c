@@ -36,34 +36,24 @@ static int put_match(struct sk_buff *skb, struct bloomnf_table *table,
 	return 0;
 }
 
-static int put_verdict(struct sk_buff *skb, struct genl_info *info,
-		       const struct bloomnf_query *query, const struct bloomnf_prefix *host)
+static int put_holders(void *skb, const struct bloomnf_prefix *host,
+		       const struct bloomnf_holders *holders)
 {
-	struct bloomnf_pernet *pernet = bloomnf_nl_pernet(info);
+	const struct bloomnf_snapshot *snapshot = holders->snapshot;
 	enum bloomnf_answer answer = BLOOMNF_ANSWER_NO;
 	s64 now = ktime_get_boottime_ns();
 	const struct bloomnf_list *list;
-	const struct bloomnf_snapshot *snapshot;
-	struct bloomnf_holders holders;
 	unsigned int probes;
-	int blocked;
 
-	bloomnf_lookup(&pernet->snapshot, host->family, host->addr, &holders);
-	blocked = bloomnf_is_blocked(pernet->net, &holders, query, info->extack);
-	if (blocked < 0)
-		return blocked;
-
-	snapshot = holders.snapshot;
 	if (snapshot->prefilter)
 		answer = bloomnf_prefilter_ask(snapshot->prefilter, host->family, host->addr,
 					       &probes);
 	if (bloomnf_nl_put_address(skb, BLOOMNF_A_ADDRESS, host) ||
-	    nla_put_u32(skb, BLOOMNF_A_ANSWER, answer) ||
-	    (blocked && nla_put_flag(skb, BLOOMNF_A_BLOCKED)))
+	    nla_put_u32(skb, BLOOMNF_A_ANSWER, answer))
 		return -EMSGSIZE;
 
 	bloomnf_for_each_list(list, snapshot)
-		if (bloomnf_ids_has(&holders.ids, list->id) &&
+		if (bloomnf_ids_has(&holders->ids, list->id) &&
 		    put_match(skb, snapshot->table, list, host, now))
 			return -EMSGSIZE;
 	return 0;
@@ -89,13 +79,13 @@ static int get_query(struct genl_info *info, struct bloomnf_query *query)
 
 int bloomnf_nl_query(struct sk_buff *skb, struct genl_info *info)
 {
-	struct bloomnf_query query = {};
-	struct bloomnf_prefix host;
+	struct bloomnf_query query = { .describe = put_holders };
 	struct sk_buff *reply;
 	size_t size;
 	int err;
 
-	err = bloomnf_nl_get_address(info->attrs[BLOOMNF_A_ADDRESS], NULL, &host, info->extack);
+	err = bloomnf_nl_get_address(info->attrs[BLOOMNF_A_ADDRESS], NULL, &query.host,
+				     info->extack);
 	if (!err)
 		err = get_query(info, &query);
 	if (err)
@@ -107,9 +97,10 @@ int bloomnf_nl_query(struct sk_buff *skb, struct genl_info *info)
 		if (!reply)
 			return bloomnf_nl_finish(info, NULL, -ENOMEM);
 
-		rcu_read_lock();
-		err = put_verdict(reply, info, &query, &host);
-		rcu_read_unlock();
+		query.arg = reply;
+		err = bloomnf_is_blocked(bloomnf_nl_pernet(info), &query);
+		if (err > 0)
+			err = nla_put_flag(reply, BLOOMNF_A_BLOCKED);
 		if (err != -EMSGSIZE)
 			return bloomnf_nl_finish(info, reply, err);
 		nlmsg_free(reply);

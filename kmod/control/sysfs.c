@@ -63,19 +63,16 @@ static int write_del(struct bloomnf_pernet *pernet, const char *text,
 static int write_query(struct bloomnf_pernet *pernet, const char *text,
 		       struct netlink_ext_ack *extack)
 {
-	struct bloomnf_holders holders;
-	struct bloomnf_prefix host;
+	struct bloomnf_query query = {};
 	int blocked;
 
-	if (bloomnf_prefix_parse(&host, text) || host.len != bloomnf_family_bits(host.family)) {
+	if (bloomnf_prefix_parse(&query.host, text) ||
+	    query.host.len != bloomnf_family_bits(query.host.family)) {
 		NL_SET_ERR_MSG(extack, "expected one address");
 		return -EINVAL;
 	}
 
-	rcu_read_lock();
-	bloomnf_lookup(&pernet->snapshot, host.family, host.addr, &holders);
-	blocked = bloomnf_is_blocked(pernet->net, &holders, &(struct bloomnf_query){}, extack);
-	rcu_read_unlock();
+	blocked = bloomnf_is_blocked(pernet, &query);
 	if (blocked < 0)
 		return blocked;
 	return blocked ? 0 : -ENODATA;

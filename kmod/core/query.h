@@ -3,18 +3,28 @@
 #ifndef _BLOOMNF_QUERY_H
 #define _BLOOMNF_QUERY_H
 
-#include <net/net_namespace.h>
-
 #include "core/evaluate.h"
+#include "core/pernet.h"
 
-/* Narrows the packets in question. What is zero does not. */
+/**
+ * struct bloomnf_query - a question; what is zero does not narrow the packets in question
+ * @host: the address
+ * @direction: BLOOMNF_DIRECTION_*
+ * @interface: it need not exist
+ * @port: only one
+ * @describe: NULL, or is shown the lists that the answer rests on, under the RCU read lock
+ * @arg: for @describe
+ */
 struct bloomnf_query {
+	struct bloomnf_prefix host;
 	u32 direction;
 	const char *interface;
 	struct bloomnf_ports port;
+	int (*describe)(void *arg, const struct bloomnf_prefix *host,
+			const struct bloomnf_holders *holders);
+	void *arg;
 };
 
-int bloomnf_is_blocked(struct net *net, const struct bloomnf_holders *holders,
-		       const struct bloomnf_query *query, struct netlink_ext_ack *extack);
+int bloomnf_is_blocked(struct bloomnf_pernet *pernet, const struct bloomnf_query *query);
 
 #endif /* _BLOOMNF_QUERY_H */

@@ -160,9 +160,141 @@ del_sees_what_a_narrow_list_still_blocks()
 	says 'still blocked by list narrow'
 }
 
+# Restores the lists on standard input, which are written as in a saved state.
+restore_lists()
+{
+	{ lines 'bloomnf-state 2' 'saved 0 unknown 0' 'fp-target-ppm 10000' && cat && echo end; } >state
+	bloomnfctl restore state
+}
+
+# Each list has all the interfaces and ports that it may, and shares none with another.
+query_and_the_guard_answer_at_the_limits()
+{
+	awk -v client=$CLIENT 'BEGIN {
+		for (list = 0; list < 256; list++) {
+			print "list l" list " drop"
+			for (i = 0; i < 16; i++)
+				print "interface if" list * 16 + i
+			for (i = 0; i < 32; i++)
+				print "port tcp/" 2 * (list * 32 + i)
+			print "added " client
+		}
+		print "list allow allow\nport tcp/0-16382\nadded " client
+	}' | restore_lists
+	exits 1 bloomnfctl query $CLIENT
+	refuses 'your SSH client' over_ssh set l0 --interface wan0 --port udp/9 --port tcp/50000 --direction out
+	bloomnfctl set allow --port tcp/0-16381
+	succeeds bloomnfctl query $CLIENT
+}
+
+query_answers_for_many_lists_with_one_policy()
+{
+	local list
+
+	for list in l{1..32}; do
+		lines "list $list drop" 'interface if'{1..8} 'port tcp/'{22,25,80,443} "added $CLIENT"
+	done | restore_lists
+	bloomnfctl allow $CLIENT
+	exits 1 bloomnfctl query $CLIENT 203.0.113.0/24
+	says "$CLIENT: not blocked" '/24: not blocked'
+	exits 1 tee $SYSFS/query <<<$CLIENT
+	says 'No data'
+	succeeds over_ssh add $CLIENT
+}
+
+# Prints 100 random lists within 10.0.0.0/26. For each question, it writes to a file of that name
+# the addresses that are blocked, as found by trying every kind of packet on every list.
+random_lists()
+{
+	awk 'function pick(n) { return int(rand() * n) }
+	function add_scope(list, name, wildcard, negated, i) {
+		name = names[1 + pick(4)]; wildcard = !pick(3); negated = !pick(3)
+		print "interface-pattern " (negated ? "!" : "") name (wildcard ? "*" : "")
+		if (!negated)
+			narrow[list] = 1
+		for (i = 1; i <= 9; i++)
+			if (wildcard ? index(names[i], name) == 1 : names[i] == name)
+				scope[list, i, negated] = 1
+	}
+	function add_ports(list, udp, first, last) {
+		udp = pick(2); first = 1 + pick(3); last = first + pick(4 - first)
+		print "port " (udp ? "udp/" : "tcp/") first "-" last
+		while (first <= last)
+			ports[list, 3 * udp + first++] = 1
+	}
+	function applies(list, out, i, port) {
+		return way[list] != 2 - out && !((list, i, 1) in scope) &&
+			(!narrow[list] || (list, i, 0) in scope) && (!nr_ports[list] || (list, port) in ports)
+	}
+	function drops(host, out, i, port, n, list, result) {
+		for (n = 0; n < nr_holders[host]; n++)
+			if (applies(list = holders[host, n], out, i, port)) {
+				if (allows[list])
+					return 0
+				result = 1
+			}
+		return result
+	}
+	function blocked(question, host) {
+		if (!seen[question, host]++)
+			print "10.0.0." host >question
+	}
+	BEGIN {
+		srand(1)
+		split("a ab abc b ax abx abcx bx x", names)
+		split("in out both", ways)
+		for (list = 0; list < 100; list++) {
+			allows[list] = pick(3) > 0
+			print "list l" list (allows[list] ? " allow" : " drop")
+			print "direction " ways[way[list] = allows[list] && pick(3) ? 3 : 1 + pick(3)]
+			for (n = pick(3); n--;)
+				add_scope(list)
+			for (n = nr_ports[list] = pick(4); n--;)
+				add_ports(list)
+			for (host = pick(64); host < 64; host = last + 2 + pick(40)) {
+				last = host + pick(4)
+				if (last > 63)
+					last = 63
+				print "loaded 10.0.0." host "-10.0.0." last
+				for (; host <= last; host++)
+					holders[host, nr_holders[host]++] = list
+			}
+		}
+		for (host = 0; host < 64; host++)
+			for (packet = 0; packet < 2 * 9 * 7; packet++) {
+				out = packet % 2; i = 1 + packet % 9; port = packet % 7
+				if (!drops(host, out, i, port))
+					continue
+				blocked("direction=both", host)
+				if (out)
+					blocked("direction=out", host)
+				if (names[i] == "ab")
+					blocked("interface=ab", host)
+				if (port == 5)
+					blocked("port=udp_2", host)
+			}
+	}'
+}
+
+query_agrees_with_trying_every_packet()
+{
+	local question blocked
+
+	random_lists | restore_lists
+	for question in direction={both,out} interface=ab port=udp_2; do
+		mapfile -t blocked <"$question"
+		holds "${#blocked[@]} > 8 && ${#blocked[@]} < 56"
+		exits 1 bloomnfctl query "--${question/_//}" 10.0.0.{0..63} 10.0.0.0/24
+		equal "$(sed -n 's/: blocked$//p' <<<"$out")" "$(lines "${blocked[@]}")"
+		says "/24: partly blocked: ${#blocked[@]} IPv4"
+	done
+}
+
 run_cases every_command_takes_and_shows_them the_defaults_are_as_they_were \
 	ports_are_read_as_people_write_them bad_values_change_nothing \
 	a_state_holds_the_whole_policy a_name_in_version_1_is_no_pattern \
 	the_guard_knows_the_port_and_the_direction_of_the_session \
 	the_guard_knows_what_an_allow_list_covers the_guard_knows_what_gateways_and_subnets_need \
-	'a_load_warns_of_a_connection_that_it_cuts_in IPv'{4,6} del_sees_what_a_narrow_list_still_blocks
+	'a_load_warns_of_a_connection_that_it_cuts_in IPv'{4,6} del_sees_what_a_narrow_list_still_blocks \
+	query_and_the_guard_answer_at_the_limits query_answers_for_many_lists_with_one_policy \
+	query_agrees_with_trying_every_packet
