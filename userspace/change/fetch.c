@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "change/fetch.h"
+#include "change/sweep.h"
 #include "cli/program.h"
 
 int describe_list(struct client *client, const char *name, struct list_info *list, bool *is_new)
@@ -84,28 +85,26 @@ void holders_free(struct holders *holders)
 		addrset_free(&holders->at[--holders->count].set);
 }
 
+struct sieve {
+	const struct holders *holders;
+	const struct bloomnf_meta *meta;
+	enum outcome outcome;
+	range_fn fn;
+	void *arg;
+};
+
+static int sift_run(const struct range *run, const struct members *members, void *arg)
+{
+	struct bloomnf_verdict verdict = { 0 };
+	const struct sieve *sieve = arg;
+
+	for (size_t i = next_member(members, 0); i < MAX_HOLDERS; i = next_member(members, i + 1))
+		bloomnf_verdict_update(&verdict, sieve->holders->at[i].policy, sieve->meta);
+	return verdict.drop == (sieve->outcome == DROPPED) ? sieve->fn(run, sieve->arg) : 0;
+}
+
 int holders_walk(const struct holders *holders, const struct range *window,
 		 const struct bloomnf_meta *meta, enum outcome outcome, range_fn fn, void *arg)
 {
-	for (struct range run = *window;; run.first = u128_add(run.last, U128_ONE)) {
-		struct bloomnf_verdict verdict = { 0 };
-		struct range part;
-		int result;
-
-		/* The verdict on the run's first address holds until some list begins or ends. */
-		run.last = window->last;
-		for (size_t i = 0; i < holders->count; i++) {
-			if (!addrset_first_within(&holders->at[i].set, &run, &part))
-				continue;
-			if (u128_cmp(part.first, run.first)) {
-				run.last = u128_sub(part.first, U128_ONE);
-			} else {
-				run.last = part.last;
-				bloomnf_verdict_update(&verdict, holders->at[i].policy, meta);
-			}
-		}
-		result = verdict.drop == (outcome == DROPPED) ? fn(&run, arg) : 0;
-		if (result || !u128_cmp(run.last, window->last))
-			return result;
-	}
+	return sweep(holders, window, sift_run, &(struct sieve){ holders, meta, outcome, fn, arg });
 }

@@ -14,6 +14,9 @@ int describe_list(struct client *client, const char *name, struct list_info *lis
 int fetch_contents(struct client *client, const char *list, const struct range *window,
 		   struct contents *contents);
 
+/* One more may be about to be made. */
+#define MAX_HOLDERS (MAX_LISTS + 1)
+
 /* Lists, each with its policy and what it holds of one window. */
 struct holders {
 	size_t count;
@@ -21,7 +24,7 @@ struct holders {
 		const char *name;
 		const struct bloomnf_policy *policy;
 		struct addrset set;
-	} at[MAX_LISTS + 1];
+	} at[MAX_HOLDERS];
 };
 
 enum outcome { PASSED, DROPPED };

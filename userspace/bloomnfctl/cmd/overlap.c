@@ -3,12 +3,13 @@
 #include <stdlib.h>
 
 #include "bloomnfctl/cmd/overlap.h"
-#include "change/fetch.h"
+#include "change/sweep.h"
 #include "cli/json_writer.h"
 #include "cli/print.h"
 #include "cli/program.h"
 
 #define MAX_PRINTED 10
+#define BUCKET_BITS 12
 
 /* A list's entries that reach into the range, and the addresses that they hold there. */
 struct overlap {
@@ -58,54 +59,98 @@ static int add_overlap(struct client *client, struct survey *survey, const struc
 	return err;
 }
 
-/* Addresses that the same lists hold have the same verdict. So this takes those of the first
- * address in @left, asks the module about one, and removes them.
- */
-static int judge_next(struct client *client, struct survey *survey,
-		      const struct bloomnf_policy_change *about, struct addrset *left)
+/* Lists that act alike count as one. Those that only mark or count decide nothing. */
+static void group_by_policy(const struct survey *survey, struct holders *groups)
 {
-	struct range first = addrset_get(left, survey->range.family, 0);
-	struct addrset alike = { 0 };
-	struct verdict verdict;
-	int err;
-
-	first.last = first.first;
-	or_exit(addrset_unite(&alike, left));
 	for (const struct overlap *at = survey->at; at < survey->at + survey->count; at++) {
-		struct addrset outside = { 0 };
+		const struct bloomnf_policy *policy = &at->list->policy;
+		size_t i = 0;
 
-		if (addrset_covers(&at->held, &first)) {
-			or_exit(addrset_unite(&outside, &alike));
-			or_exit(addrset_subtract(&outside, &at->held));
-			or_exit(addrset_subtract(&alike, &outside));
-		} else {
-			or_exit(addrset_subtract(&alike, &at->held));
-		}
-		addrset_free(&outside);
+		if (policy->action != BLOOMNF_ACTION_DROP && policy->action != BLOOMNF_ACTION_ALLOW)
+			continue;
+		while (i < groups->count && !policy_acts_alike(groups->at[i].policy, policy))
+			i++;
+		if (i == groups->count)
+			groups->at[groups->count++].policy = policy;
+		or_exit(addrset_walk(&at->held, addrset_collect, &groups->at[i].set));
 	}
-	err = client_query(client, &first, about, &verdict);
-	if (!err && verdict.blocked)
-		or_exit(addrset_unite(&survey->blocked, &alike));
-	or_exit(addrset_subtract(left, &alike));
-	verdict_free(&verdict);
-	addrset_free(&alike);
+	for (size_t i = 0; i < groups->count; i++)
+		or_exit(addrset_normalise(&groups->at[i].set));
+}
+
+/* Addresses that the same groups hold have the same verdict, so the module is asked only once. */
+struct answer {
+	struct answer *next;
+	struct members groups;
+	bool blocked;
+};
+
+struct inquiry {
+	struct client *client;
+	const struct bloomnf_policy_change *about;
+	struct addrset *blocked;
+	struct answer *buckets[1 << BUCKET_BITS];
+};
+
+/* Returns the place for it, if there is none yet. */
+static struct answer **find_answer(struct inquiry *inquiry, const struct members *groups)
+{
+	struct answer **place;
+	uint64_t hash = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(groups->bits); i++)
+		hash = (hash ^ hash >> 32 ^ groups->bits[i]) * 0x9e3779b97f4a7c15;
+	place = &inquiry->buckets[hash >> (64 - BUCKET_BITS)];
+	while (*place && memcmp(&(*place)->groups, groups, sizeof(*groups)) != 0)
+		place = &(*place)->next;
+	return place;
+}
+
+static int judge_run(const struct range *run, const struct members *groups, void *arg)
+{
+	struct inquiry *inquiry = arg;
+	struct answer **answer;
+	struct verdict verdict;
+	int err = 0;
+
+	if (next_member(groups, 0) == MAX_HOLDERS)
+		return 0;
+	answer = find_answer(inquiry, groups);
+	if (!*answer) {
+		err = client_query(inquiry->client, run, inquiry->about, &verdict);
+		*answer = xcalloc(1, sizeof(**answer));
+		**answer = (struct answer){ .groups = *groups, .blocked = verdict.blocked };
+		verdict_free(&verdict);
+	}
+	if ((*answer)->blocked)
+		or_exit(addrset_add(inquiry->blocked, run));
 	return err;
+}
+
+static void forget_answers(struct inquiry *inquiry)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(inquiry->buckets); i++) {
+		for (struct answer *answer = inquiry->buckets[i], *next; answer; answer = next) {
+			next = answer->next;
+			free(answer);
+		}
+	}
 }
 
 static int make_survey(struct client *client, struct survey *survey,
 		       const struct bloomnf_policy_change *about)
 {
+	struct inquiry inquiry = { .client = client, .about = about, .blocked = &survey->blocked };
 	int err = client_get_lists(client, &survey->lists);
-	struct addrset left = { 0 };
+	struct holders groups = { 0 };
 
 	for (size_t i = 0; !err && i < survey->lists.count && i < MAX_LISTS; i++)
 		err = add_overlap(client, survey, &survey->lists.at[i]);
-	for (size_t i = 0; i < survey->count; i++)
-		if (survey->at[i].list->policy.action == BLOOMNF_ACTION_DROP)
-			or_exit(addrset_unite(&left, &survey->at[i].held));
-	while (!err && addrset_count(&left))
-		err = judge_next(client, survey, about, &left);
-	addrset_free(&left);
+	group_by_policy(survey, &groups);
+	err = err ?: sweep(&groups, &survey->range, judge_run, &inquiry);
+	or_exit(addrset_normalise(&survey->blocked));
+	forget_answers(&inquiry);
+	holders_free(&groups);
 	return err;
 }
 
