@@ -399,6 +399,98 @@ an_allow_list_may_lose_what_is_not_needed()
 	succeeds over_ssh destroy allow
 }
 
+a_ban_may_not_outlast_an_allow_entry()
+{
+	over_ssh allow --timeout 1h $CLIENT
+	guarded "SSH client $CLIENT on wan0 in (1h|59m.*), when its entry on list allow expires" \
+		over_ssh add 203.0.113.0/24
+	says "run 'bloomnfctl allow $CLIENT' first, without a timeout"
+	guarded expires over_ssh add --timeout 2h $CLIENT
+	guarded expires over_ssh add --revert-after 1m $CLIENT
+	guarded expires over_ssh load --list feed - <<<$CLIENT
+	succeeds over_ssh add --timeout 30m $CLIENT
+	guarded expires over_ssh add $CLIENT
+	over_ssh allow $CLIENT
+	succeeds over_ssh add $CLIENT
+}
+
+a_ban_may_not_outlast_an_unconfirmed_allow_entry()
+{
+	over_ssh allow --revert-after 1h $CLIENT
+	guarded "SSH client $CLIENT on wan0 in (1h|59m.*), when the change to list allow is reverted" \
+		over_ssh add $CLIENT
+	says "run 'bloomnfctl confirm allow' first"
+	succeeds over_ssh add --timeout 30m $CLIENT
+	guarded 'in 10m, when the change to list allow' over_ssh set allow --revert-after 10m
+	bloomnfctl confirm allow
+	succeeds over_ssh add $CLIENT
+}
+
+what_allows_for_good_may_not_go()
+{
+	over_ssh allow --timeout 1h 203.0.113.0/28
+	over_ssh add --list office --action allow $CLIENT
+	over_ssh add 203.0.113.0/24
+	guarded 'SSH client.* list allow expires' over_ssh destroy office
+	over_ssh allow --revert-after 2h $CLIENT
+	guarded 'in (2h|1h59m), when the change to list allow is reverted' over_ssh flush office
+	over_ssh allow $CLIENT
+	succeeds over_ssh flush office
+}
+
+a_revert_brings_back_a_policy_and_a_loaded_part()
+{
+	bloomnfctl set trial --action drop
+	bloomnfctl set trial --action count --revert-after 1h
+	guarded 'SSH client.* list trial is reverted' over_ssh add --list trial $CLIENT
+	guarded 'SSH client.* list trial is reverted' over_ssh load --list trial - <<<$CLIENT
+	succeeds over_ssh add --list trial --timeout 30m $CLIENT
+	succeeds over_ssh load --list trial --revert-after 1h - <<<$CLIENT
+
+	bloomnfctl load --list old --action count - <<<198.18.0.2
+	bloomnfctl load --list old --revert-after 1h - <<<192.0.2.1
+	guarded 'gateway.* list old is reverted' bloomnfctl set old --action drop
+	succeeds bloomnfctl destroy old
+
+	bloomnfctl allow --interface lan0 198.18.0.2
+	guarded "run 'bloomnfctl add --list NEW --action allow 198.18.0.2'" bloomnfctl add 198.18.0.2
+	bloomnfctl set allow --interface any --revert-after 1h
+	guarded 'gateway.* list allow is reverted' bloomnfctl add 198.18.0.2
+}
+
+a_subnet_is_cut_off_with_its_last_sender()
+{
+	bloomnfctl allow --timeout 1h 198.19.0.5
+	bloomnfctl allow --timeout 3h 198.19.0.6
+	bloomnfctl allow --timeout 2h 198.19.0.7
+	guarded 'subnet 198.19.0.0/24 on lan0 in (3h|2h59m)' bloomnfctl add 198.19.0.0/24
+	succeeds bloomnfctl add --timeout 150m 198.19.0.0/24
+}
+
+a_cut_that_comes_anyway_may_not_grow()
+{
+	over_ssh allow --timeout 1h $CLIENT
+	over_ssh add --force --timeout 3h $CLIENT
+	succeeds over_ssh add --list shorter --timeout 2h $CLIENT
+	guarded expires over_ssh add --list longer $CLIENT
+}
+
+attaching_is_judged_by_what_comes_too()
+{
+	other_host <<-EOF
+		link add br0 up type bridge
+		link set eth0 master br0
+		address add 192.168.3.10/24 dev br0
+		route add default via 192.168.3.1
+	EOF
+	inside other bloomnfctl add --interface eth0 192.168.3.1
+	inside other bloomnfctl allow --timeout 1h 192.168.3.1
+	refuses 'gateway 192.168.3.1 in .* list allow expires' inside other bloomnfctl attach --mode ingress eth0
+	inside other bloomnfctl allow 192.168.3.1
+	succeeds inside other bloomnfctl attach --mode ingress eth0
+	inside other bloomnfctl detach eth0
+}
+
 restore_and_sysfs_are_unguarded()
 {
 	echo 198.18.0.2 >$SYSFS/add
@@ -477,5 +569,8 @@ run_cases what_is_no_list_is_refused_even_by_force losing_more_than_half_is_refu
 	only_a_new_drop_is_refused allow_lists_are_respected actions_are_respected \
 	a_load_is_checked_by_what_it_leaves scope_is_respected shrinking_an_allow_list_is_refused \
 	an_allow_list_may_lose_what_is_not_needed restore_and_sysfs_are_unguarded \
+	a_ban_may_not_outlast_an_{,unconfirmed_}allow_entry what_allows_for_good_may_not_go \
+	a_revert_brings_back_a_policy_and_a_loaded_part a_subnet_is_cut_off_with_its_last_sender \
+	a_cut_that_comes_anyway_may_not_grow attaching_is_judged_by_what_comes_too \
 	a_dry_run_shows_the_difference_and_changes_nothing a_dry_run_names_every_guard \
 	skip_private_cuts_ranges_and_says_how_much invert_blocks_the_rest_and_bans_still_work

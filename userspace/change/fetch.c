@@ -33,12 +33,13 @@ int fetch_contents(struct client *client, const char *list, const struct range *
 }
 
 void holder_fill(struct holder *holder, const struct bloomnf_policy *policy,
-		 const struct contents *contents)
+		 const struct contents *contents, uint64_t ms)
 {
 	addrset_free(&holder->set);
 	holder->policy = policy;
 	for (size_t i = 0; i < contents->added.count; i++)
-		or_exit(addrset_add(&holder->set, &contents->added.at[i].prefix));
+		if (contents->added.at[i].timeout_ms > ms)
+			or_exit(addrset_add(&holder->set, &contents->added.at[i].prefix));
 	or_exit(addrset_unite(&holder->set, &contents->loaded));
 }
 
@@ -48,34 +49,8 @@ int fetch_holder(struct client *client, const struct list_info *list, const stru
 	struct contents contents = { 0 };
 	int err = fetch_contents(client, list->name, window, &contents);
 
-	holders->at[holders->count].name = list->name;
-	holder_fill(&holders->at[holders->count++], &list->policy, &contents);
+	holder_fill(&holders->at[holders->count++], &list->policy, &contents, 0);
 	contents_free(&contents);
-	return err;
-}
-
-static bool is_new_match(const struct verdict *verdict, const struct holders *holders,
-			 const char *name)
-{
-	bool is_new = false;
-
-	for (size_t i = 0; i < verdict->nr_matches; i++)
-		is_new |= !strcmp(verdict->matches[i].list, name);
-	for (size_t i = 0; is_new && i < holders->count; i++)
-		is_new = strcmp(holders->at[i].name, name) != 0;
-	return is_new;
-}
-
-int fetch_holders_of(struct client *client, const struct lists *lists, const struct range *address,
-		     const struct range *window, struct holders *holders)
-{
-	struct verdict verdict;
-	int err = client_query(client, address, NULL, &verdict);
-
-	for (size_t i = 0; !err && i < lists->count; i++)
-		if (is_new_match(&verdict, holders, lists->at[i].name))
-			err = fetch_holder(client, &lists->at[i], window, holders);
-	verdict_free(&verdict);
 	return err;
 }
 

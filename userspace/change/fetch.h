@@ -21,7 +21,6 @@ int fetch_contents(struct client *client, const char *list, const struct range *
 struct holders {
 	size_t count;
 	struct holder {
-		const char *name;
 		const struct bloomnf_policy *policy;
 		struct addrset set;
 	} at[MAX_HOLDERS];
@@ -32,11 +31,9 @@ enum outcome { PASSED, DROPPED };
 /* Appends @list, which must outlive @holders. */
 int fetch_holder(struct client *client, const struct list_info *list, const struct range *window,
 		 struct holders *holders);
-/* Appends those of @lists that hold @address and are not in @holders yet. */
-int fetch_holders_of(struct client *client, const struct lists *lists, const struct range *address,
-		     const struct range *window, struct holders *holders);
+/* With what is left of @contents in @ms. */
 void holder_fill(struct holder *holder, const struct bloomnf_policy *policy,
-		 const struct contents *contents);
+		 const struct contents *contents, uint64_t ms);
 /* Walks the parts of @window from which a packet with @meta would have that @outcome. */
 int holders_walk(const struct holders *holders, const struct range *window,
 		 const struct bloomnf_meta *meta, enum outcome outcome, range_fn fn, void *arg);

@@ -46,7 +46,7 @@ static int add_overlap(struct client *client, struct survey *survey, const struc
 	int err = fetch_contents(client, list->name, &window, &all);
 
 	overlap->list = list;
-	holder_fill(&holder, &list->policy, &all);
+	holder_fill(&holder, &list->policy, &all, 0);
 	or_exit(addrset_walk_within(&holder.set, range, addrset_collect, &overlap->held));
 	or_exit(addrset_walk_within(&all.loaded, range, addrset_collect,
 				    &overlap->contents.loaded));

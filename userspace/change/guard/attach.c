@@ -2,50 +2,57 @@
 #include <stdlib.h>
 
 #include "change/guard/guard.h"
+#include "change/guard/outlook.h"
 #include "change/guard/protected.h"
 #include "change/host/links.h"
 #include "cli/program.h"
 
-/* Returns 1 if attaching @lower makes a list drop the first address of @prefix, 0, or an error. */
-static int would_drop(struct client *client, const struct range *prefix, struct bloomnf_meta meta,
-		      const struct link *lower, const struct link *upper)
+/* Returns 1 if attaching @lower cuts off @address behind @upper, 0 if not, or an error. */
+static int cuts(struct client *client, const struct peer *peer, struct u128 address,
+		const struct link *lower, const struct link *upper, struct lists *lists,
+		struct cut *cut)
 {
-	struct bloomnf_verdict before = { 0 }, after = { 0 };
-	struct bloomnf_meta early = meta;
-	struct verdict verdict;
-	int err = client_query(client, prefix, NULL, &verdict);
+	struct outlook outlook = { .client = client,
+				   .lists = lists,
+				   .changing = "",
+				   .prefix = { peer->prefix.family, address, address } };
+	struct bloomnf_meta usual = peer->in, early = peer->in;
+	int result = outlook_open(&outlook);
 
-	meta.interface = upper->name;
+	usual.interface = upper->name;
 	early.interface = lower->name;
 	early.other_interface = upper->name;
 	early.is_reply = true;
-	for (size_t i = 0; i < verdict.nr_matches; i++) {
-		bloomnf_verdict_update(&before, &verdict.matches[i].policy, &meta);
-		bloomnf_verdict_update(&after, &verdict.matches[i].policy, &early);
-	}
-	verdict_free(&verdict);
-	return err ?: after.drop && !before.drop;
+	if (!result)
+		result = outlook_find_cut(&outlook, &(struct side){ .meta = &usual },
+					  &(struct side){ .meta = &early }, cut);
+	outlook_close(&outlook);
+	return result;
 }
 
 /* A subnet counts as cut off if both of its ends are. */
 static int check_peer(struct client *client, const struct peer *peer, const struct link *lower)
 {
-	struct range last = { peer->prefix.family, peer->prefix.last, peer->prefix.last };
+	char text[RANGE_TEXT_SIZE], when[CUT_TEXT_SIZE], remedy[CUT_TEXT_SIZE];
 	struct link link = find_link(peer->ifindex);
-	char text[RANGE_TEXT_SIZE];
+	struct cut cut = { 0 };
+	struct lists lists;
 	int result;
 
 	if (link.ifindex == lower->ifindex || !link_leads_to(lower, &link))
 		return 0;
-	result = would_drop(client, &peer->prefix, peer->in, lower, &link);
+	result = client_get_lists(client, &lists);
+	if (!result)
+		result = cuts(client, peer, peer->prefix.first, lower, &link, &lists, &cut);
 	if (result > 0)
-		result = would_drop(client, &last, peer->in, lower, &link);
-	if (result <= 0)
-		return result;
+		result = cuts(client, peer, peer->prefix.last, lower, &link, &lists, &cut);
 	range_format(&peer->prefix, text);
-	return fail("on %s a list would then drop %s %s; run 'bloomnfctl allow %s' first, "
-		    "or use --force",
-		    lower->name, peer_kind_name(peer->kind), text, text);
+	if (result > 0)
+		result = fail("on %s a list would then drop %s %s%s; %s, or use --force",
+			      lower->name, peer_kind_name(peer->kind), text,
+			      cut_time_text(&cut, when), cut_remedy_text(&cut, text, remedy));
+	free(lists.at);
+	return result;
 }
 
 static bool touches_all(const struct range *prefix __always_unused,

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The lock-out guard. For each protected peer that the change may touch, it fetches what
- * the lists hold there, simulates the change, and objects if the peer is cut off only afterwards.
+ * the lists hold there, simulates the change, and objects if the peer is cut off only with it.
  */
 #include <stdlib.h>
 
-#include "change/fetch.h"
 #include "change/guard/objections.h"
+#include "change/guard/outlook.h"
 #include "change/guard/protected.h"
 #include "change/host/links.h"
 #include "cli/program.h"
@@ -13,18 +13,32 @@
 struct trial {
 	struct client *client;
 	const struct change *change;
-	struct bloomnf_policy before, after;
-	bool new_policy, was_empty;
+	const struct list_info *old;
+	struct bloomnf_policy after;
+	bool new_policy;
 	struct addrset named; /* the addresses that are added or deleted */
 	struct lists lists; /* fetched on first need */
+
+	/* At the peer that is being tried */
+	struct timeline list;
+	struct outlook others;
 };
 
-/* Only a list that drops more, or one that allows less, can lock anyone out. */
+static bool was_allow_list(const struct trial *trial)
+{
+	return trial->old->policy.action == BLOOMNF_ACTION_ALLOW;
+}
+
+/* Only a list that drops more, or one that allows less, can lock anyone out. A revert may make
+ * it either.
+ */
 static bool may_drop_more(const struct trial *trial)
 {
 	const struct change *change = trial->change;
 
-	if (trial->before.action == BLOOMNF_ACTION_ALLOW)
+	if (trial->old->revert_ms)
+		return true;
+	if (was_allow_list(trial))
 		return trial->new_policy || !change->add;
 	return trial->after.action == BLOOMNF_ACTION_DROP && !change->del && !change->clear;
 }
@@ -33,7 +47,7 @@ static bool may_drop_more(const struct trial *trial)
 static bool may_hold(const struct trial *trial, const struct range *prefix)
 {
 	struct contents contents = { 0 };
-	bool result = !trial->was_empty &&
+	bool result = (trial->old->loaded || trial->old->added) &&
 		      (fetch_contents(trial->client, trial->change->list, prefix, &contents) ||
 		       addrset_count(&contents.loaded) || contents.added.count);
 
@@ -45,133 +59,50 @@ static bool may_touch(const struct range *prefix, const void *arg)
 {
 	const struct trial *trial = arg;
 	const struct change *change = trial->change;
-	bool allowed = trial->before.action == BLOOMNF_ACTION_ALLOW;
 
-	if (addrset_overlaps(change->loaded ?: &trial->named, prefix))
+	if (trial->old->revert_ms || addrset_overlaps(change->loaded ?: &trial->named, prefix))
 		return true;
-	return (trial->new_policy || change->clear || (change->loaded && allowed)) &&
+	return (trial->new_policy || change->clear || (change->loaded && was_allow_list(trial))) &&
 	       may_hold(trial, prefix);
 }
 
-static int compare_prefixes(const void *left, const void *right)
+/* These three return 1 if the change cuts off the peer, 0 if not, or an error. */
+static int cuts_if(struct trial *trial, const struct timeline *before, const struct timeline *after,
+		   const struct bloomnf_meta *meta, struct cut *cut)
 {
-	const struct range *a = &((const struct entry *)left)->prefix;
-	const struct range *b = &((const struct entry *)right)->prefix;
-
-	return (int)a->family - (int)b->family	    ?:
-		       u128_cmp(a->first, b->first) ?:
-						      u128_cmp(a->last, b->last);
+	return outlook_find_cut(&trial->others, &(struct side){ before, meta },
+				&(struct side){ after, meta }, cut);
 }
 
-/* del takes only the very entries that it names. */
-static void remove_entries(struct entries *entries, const struct entries *del)
-{
-	struct entries sorted = { 0 };
-	size_t kept = 0;
-
-	if (!del->count)
-		return;
-	for (size_t i = 0; i < del->count; i++)
-		or_exit(entries_append(&sorted, &del->at[i]));
-	qsort(sorted.at, sorted.count, sizeof(*sorted.at), compare_prefixes);
-	for (size_t i = 0; i < entries->count; i++)
-		if (!bsearch(&entries->at[i], sorted.at, sorted.count, sizeof(*sorted.at),
-			     compare_prefixes))
-			entries->at[kept++] = entries->at[i];
-	entries->count = kept;
-	entries_free(&sorted);
-}
-
-/* Does to @contents, within @window, what the module will do to the list. */
-static void simulate(const struct trial *trial, const struct range *window,
-		     struct contents *contents)
-{
-	const struct change *change = trial->change;
-
-	if (change->clear)
-		contents_free(contents);
-	if (change->loaded) {
-		addrset_free(&contents->loaded);
-		or_exit(addrset_walk_within(change->loaded, window, addrset_collect,
-					    &contents->loaded));
-	}
-	/* From here on it does not matter which part holds an address. */
-	if (change->add)
-		or_exit(addrset_walk_within(&trial->named, window, addrset_collect,
-					    &contents->loaded));
-	or_exit(addrset_normalise(&contents->loaded));
-	if (change->del) {
-		or_exit(addrset_subtract(&contents->loaded, &trial->named));
-		remove_entries(&contents->added, change->del);
-	}
-}
-
-/* Nobody sends from the first or the last address of an IPv4 subnet. */
-static struct range senders(const struct range *prefix)
-{
-	struct range range = *prefix;
-
-	if (range.family == IPV4 && range.last.lo - range.first.lo > 1) {
-		range.first.lo++;
-		range.last.lo--;
-	}
-	return range;
-}
-
-static int take_first(const struct range *range, void *host)
-{
-	*(struct range *)host = (struct range){ .family = range->family,
-						.first = range->first,
-						.last = range->first };
-	return 1;
-}
-
-/* Returns 1 if a sender in @prefix passes, 0 if none does, or an error. @holders has the
- * allow lists. Of the others, only those that hold a seeming survivor are worth fetching.
+/* A revert takes a later policy or load with it if the unconfirmed change had one too. The module
+ * does not tell whether it had, so this tries every way.
  */
-static int some_pass(struct trial *trial, struct holders *holders, const struct range *prefix,
-		     const struct bloomnf_meta *meta)
+static int cuts_if_reverted(struct trial *trial, const struct bloomnf_meta *meta, struct cut *cut)
 {
-	struct range window = senders(prefix), survivor;
-	size_t known;
-	int err;
+	int result = 0;
 
-	do {
-		if (!holders_walk(holders, &window, meta, PASSED, take_first, &survivor))
-			return 0;
-		known = holders->count;
-		err = fetch_holders_of(trial->client, &trial->lists, &survivor, prefix, holders);
-	} while (!err && holders->count > known);
-	return err ?: 1;
+	for (unsigned int parts = 0; !result && parts <= (ITS_POLICY | ITS_LOADED); parts++) {
+		struct timeline after =
+			timeline_after(&trial->list, trial->change, &trial->others.prefix,
+				       trial->change->revert_ms ? 0 : parts | ITS_ENTRIES);
+
+		result = cuts_if(trial, &trial->list, &after, meta, cut);
+		timeline_free(&after);
+	}
+	return result;
 }
 
-/* Returns 1 if the change cuts off @prefix, 0 if not, or an error. */
-static int cuts(struct trial *trial, const struct range *prefix, const struct bloomnf_meta *meta)
+/* No guard sees a confirmation, so the change must be safe with one too. */
+static int cuts_if_kept(struct trial *trial, const struct bloomnf_meta *meta, struct cut *cut)
 {
-	int result = trial->lists.at ? 0 : client_get_lists(trial->client, &trial->lists);
-	struct holders holders = { .count = 1, .at[0].name = trial->change->list };
-	struct holder *changing = holders.at;
-	struct contents contents = { 0 };
+	struct timeline before = trial->list;
+	struct timeline after = timeline_after(&before, trial->change, &trial->others.prefix, 0);
+	int result;
 
-	for (size_t i = 0; !result && i < trial->lists.count; i++) {
-		const struct list_info *list = &trial->lists.at[i];
-
-		if (list->policy.action == BLOOMNF_ACTION_ALLOW &&
-		    strcmp(list->name, changing->name) != 0)
-			result = fetch_holder(trial->client, list, prefix, &holders);
-	}
-	result = result ?: fetch_contents(trial->client, changing->name, prefix, &contents);
-
-	holder_fill(changing, &trial->before, &contents);
-	result = result ?: some_pass(trial, &holders, prefix, meta);
-	if (result > 0) {
-		simulate(trial, prefix, &contents);
-		holder_fill(changing, &trial->after, &contents);
-		result = some_pass(trial, &holders, prefix, meta);
-		result = result < 0 ? result : !result;
-	}
-	contents_free(&contents);
-	holders_free(&holders);
+	before.revert_ms = FOREVER;
+	after.revert_ms = FOREVER;
+	result = cuts_if(trial, &before, &after, meta, cut);
+	timeline_free(&after);
 	return result;
 }
 
@@ -194,40 +125,42 @@ static const char *how_to_skip(const struct change *change, const struct peer *p
 }
 
 static void object_to_cut(const struct trial *trial, const struct peer *peer,
-			  const struct bloomnf_meta *meta, struct objections *objections)
+			  const struct bloomnf_meta *meta, const struct cut *cut,
+			  struct objections *objections)
 {
 	const char *to = meta->direction == BLOOMNF_DIRECTION_OUT ? "packets to " : "";
 	const char *skip = how_to_skip(trial->change, peer);
 	const char *on = *meta->interface ? " on " : "";
-	char text[RANGE_TEXT_SIZE];
+	char text[RANGE_TEXT_SIZE], when[CUT_TEXT_SIZE], remedy[CUT_TEXT_SIZE];
 
 	range_format(&peer->prefix, text);
+	cut_time_text(cut, when);
 	if (peer->kind == OTHER_SSH_CLIENT)
-		notice("this cuts an established SSH connection, by dropping %s%s%s%s; "
+		notice("this cuts an established SSH connection, by dropping %s%s%s%s%s; "
 		       "'bloomnfctl allow %s' lets it through",
-		       to, text, on, meta->interface, text);
-	else if (trial->before.action == BLOOMNF_ACTION_ALLOW)
+		       to, text, on, meta->interface, when, text);
+	else if (was_allow_list(trial) && !cut->cause.ms)
 		object(objections, "lock-out",
 		       "this would drop %s%s %s%s%s, which list %s lets through now; "
 		       "unblock it first, or put it on another allow list",
 		       to, peer_kind_name(peer->kind), text, on, meta->interface,
 		       trial->change->list);
 	else
-		object(objections, "lock-out",
-		       "this would drop %s%s %s%s%s; %srun 'bloomnfctl allow %s' first", to,
-		       peer_kind_name(peer->kind), text, on, meta->interface, skip, text);
+		object(objections, "lock-out", "this would drop %s%s %s%s%s%s; %s%s", to,
+		       peer_kind_name(peer->kind), text, on, meta->interface, when, skip,
+		       cut_remedy_text(cut, text, remedy));
 }
 
 static int try_packet(struct trial *trial, const struct peer *peer, const struct bloomnf_meta *meta,
 		      struct objections *objections)
 {
-	int result = 0;
+	struct cut cut;
+	int result = cuts_if_kept(trial, meta, &cut);
 
-	if (bloomnf_policy_applies(&trial->before, meta) ||
-	    bloomnf_policy_applies(&trial->after, meta))
-		result = cuts(trial, &peer->prefix, meta);
+	if (!result && trial->old->revert_ms)
+		result = cuts_if_reverted(trial, meta, &cut);
 	if (result > 0)
-		object_to_cut(trial, peer, meta, objections);
+		object_to_cut(trial, peer, meta, &cut, objections);
 	return result;
 }
 
@@ -251,8 +184,7 @@ static int try_attachments(struct trial *trial, const struct peer *peer, const s
 	return result;
 }
 
-/* Returns 1 after objecting, 0 if @peer is safe, or an error. */
-static int try_peer(struct trial *trial, const struct peer *peer, struct objections *objections)
+static int try_packets(struct trial *trial, const struct peer *peer, struct objections *objections)
 {
 	struct link link = find_link(peer->ifindex), vrf = { 0 };
 	struct bloomnf_meta packets[] = { peer->in, peer->out };
@@ -268,6 +200,27 @@ static int try_peer(struct trial *trial, const struct peer *peer, struct objecti
 	return result ?: try_attachments(trial, peer, &link, objections);
 }
 
+/* Returns 1 after objecting, 0 if @peer is safe, or an error. */
+static int try_peer(struct trial *trial, const struct peer *peer, struct objections *objections)
+{
+	int result = trial->lists.at ? 0 : client_get_lists(trial->client, &trial->lists);
+
+	if (result)
+		return result;
+	trial->others = (struct outlook){ .client = trial->client,
+					  .lists = &trial->lists,
+					  .changing = trial->change->list,
+					  .prefix = peer->prefix };
+	result = outlook_open(&trial->others);
+	if (!result) {
+		result = timeline_fetch(trial->client, trial->old, &peer->prefix, &trial->list);
+		result = result ?: try_packets(trial, peer, objections);
+		timeline_free(&trial->list);
+	}
+	outlook_close(&trial->others);
+	return result;
+}
+
 static bool same_peer(const struct peer *a, const struct peer *b)
 {
 	return a->kind == b->kind && range_overlaps(&a->prefix, &b->prefix);
@@ -276,18 +229,19 @@ static bool same_peer(const struct peer *a, const struct peer *b)
 /* Empties @peers. */
 static int try_peers(struct trial *trial, struct peers *peers, struct objections *objections)
 {
-	const struct peer *last_cut = NULL;
+	size_t last_cut = SIZE_MAX;
 	int result = 0;
 
 	for (size_t i = 0; result >= 0 && i < peers->count && objections->count < MAX_OBJECTIONS;
 	     i++) {
 		const struct peer *peer = &peers->at[i];
 
-		if ((last_cut && same_peer(last_cut, peer)) || !may_touch(&peer->prefix, trial))
+		if ((last_cut < i && same_peer(&peers->at[last_cut], peer)) ||
+		    !may_touch(&peer->prefix, trial))
 			continue;
 		result = try_peer(trial, peer, objections);
 		if (result)
-			last_cut = peer;
+			last_cut = i;
 	}
 	peers->count = 0;
 	return result < 0 ? result : 0;
@@ -296,15 +250,14 @@ static int try_peers(struct trial *trial, struct peers *peers, struct objections
 int guard_lockout(struct client *client, const struct change *change, const struct list_info *old,
 		  struct objections *objections)
 {
-	struct trial trial = { client, change, .before = old->policy, .after = old->policy };
+	struct trial trial = { client, change, old, .after = old->policy };
 	const struct entries *named = change->add ?: change->del;
 	struct peers peers;
 	int err;
 
 	if (change->policy)
 		bloomnf_policy_apply(&trial.after, change->policy);
-	trial.new_policy = !policy_acts_alike(&trial.before, &trial.after);
-	trial.was_empty = !old->loaded && !old->added;
+	trial.new_policy = !policy_acts_alike(&old->policy, &trial.after);
 	if (!may_drop_more(&trial))
 		return 0;
 	for (size_t i = 0; named && i < named->count; i++)

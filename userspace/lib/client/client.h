@@ -109,6 +109,9 @@ int client_show(struct client *client, const char *list, const struct range *wit
 /* Appends all that to @contents. */
 int client_get_contents(struct client *client, const char *list, const struct range *within,
 			struct contents *contents);
+/* Likewise, as the list would be without its unconfirmed changes. */
+int client_get_confirmed(struct client *client, const char *list, const struct range *within,
+			 struct bloomnf_policy *policy, struct contents *contents);
 
 /* A dump that has begun, and holds on to its list until it is ended. */
 struct dump {

@@ -6,6 +6,7 @@
 
 struct showing {
 	const struct list_visitor *visitor;
+	struct list_info summary;
 	bool has_summary;
 };
 
@@ -14,14 +15,13 @@ static int take_contents(const struct nlmsghdr *reply, void *arg)
 	struct showing *showing = arg;
 	const struct list_visitor *visitor = showing->visitor;
 	const struct nlattr *attr;
-	struct list_info info;
 	int err = 0;
 
 	if (!showing->has_summary) {
-		get_list_info(reply, &info);
-		showing->has_summary = *info.name;
+		get_list_info(reply, &showing->summary);
+		showing->has_summary = *showing->summary.name;
 		if (showing->has_summary && visitor->summary)
-			visitor->summary(&info, visitor->arg);
+			visitor->summary(&showing->summary, visitor->arg);
 	}
 	/* Only a module that sends the summary completes a dump that a change has interrupted. */
 	if (reply->nlmsg_flags & NLM_F_DUMP_INTR && !showing->has_summary)
@@ -31,14 +31,23 @@ static int take_contents(const struct nlmsghdr *reply, void *arg)
 	return err;
 }
 
-int client_show(struct client *client, const char *list, const struct range *within,
-		const struct list_visitor *visitor)
+static struct nlmsghdr *start_show(struct client *client, const char *list,
+				   const struct range *within, bool confirmed)
 {
 	struct nlmsghdr *request = request_start_list(client, BLOOMNF_CMD_LIST_SHOW, list);
 
 	if (within)
 		put_entry(request, BLOOMNF_A_WITHIN,
 			  &(struct entry){ .prefix = *within, .timeout_ms = FOREVER });
+	if (confirmed)
+		mnl_attr_put(request, BLOOMNF_A_CONFIRMED, 0, "");
+	return request;
+}
+
+int client_show(struct client *client, const char *list, const struct range *within,
+		const struct list_visitor *visitor)
+{
+	start_show(client, list, within, false);
 	return request_dump(client, take_contents, &(struct showing){ .visitor = visitor });
 }
 
@@ -60,13 +69,27 @@ int client_get_contents(struct client *client, const char *list, const struct ra
 				   .loaded = keep_loaded, .added = keep_added, .arg = contents });
 }
 
+int client_get_confirmed(struct client *client, const char *list, const struct range *within,
+			 struct bloomnf_policy *policy, struct contents *contents)
+{
+	struct list_visitor visitor = { .loaded = keep_loaded,
+					.added = keep_added,
+					.arg = contents };
+	struct showing showing = { .visitor = &visitor };
+	int err;
+
+	start_show(client, list, within, true);
+	err = request_dump(client, take_contents, &showing);
+	if (showing.has_summary)
+		*policy = showing.summary.policy;
+	return err;
+}
+
 int client_begin_dump(struct client *client, const char *list, bool confirmed,
 		      const uint64_t *since, struct dump *dump)
 {
-	struct nlmsghdr *request = request_start_list(client, BLOOMNF_CMD_LIST_SHOW, list);
+	struct nlmsghdr *request = start_show(client, list, NULL, confirmed);
 
-	if (confirmed)
-		mnl_attr_put(request, BLOOMNF_A_CONFIRMED, 0, "");
 	if (since)
 		mnl_attr_put_u64(request, BLOOMNF_A_SINCE, *since);
 	return request_begin_dump(client, dump);
