@@ -31,20 +31,19 @@ generate()
 }
 
 # count_with TOOL
-# In the guest, whose clock counts an instruction as a nanosecond.
+# In the guest, whose clock counts an instruction as a nanosecond. It leaps while the guest waits,
+# so only processor time counts.
 count_with()
 {
-	local shape start cost one
+	local shape user system cost one TIMEFORMAT='%3U %3S'
 
-	# The clock leaps while the guest waits for the host's files.
-	"$1" query 192.0.2.0/24 >/tmp/answer || true
 	for shape in 1-1 250-1 250-250; do
 		bloomnfctl restore "/run/share/$shape" >/dev/null
 		# Or the module would merge the lists during the count.
 		bloomnfctl rebuild >/dev/null
-		start=${EPOCHREALTIME/./}
-		"$1" query 0.0.0.0/0 >/tmp/answer || true
-		cost=$(((${EPOCHREALTIME/./} - start) * 1000 / COUNT)) one=${one-$cost}
+		{ time "$1" query 0.0.0.0/0 >/tmp/answer; } 2>/tmp/time || true
+		read -r user system </tmp/time
+		cost=$(((10#${user/./} + 10#${system/./}) * 1000000 / COUNT)) one=${one-$cost}
 		grep -q "partly blocked: $COUNT IPv4" /tmp/answer || die "$1 gave a wrong answer"
 		printf '| %s | %d | %d | %d | %d.%02d |\n' "$1" "${shape%-*}" "${shape#*-}" $cost \
 			$((cost / one)) $((cost * 100 / one % 100))
