@@ -24,8 +24,13 @@ generate()
 	}'
 }
 
+# The guest's clock counts an instruction as a nanosecond. It leaps while the guest waits.
+busy_ns()
+{
+	awk '$1 == "cpu" { printf "%.0f\n", ($2 + $3 + $4 + $7 + $8) * 1e7 }' /proc/stat
+}
+
 # count_with BUILD PART
-# In the guest, whose clock counts an instruction as a nanosecond.
 count_with()
 {
 	local tool=$1/usr/sbin/bloomnfctl start
@@ -35,9 +40,9 @@ count_with()
 	"$tool" save /tmp/state
 	rmmod bloomnf
 	insmod "$1/bloomnf.ko"
-	start=${EPOCHREALTIME/./}
+	start=$(busy_ns)
 	"$tool" restore /tmp/state >/dev/null
-	echo "| $2 | $("$tool" --version) | $(((${EPOCHREALTIME/./} - start) * 1000 / COUNT)) |"
+	echo "| $2 | $("$tool" --version) | $((($(busy_ns) - start) / COUNT)) |"
 	rmmod bloomnf
 	rm /tmp/state
 }

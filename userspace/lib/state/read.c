@@ -18,7 +18,7 @@ struct reader {
 	bool is_record;
 	uint64_t version;
 	unsigned long line_number;
-	char line[LINE_SIZE];
+	char line[LINE_SIZE + 1];
 	char *words[MAX_WORDS];
 	int nr_words;
 };
@@ -312,37 +312,37 @@ static const char *take_line(struct reader *reader)
 	return "an unknown keyword";
 }
 
-static const char *split_line(struct reader *reader)
+static const char *unfinished_line(const struct reader *reader, size_t len)
 {
-	char *rest = reader->line;
-
-	for (reader->nr_words = 0; rest; reader->nr_words++) {
-		if (reader->nr_words == MAX_WORDS)
-			return "too many values";
-		reader->words[reader->nr_words] = strsep(&rest, " ");
-		if (!*reader->words[reader->nr_words])
-			return "an empty line or a stray blank";
-	}
-	return NULL;
+	if (feof(reader->in))
+		return "the file is truncated";
+	return len == LINE_SIZE ? "the line is too long" :
+				  "a character that is not printable ASCII";
 }
 
+/* Splits it as it checks it: this loop sees every byte of the state. */
 static const char *next_line(struct reader *reader)
 {
-	size_t len = 0;
-	int c;
+	char *p = reader->line, *word;
+	int count = 0;
 
 	reader->line_number++;
-	while ((c = getc_unlocked(reader->in)) != '\n') {
-		if (c == EOF)
-			return ferror(reader->in) ? strerror(errno) : "the file is truncated";
-		if (c < ' ' || c > '~')
-			return "a character that is not printable ASCII";
-		if (len == LINE_SIZE - 1)
-			return "the line is too long";
-		reader->line[len++] = (char)c;
+	if (!fgets_unlocked(p, sizeof(reader->line), reader->in))
+		return ferror(reader->in) ? strerror(errno) : "the file is truncated";
+	for (char end = ' '; end == ' '; *p++ = '\0') {
+		for (word = p; *p > ' ' && *p <= '~';)
+			p++;
+		end = *p;
+		if (end != ' ' && end != '\n')
+			return unfinished_line(reader, p - reader->line);
+		if (p == word)
+			return "an empty line or a stray blank";
+		if (count == MAX_WORDS)
+			return "too many values";
+		reader->words[count++] = word;
 	}
-	reader->line[len] = '\0';
-	return split_line(reader);
+	reader->nr_words = count;
+	return NULL;
 }
 
 static int read_version(struct reader *reader, struct error *error)
