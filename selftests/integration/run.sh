@@ -31,6 +31,7 @@ find_daemons()
 has_apt || die "these tests use Debian's packages of ${PACKAGES[*]}"
 need curl:curl openssl:openssl python3:python3 libsqlite3-0:sqlite3.h faketime:faketime wireguard-tools:wg zip:zip
 [[ " $* " != *' history '* ]] || need systemd:journalctl
+[[ " $* " != *' firewalls '* ]] || need iptables:iptables-nft
 daemons=$(find_daemons)
 installed=$(mktemp -d -t bloomnf.XXXXXX)
 trap 'rm -rf "$installed"' EXIT
