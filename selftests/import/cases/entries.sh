@@ -87,7 +87,10 @@ reads 'a tilde between the ends' '192.0.2.0 ~ 192.0.2.3\n' 192.0.2.0/30
 reads 'a header over entries that follow words' 'id source\n1 Ip:192.0.2.1\n2 Ip:192.0.2.3\n' \
 	'192.0.2.1 192.0.2.3'
 reports 'a mistyped first line is no title' '203. 0. 113. 1\n192.0.2.1\n' 192.0.2.1 'list:1: '
-reads 'a title that says "whitelist"' 'Whitelist:\n192.0.2.1\n' 192.0.2.1
+for title in Whitelist: 'Do not block:' '[webservers]' allowed_ips 'ipAllowList:\n sourceRange:' 'targets:'; do
+	doubts "the title $title" "$title\n - 192.0.2.1\n - 192.0.2.3\n" 'line 1 ' '192.0.2.1 192.0.2.3' --format text
+done
+reads 'a section of blocked addresses' '[blacklist]\n192.0.2.1\n' 192.0.2.1
 rejects 'an allow section last' '[deny]\n192.0.2.1\n[allow]\n203.0.113.1\n' 'several sections'
 rejects 'an allow section first' 'allow:\n - 203.0.113.1\nblock:\n - 192.0.2.1\n' 'line 1 .*allowed'
 reads 'a complaint in a note' 'deny 192.0.2.1; # rate limit\n' 192.0.2.1
@@ -112,14 +115,15 @@ reads 'an entry inside an exception' '192.0.2.0/24\n! \n!192.0.2.0/25\n192.0.2.9
 	'192.0.2.9 192.0.2.128/25'
 reads "BIRD's longer prefixes" 'define BAD = [ 192.0.2.0/25+,\n198.51.100.0/24+ ];\n' \
 	'192.0.2.0/25 198.51.100.0/24'
-reads 'counts after a blank' '192.0.2.0 24\n192.0.2.7 12\n' '192.0.2.0 192.0.2.7'
+reads 'counts after a blank' '192.0.2.0 24\n192.0.2.7 12\n192.0.2.9 3\n' '192.0.2.0 192.0.2.7 192.0.2.9'
+doubts 'lengths or counts' '192.0.2.0 24\n192.0.2.7 12\n' 'lengths or counts' '192.0.2.0 192.0.2.7' --format any
 reads 'an entry repeated in its note' '192.0.2.1 host 192.0.2.1\n192.0.2.3 host 192.0.2.3\n' \
 	'192.0.2.1 192.0.2.3'
 rejects 'integers' '3221225985\n3221225987\n' 'integers'
 rejects 'an allow section in a ruler' '192.0.2.1\n--- Allowed IPs ---\n203.0.113.1\n' 'line 2 .*allowed'
 reads 'sections that a person has headed' 'China\n192.0.2.1\n# more\n-----\n192.0.2.3\n' '192.0.2.1 192.0.2.3'
 reports 'a second such heading' 'China:\n192.0.2.1\nPeru:\n192.0.2.3\n' '192.0.2.1 192.0.2.3' 'list:3: '
-rejects 'two keys of YAML' 'dns:\n  - 203.0.113.1\nbad:\n  - 192.0.2.1\n' 'line 1 .*several sections'
+rejects 'two keys of YAML' 'ips:\n  - 192.0.2.1\ndns:\n  - 203.0.113.1\n' 'line 3 .*several sections'
 
 for note in pass DEL allow 'Trusted Hosting Ltd' unbanned 'whitelisted, our office' REJECT 'via feed' 0; do
 	for gap in ' ' , '\t'; do
@@ -133,7 +137,7 @@ reads 'ports behind brackets' '[2001:db8::1]:22 [2001:db8::3]:22\n' '2001:db8::1
 reads 'lengths after a blank' '192.0.2.0 25\n2001:db8:: 32\n' '192.0.2.0/25 2001:db8::/32'
 reads 'a netmask after a comma' '192.0.2.0,255.255.255.128\n' 192.0.2.0/25
 reads 'host bits without a line end' '192.0.2.1\n198.51.100.7/24' '192.0.2.1 198.51.100.0/24'
-for text in '192.0.2.1\n198.51.100.0/2' '45.33.10.7 / 3 attempts\n' '["2001:db8::/4"]' 'deny 45.33.10.8/7;\n'; do
+for text in '192.0.2.1\n198.51.100.0/2' '["2001:db8::/4"]' 'deny 45.33.10.8/7;\n'; do
 	rejects "host bits in '$text'" "$text" 'line . .*host bits.*write .*/[2-7] if'
 done
 
@@ -155,3 +159,10 @@ rejects 'an address amid a list' "$many\nallow 203.0.113.1\n192.0.2.1\n" 'line 2
 for line in 'allow 203.0.113.1;' '-A INPUT -s 203.0.113.1 -j ACCEPT' '{"ip":"203.0.113.1"}' '</html>'; do
 	rejects "'$line' below a list" "$many\n$line\n" 'line 257 .*but the file is read as text'
 done
+reads 'rows of entries behind commas and blanks' '192.0.2.1, 192.0.2.3, 192.0.2.5\n192.0.2.7, 192.0.2.9, 192.0.2.11\n' \
+	'192.0.2.1 192.0.2.3 192.0.2.5 192.0.2.7 192.0.2.9 192.0.2.11'
+rejects 'a setting that goes on' 'ignoreip = 203.0.113.1\n 203.0.113.2\n 203.0.113.3\n' 'line 1 .*not known'
+rejects 'one address below a word' 'Error\n203.0.113.1\n' 'error message'
+reads 'notes that begin as Postfix does' '192.0.2.1 reject - spam\n192.0.2.3 OK to remove in June\n' '192.0.2.1 192.0.2.3'
+reads 'proxies with a login' '192.0.2.1:8080:user:secret\n' 192.0.2.1
+reports 'a count after a slash' '203.0.113.7 / 12 attempts\n192.0.2.1\n' 192.0.2.1 'list:1: .*may be a count'

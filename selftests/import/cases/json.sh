@@ -33,8 +33,8 @@ reports 'JSON ranges' '[{"endAddress":"192.0.2.3","startAddress":"192.0.2.0"},
 	{"ip_from":"192.0.2.8","ip_to":"192.0.2.9"},
 	{"start":"203.0.113.9","end":"203.0.113.1"}]' '192.0.2.0/30 192.0.2.8/31' 'list:3: '
 reads 'JSON masks' '[{"netmask":"255.255.255.128","network":"192.0.2.0"},
-	{"ip":"2001:db8::","prefix_length":32}, {"ip":"198.51.100.7","prefix":24},
-	{"ip":"198.51.100.16","len":28,"proto":6}]' '192.0.2.0/25 198.51.100.7 198.51.100.16 2001:db8::/32'
+	{"ip":"2001:db8::","prefix_length":32},
+	{"ip":"198.51.100.16","len":28,"proto":6}]' '192.0.2.0/25 198.51.100.16 2001:db8::/32'
 reads 'MISP ports' '["192.0.2.1|443","2001:db8::1|443"]' '192.0.2.1 2001:db8::1'
 reads 'disabled in JSON' '[{"a":"203.0.113.1","disabled":true},{"a":"192.0.2.1","disabled":"false"}]' \
 	192.0.2.1
@@ -124,8 +124,8 @@ doubts 'rows of two addresses' '[["192.0.2.1","192.0.2.3"]]' 'rows' '192.0.2.1 1
 doubts 'rows that may have lengths' '[["192.0.2.0",24]]' 'prefix lengths' 192.0.2.0 --format any
 reads 'rows of one address' '[["192.0.2.1",9,"ssh"],["192.0.2.3",24,"web"]]' '192.0.2.1 192.0.2.3'
 reads 'several entries in a string' '[{"ips":"192.0.2.1, 192.0.2.3"}]' '192.0.2.1 192.0.2.3'
-reports 'values that are no addresses' '["192.0.2.1","a.example","203.0.113.1 is over its quota"]' 192.0.2.1 \
-	'no addresses: 2$' --strict
+reports 'values that are no addresses' '["192.0.2.1","a.example"]' 192.0.2.1 'no addresses: 1$' --strict
+reports 'a sentence among entries' '["192.0.2.1","203.0.113.1 is over its quota"]' 192.0.2.1 'more than an entry'
 
 states='[{"ip":"192.0.2.1","state":"banned"},{"ip":"192.0.2.3","state":"probation"}]'
 doubts 'a state that is not known' "$states" '"state".*"probation"' 192.0.2.1 --where state=banned
@@ -142,3 +142,18 @@ doubts "a cloud firewall's rules" '[{"RuleNumber":1,"RuleAction":"deny","Cidr":"
 	192.0.2.1 --column cidr
 doubts 'a network policy' '{"ingress":[{"from":[{"ipBlock":{"cidr":"0.0.0.0/0","except":["192.0.2.1"]}}]}]}' \
 	"firewall's rules" 192.0.2.1 --column except
+for document in '[{"error":"rate limited","ip":"192.0.2.1"}]' '{"message":"No","details":[{"ip":"192.0.2.1"}]}' \
+	'{"ip":"192.0.2.1","code":403}\n{"ip":"192.0.2.1","code":404}'; do
+	doubts "an error, or a record, in $document" "$document" 'JSON error message' 192.0.2.1 --column ip
+done
+reads 'one failed request in a log' '{"ip":"192.0.2.1","code":403}\n{"ip":"192.0.2.3","code":200}' '192.0.2.1 192.0.2.3'
+doubts 'host bits beside a length' '[{"ip":"192.0.2.7","prefixlen":24}]' 'host bits' 192.0.2.7 --column ip
+doubts 'a rule for a port' '[{"action":"DROP","ports":"22","ips":["192.0.2.1"]}]' 'some port' 192.0.2.1 --ignore-conditions
+reads 'a log of blocked ports' '[{"action":"blocked","port":22,"ip":"192.0.2.1"}]' 192.0.2.1
+rejects 'a rule without an action' '[{"direction":"in","port":"22","source_ips":["203.0.113.1"]}]' "firewall's rules"
+doubts 'a mode that is not known' '[{"mode":"block","ip":"192.0.2.1"},{"mode":"js","ip":"203.0.113.1"}]' '"js"' 192.0.2.1 \
+	--where mode=block
+reads 'types that are no verdicts' '[{"type":"scan","ip":"192.0.2.1"},{"type":"spam","ip":"192.0.2.3"}]' '192.0.2.1 192.0.2.3'
+reads 'a nested status' '[{"ip":"192.0.2.1"},{"ip":"203.0.113.1","ban":{"status":"expired"}}]' 192.0.2.1
+rejects 'a table in arrays' '[["ip","status"],["203.0.113.1","allowed"]]' 'table with a status'
+rejects 'trusted proxies' '{"trusted_proxies":["203.0.113.1"]}' 'allows'

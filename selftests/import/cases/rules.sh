@@ -209,7 +209,10 @@ done <<'EOF'
 -A INPUT -s 192.0.2.1 -d 203.0.113.1 -j DROP
 -A FORWARD -s 192.0.2.1 -j DROP
 -A INPUT -p tcp --dport 22 -j f2b\n-A f2b -s 192.0.2.1 -j REJECT
-Chain INPUT (policy ACCEPT)\nDROP all -- 192.0.2.1 0.0.0.0/0
+-A INPUT -s 192.0.2.1 --protocol=tcp -j DROP
+iptables -A INPUT $SSH -s 192.0.2.1 -j DROP
+-A ufw-user-forward -s 192.0.2.1 -j DROP
+<Limit POST>\nDeny from 192.0.2.1\n</Limit>
 1 12K 720 DROP tcp -- * * 192.0.2.1 0.0.0.0/0 tcp dpt:22
 ip saddr 192.0.2.1 tcp dport 22 drop
 iifname "wan0" ip saddr 192.0.2.1 drop
@@ -281,3 +284,30 @@ rejects 'two languages' '-A INPUT -s 192.0.2.1 -j DROP\nblock from 192.0.2.3\n' 
 rejects 'an address below rules' 'deny 192.0.2.1;\n192.0.2.3\n' 'line 2 .*outside the rules'
 # shellcheck disable=SC2016
 doubts 'an nginx geo' 'geo $a {\ndefault 0;\n192.0.2.0/31 1;\n192.0.2.1 0;\n}\n' 'no rule' 192.0.2.0 --set a
+doubts 'iptables -L without -v' 'Chain INPUT (policy ACCEPT)\nDROP all -- 192.0.2.1 0.0.0.0/0\n' 'without -v' 192.0.2.1 \
+	--ignore-conditions
+
+# Each leaves 192.0.2.1 and 192.0.2.3 denied.
+while IFS= read -r rules; do
+	reads "two of: $rules" "$rules\n" '192.0.2.1 192.0.2.3'
+done <<'EOF'
+ufw deny from 192.0.2.1 && ufw deny from 192.0.2.3 >/dev/null 2>&1; ufw reload
+ipset add a 192.0.2.1;ipset add a 192.0.2.3
+iptables -A INPUT -s 192.0.2.1 -j DROP;iptables -A INPUT --source=192.0.2.3 --jump DROP # ; -F
+ip route add blackhole 192.0.2.1; ip route add blackhole 192.0.2.3
+firewall-cmd --zone=drop --add-source=192.0.2.1 --add-source=192.0.2.3 && firewall-cmd --zone=trusted --add-source=203.0.113.1
+firewall-cmd --add-rich-rule="rule source address=\"192.0.2.1\" drop"\nrule source address="192.0.2.3" drop
+ipfw table 1 add 192.0.2.1 0 192.0.2.3 0
+ipset add a 203.0.113.1\nipset flush\nipset add a 192.0.2.1\nipset add a 192.0.2.3
+fail2ban-client set a banip 192.0.2.1 192.0.2.3 203.0.113.1\nfail2ban-client unban 203.0.113.1
+-A ufw-user-input -s 192.0.2.1,192.0.2.3 -j DROP\n-A ufw-user-output -s 203.0.113.1 -j DROP
+192.0.2.1 550 spam\n203.0.113.1 RELAY\n192.0.2.3 REJECT
+Standard IP access list 1\n 20 deny host 192.0.2.1\n 30 permit any\nStandard IP access list 2\n 10 deny host 192.0.2.3
+EOF
+for rules in 'ipfw add 100 deny ip from 203.0.113.1 to any\nipfw delete 100' \
+	'-A INPUT -s 203.0.113.1 -j DROP\n-D INPUT 1' \
+	'netsh advfirewall firewall add rule name=a action=block remoteip=203.0.113.1\nnetsh advfirewall firewall delete rule name=a'; do
+	rejects "a deletion in $rules" "$rules\n" 'line 2 .*by its number or name'
+done
+rejects 'an access list for NAT' 'access-list 1 deny 203.0.113.0 0.0.0.255\nip nat inside source list 1 pool a\n' \
+	'line 2 .*other than arriving'

@@ -117,3 +117,5 @@ reads 'nft in a script' "nft add table inet t\nnft 'add chain inet t c { type fi
 nft add rule inet t c ip saddr 192.0.2.0/31 drop\nnft insert rule inet t c ip saddr 192.0.2.1 accept\n" 192.0.2.0
 reads 'a ruleset that is flushed' 'add element ip t a { 203.0.113.1 }\nflush ruleset\nadd element ip t b { 192.0.2.1 }\n' \
 	192.0.2.1
+doubts 'a set that is named as an allow list' 'add whitelist 192.0.2.1\n' 'no rule' 192.0.2.1 --set whitelist
+doubts 'a table for NAT' 'table <a> { 192.0.2.1 }\nnat on em0 from <a> to any -> em0\n' 'no rule' 192.0.2.1 --set a

@@ -50,8 +50,8 @@ reads 'ends by number' "$ends" '192.0.2.0/30 198.51.100.0/31' --column 1-2
 reads 'ends between blanks by number' "${ends//,/ }" '192.0.2.0/30 198.51.100.0/31' --column 1-2
 reads 'long headings of ends' "ip_range_start,Ending IP Address,cc\n$ends" '192.0.2.0/30 198.51.100.0/31'
 rejects 'headings that only resemble ends' "first_seen_ip,last_seen_ip,cc\n$ends" '--column'
-reads 'a column of netmasks' 'Network,Subnet Mask\n192.0.2.0,255.255.255.128\n198.51.100.7,255.0.0.0\n' \
-	'192.0.2.0/25 198.51.100.7'
+reads 'a column of netmasks' 'Network,Subnet Mask\n192.0.2.0,255.255.255.128\n' 192.0.2.0/25
+doubts 'host bits beside a mask' 'ip,mask\n198.51.100.7,255.0.0.0\n' 'host bits' 198.51.100.7 --column ip
 reads 'a column of lengths' 'cidr,ip\n/25,192.0.2.0\n32,2001:db8::\n,198.51.100.0\n' \
 	'192.0.2.0/25 198.51.100.0 2001:db8::/32'
 reads 'a count is no length' 'ip,hits\n192.0.2.0,24\n' 192.0.2.0
@@ -65,7 +65,8 @@ reads 'a long cell before the address' "note,ip\n\"$(printf %09000d 0) 203.0.113
 row=$(printf '2001:db8:1234:5678::%x, ' {0..1023})
 reads 'long rows of entries are no table' "$row\n$row\n$row\n" 2001:db8:1234:5678::/118
 reads 'lengths without a header' '192.0.2.0,25,a\n198.51.100.7,32,b\n' '192.0.2.0/25 198.51.100.7'
-reads 'counts without a header' '192.0.2.0,25,a\n198.51.100.7,12,b\n' '192.0.2.0 198.51.100.7'
+rejects 'lengths or counts without a header' '192.0.2.0,25,a\n198.51.100.7,12,b\n' 'lengths or counts'
+reads 'counts without a header' '192.0.2.0,25,a\n192.0.2.9,3,a\n198.51.100.7,12,b\n' '192.0.2.0 192.0.2.9 198.51.100.7'
 reads 'emphasis in a cell' '| IP | n |\n|-|-|\n| **192.0.2.1** | 1 |\n| _192.0.2.3_ | 2 |\n' \
 	'192.0.2.1 192.0.2.3'
 reads 'a switch' 'ip,enabled,whitelisted\n192.0.2.1,1,no\n203.0.113.1,false,no\n203.0.113.2,1,yes\n' \
@@ -101,3 +102,17 @@ doubts 'a switch in another language' 'ip;enabled\n192.0.2.1;ja\n203.0.113.1;nei
 reports 'rows that are over' 'ip,expires,unbanned_at\n192.0.2.1,2999-01-01,\n203.0.113.1,2020-01-01,
 203.0.113.2,never,2020-01-01\n' 192.0.2.1 'expired: 1$' --strict
 rejects 'a rule below a table' 'ip,n\n192.0.2.1,1\n192.0.2.3,1\nallow 203.0.113.1;\n' 'line 4 .*is nginx'
+reads 'cells of several words in an aligned table' 'IP ADDRESS   Reason     Action\n192.0.2.1    port scan  block
+203.0.113.1  port scan  allow\n203.0.113.2             allow\n' 192.0.2.1
+rejects 'a row that does not line up' 'ip reason action\n192.0.2.1 scan block\n203.0.113.1 port scan allow\n' \
+	'line 3 .*does not line up'
+reads 'a table in a box' '\xe2\x94\x82 IP \xe2\x94\x82 Action \xe2\x94\x82\n\xe2\x94\x9c\xe2\x94\x80\xe2\x94\xa4
+\xe2\x94\x82 192.0.2.1 \xe2\x94\x82 ban \xe2\x94\x82\n\xe2\x94\x82 203.0.113.1 \xe2\x94\x82 captcha \xe2\x94\x82\n' 192.0.2.1
+rejects 'two Markdown tables' '| IP | n |\n|-|-|\n| 192.0.2.1 | 1 |\n\n## Friends\n| IP | n |\n|-|-|\n| 203.0.113.1 | 2 |\n' \
+	'line 6 .*second table'
+doubts 'a column of allowed addresses' 'allowed_ip,owner\n192.0.2.1,Ann\n' 'allowed' 192.0.2.1 --column 1
+reads 'a column for each family' 'ipv4,ipv6\n192.0.2.1,\n,2001:db8::1\n' '192.0.2.1 2001:db8::1'
+reads 'two columns by name' "$flows" '192.0.2.1 192.0.2.3 198.51.100.1' --column src,dst
+reads 'a category that is named like a type' 'category,ip\nemail,192.0.2.1\nssh,192.0.2.3\n' '192.0.2.1 192.0.2.3'
+reads 'other ways to write an expiry' 'ip,Expires (UTC)\n192.0.2.1,01/02/2999\n203.0.113.1,01/02/2020
+203.0.113.2,1600000000.5\n203.0.113.3,2020/01/02\n' 192.0.2.1

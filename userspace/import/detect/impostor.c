@@ -49,7 +49,7 @@ static bool is_sink_line(struct span line)
 
 static bool names_localhost(struct span line)
 {
-	return span_is(span_cut_word(&line), "127.0.0.1") &&
+	return span_in(span_cut_word(&line), "127.0.0.1 ::1") &&
 	       span_starts(span_trim(line), "localhost");
 }
 
@@ -86,7 +86,7 @@ static bool is_domain(struct span line)
 static const char *known_kind(const struct preview *preview)
 {
 	if (preview_count(preview, is_markup) || *preview->lines[0].text.p == '<')
-		return "it is an HTML or XML page, not an address list; check the URL, which must be that of the raw file";
+		return "it is an HTML or XML page, not an address list; check the URL, which must be that of the raw file, or give --format any to list every address in it";
 	if (preview_count(preview, is_json_fragment))
 		return "it holds JSON, but does not begin as JSON does; remove what stands before the document, or download it again";
 	if (preview_mostly(preview, is_url))

@@ -2,20 +2,22 @@
 /* A plain list: lines that begin with an entry, between titles and footers. */
 #include "import/formats/bare_lines.h"
 #include "import/parser/format.h"
+#include "import/select/heading.h"
 
+/* Entries that follow text are a section, and some headings show that it may be no blocklist. */
 struct list {
 	struct parser *parser;
 	bool has_lengths; /* "192.0.2.0 24" is a prefix */
-	unsigned int nr_titles, nr_words; /* the latter in the titles */
-	struct quote title;
+	unsigned int nr_titles, nr_sections;
+	struct quote title; /* the last line of text */
+	struct quote doubtful; /* a heading that counts once there is a second section */
 
 	/* Of the text since the last entry. */
 	bool in_text;
 	struct quote mention; /* of an address */
 	unsigned int nr_mentions;
-
-	unsigned int nr_sections;
-	struct quote heading, telling_heading; /* which shows that sections differ in meaning */
+	struct quote key; /* ends in a colon, and says more than "addresses" */
+	struct quote warning; /* has a word such as "allowed" */
 };
 
 static bool detect(const struct parser *parser __always_unused, const struct preview *preview)
@@ -43,13 +45,14 @@ static bool survey(struct parser *parser, const struct preview *preview)
 			continue;
 		lines++;
 		pairs += is_value(&line.second) && line.count + line.noted == 2;
-		if (span_number(line.second.text) >= 0)
-			lengths_count(&lengths, line.first, line.second.text);
+		lengths_count(&lengths, line.first, line.second.text);
 	}
 	/* A few damaged lines do not make a long table a list. */
 	if (pairs >= 2 && pairs * 10 > lines * 9)
 		refuse(parser->origin,
 		       "its lines have two addresses each, which may be source and destination or the ends of a range; pick one with --column NUMBER, make ranges of them with --column 1-2, or list both with --format any");
+	if (lengths_in_doubt(&lengths))
+		refuse(parser->origin, LENGTHS_IN_DOUBT);
 	return lengths_fit(&lengths);
 }
 
@@ -60,20 +63,35 @@ static void refuse_mention(struct list *list)
 		"names an address, but does not begin with it as the lines of a list do; " LIST_THEM_OR_ANY);
 }
 
-static void begin_entries(struct list *list)
+static void refuse_heading(struct list *list, const struct quote *heading)
+{
+	if (list->nr_sections > 1)
+		refuse_line(
+			list->parser, heading,
+			"begins one of several sections, and some may hold allowed addresses; put each section in a file of its own");
+	else if (!list->parser->options->format)
+		refuse_line(
+			list->parser, heading,
+			"heads addresses that may be allowed, or part of a configuration; to list them, give --format text");
+}
+
+static void begin_entries(struct list *list, bool has_bullet)
 {
 	if (list->mention.number)
 		refuse_mention(list);
 	if (!list->in_text && list->nr_sections)
 		return;
+	list->nr_sections++;
+	/* Keys above bullets are YAML. */
+	if (has_bullet && list->key.number)
+		refuse_heading(list, &list->key);
+	if (!list->doubtful.number)
+		list->doubtful = list->warning;
+	if (list->nr_sections > 1 && list->doubtful.number)
+		refuse_heading(list, &list->doubtful);
 	list->in_text = false;
-	if (!list->telling_heading.number)
-		list->telling_heading = list->heading;
-	list->heading.number = 0;
-	if (++list->nr_sections > 1 && list->telling_heading.number)
-		refuse_line(
-			list->parser, &list->telling_heading,
-			"begins one of several sections, and some may hold allowed addresses; put each section in a file of its own");
+	list->key.number = 0;
+	list->warning.number = 0;
 }
 
 static void read_entries(struct list *list, struct entry_line *line)
@@ -81,13 +99,10 @@ static void read_entries(struct list *list, struct entry_line *line)
 	struct parser *parser = list->parser;
 	struct word word;
 
-	if (span_last(parser->text) == '>' && refuse_foreign(parser))
+	if (span_at(span_from(parser->text, line->first.text.end), 0) == '<' &&
+	    refuse_foreign(parser))
 		return;
-	/* That of YAML. */
-	if (list->in_text && *parser->text.p == '-' && !list->heading.number &&
-	    span_last(span_of(list->title.text)) == ':')
-		list->heading = list->title;
-	begin_entries(list);
+	begin_entries(list, *parser->text.p == '-');
 	if (list->has_lengths && span_number(line->second.text) >= 0)
 		entry_apply_mask(&line->first, line->second.text);
 	while (entry_line_next(line, &word))
@@ -95,23 +110,32 @@ static void read_entries(struct list *list, struct entry_line *line)
 	parser->left_out[LEFT_NOTED] += line->noted;
 }
 
-/* "[section]" is a configuration's. A section that a person has headed "China" is like any other. */
-static bool is_telling(struct span line)
+/* A section that a person has headed "China" is like any other. */
+static bool warns(struct span line)
 {
-	return (*line.p == '[' && span_last(line) == ']') ||
-	       (!is_host_name(line) &&
-		span_contains_any(line, "allow white trust permit accept except exempt exclu "
-					"ignore unban unblock remove"));
+	return !is_host_name(line) &&
+	       (has_word(line, "not never") ||
+		span_contains_any(
+			line,
+			"allow white trust permit accept except exempt exclu ignore unban unblock remove"));
+}
+
+static bool is_section(struct span line)
+{
+	return *line.p == '[' && span_last(line) == ']' && !has_entry(line);
 }
 
 static void read_title(struct list *list, struct span line)
 {
 	pass_title(list->parser);
-	if (span_has(span_of("{[(="), span_last(line)))
+	if (span_has(span_of("{[(="), span_last(line)) || (span_has(line, '=') && has_entry(line)))
 		refuse_line(list->parser, NULL,
-			    "opens a block in a language that is not known; " LIST_THEM_OR_ANY);
-	while (span_len(span_cut_word(&line)))
-		list->nr_words++;
+			    "belongs to a language that is not known; " LIST_THEM_OR_ANY);
+	/* A longer title may have any word in it. */
+	else if (is_section(line) ?
+			 !heading_of(line).is_plain :
+			 heading_of(line).flag || (span_last(line) == ':' && warns(line)))
+		refuse_heading(list, &list->title);
 }
 
 static void read_text(struct list *list, struct span line)
@@ -123,8 +147,10 @@ static void read_text(struct list *list, struct span line)
 	list->in_text = true;
 	list->title.number = 0;
 	parser_quote(parser, &list->title);
-	if (is_telling(line))
-		list->heading = list->title;
+	if (is_section(line) || warns(line))
+		list->warning = list->title;
+	if (span_last(line) == ':' && !span_has(line, ' ') && !heading_of(line).is_plain)
+		parser_quote(parser, &list->key);
 	if (!list->nr_sections && may_be_title(line) && list->nr_titles++ < MAX_TITLES) {
 		read_title(list, line);
 		return;
@@ -153,7 +179,8 @@ static void read_list(struct parser *parser, const struct preview *preview)
 			read_bare_lines(parser);
 	}
 	/* That is how a server tells a client its own address. */
-	if (parser->nr_read == 1 && list.nr_words > 1 && !parser->skipped &&
+	if (parser->nr_read == 1 && list.nr_titles &&
+	    !heading_of(span_of(list.title.text)).is_plain && !parser->skipped &&
 	    !parser->options->format)
 		refuse_line(
 			parser, &list.title,

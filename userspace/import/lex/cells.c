@@ -4,23 +4,26 @@
 
 void cells_feed(struct cells *cells, struct span line)
 {
-	cells->rest = cells->delimiter == BLANKS ? span_trim(line) : line;
+	cells->rest = cells->delimiter == BLANKS || cells->delimiter == GAPS ? span_trim(line) :
+									       line;
 	cells->more = true;
 	if (!cells->open)
 		cells->column = 0;
 }
 
-static bool is_delimiter(const struct cells *cells, char c)
+static bool is_delimiter(const struct cells *cells, const char *p)
 {
-	return c == cells->delimiter || (cells->delimiter == BLANKS && c == '\t');
+	if (cells->delimiter == GAPS)
+		return *p == '\t' || (*p == ' ' && p + 1 < cells->rest.end && is_blank(p[1]));
+	return *p == cells->delimiter || (cells->delimiter == BLANKS && *p == '\t');
 }
 
 /* Whether nothing but spaces stands between @p and the end of a cell. */
 static bool ends_cell(const struct cells *cells, const char *p)
 {
-	while (p < cells->rest.end && *p == ' ' && !is_delimiter(cells, *p))
+	while (p < cells->rest.end && *p == ' ' && !is_delimiter(cells, p))
 		p++;
-	return p == cells->rest.end || is_delimiter(cells, *p);
+	return p == cells->rest.end || is_delimiter(cells, p);
 }
 
 /* A quote inside is doubled, or else has a backslash. */
@@ -64,7 +67,7 @@ bool cells_next(struct cells *cells, struct cell *cell)
 			rest->p = word.text.end;
 	}
 
-	while (span_len(*rest) && !is_delimiter(cells, *rest->p))
+	while (span_len(*rest) && !is_delimiter(cells, rest->p))
 		rest->p++;
 	if (!cell->quoted)
 		cell->text.end = rest->p;

@@ -5,8 +5,9 @@
 
 #include "import/lex/span.h"
 
-/* As a delimiter, any run of blanks. */
+/* As delimiters: any run of blanks, and a run of two or more. */
 #define BLANKS ' '
+#define GAPS '\v'
 
 struct cells {
 	char delimiter;

@@ -9,10 +9,10 @@
 bool ends_word(char c)
 {
 	static const bool ends[256] = {
-		[' '] = true,  ['\t'] = true, [','] = true, [';'] = true, ['|'] = true,
-		['='] = true,  ['('] = true,  [')'] = true, ['{'] = true, ['}'] = true,
-		['<'] = true,  ['>'] = true,  ['['] = true, [']'] = true, ['"'] = true,
-		['\''] = true, ['`'] = true,  ['#'] = true,
+		[' '] = true,  ['\t'] = true, [','] = true, [';'] = true,  ['|'] = true,
+		['='] = true,  ['('] = true,  [')'] = true, ['{'] = true,  ['}'] = true,
+		['<'] = true,  ['>'] = true,  ['['] = true, [']'] = true,  ['"'] = true,
+		['\''] = true, ['`'] = true,  ['#'] = true, ['\\'] = true,
 	};
 
 	return ends[(unsigned char)c];
@@ -117,7 +117,7 @@ static const char *cut_port(struct span *word)
 		word->end = colon;
 		return colon;
 	}
-	port.end -= span_last(port) == ':';
+	port.end = span_find(port, ':');
 	if (span_number(port) >= 0 && span_number(port) <= UINT16_MAX)
 		word->end = colon;
 	return end;
@@ -181,6 +181,10 @@ static bool scan_joint(struct span left, struct span rest, struct word *word)
 			   !resembles_address(left) || !is_digit(span_at(right, 0)))
 		return false;
 	parse_joined(left, joint, right, word);
+	if (word->host_bits && is_blank(right.p[-1])) {
+		word->kind = WORD_MALFORMED;
+		word->error = "the number may be a count, as it leaves host bits set";
+	}
 	word->text.end = right.end;
 	return true;
 }
@@ -374,7 +378,12 @@ void lengths_count(struct lengths *lengths, struct word address, struct span num
 
 bool lengths_fit(const struct lengths *lengths)
 {
-	return lengths->networks > lengths->misfits;
+	return lengths->networks && !lengths->misfits;
+}
+
+bool lengths_in_doubt(const struct lengths *lengths)
+{
+	return lengths->misfits && lengths->networks >= lengths->misfits;
 }
 
 void entry_from_octets(struct word *word)

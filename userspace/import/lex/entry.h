@@ -58,5 +58,6 @@ struct lengths {
 
 void lengths_count(struct lengths *lengths, struct word address, struct span number);
 bool lengths_fit(const struct lengths *lengths);
+bool lengths_in_doubt(const struct lengths *lengths);
 
 #endif

@@ -29,6 +29,8 @@ static const struct {
 	{ "\xe2\x80\xaa", "\xe2\x80\xaf", " " }, /* directions, narrow space */
 	{ "\u2060", "\xe2\x81\xa9", "" }, /* word joiner, isolates */
 	{ "\u2212", "\u2212", "-" }, /* minus */
+	{ "\u2502", "\u2503", "|" }, /* box drawing */
+	{ "\u2500", "\u257f", "-" },
 	{ "\u3000", "\u3002", " " }, /* ideographic space, comma and full stop */
 	{ "\ufeff", "\ufeff", " " }, /* byte-order mark, where files were joined */
 	{ "\uff03", "\uff03", "#" },

@@ -262,8 +262,6 @@ bool cut_argument(struct span *rest, struct span *argument)
 	}
 	close = is_quote(*rest->p) ? memchr(rest->p + 1, *rest->p, span_len(*rest) - 1) : NULL;
 	*argument = close ? (struct span){ rest->p + 1, close } : span_first_word(*rest);
-	/* A semicolon that ends a command is an argument of its own. */
-	argument->end -= !close && span_len(*argument) > 1 && span_last(*argument) == ';';
 	rest->p = argument->end + !!close;
 	return true;
 }
@@ -306,14 +304,29 @@ bool has_entry(struct span line)
 
 bool cut_shell_command(struct span *rest, struct span *command)
 {
-	struct span ahead, argument;
+	const char *redirection = NULL;
+	char quote = 0;
 
-	while (ahead = *rest,
-	       cut_argument(&ahead, &argument) && span_in(argument, "; && || | if then else do"))
-		*rest = ahead;
-	*rest = span_trim(*rest);
-	*command = (struct span){ rest->p, rest->p };
-	while (cut_argument(rest, &argument) && !span_in(argument, "; && || |"))
-		command->end = rest->p;
-	return span_len(*command);
+	while (span_len(*rest) && span_has(span_of(" \t;&|"), *rest->p))
+		rest->p++;
+	while (span_in(span_first_word(*rest), "if then else do"))
+		span_cut_word(rest);
+	for (command->p = rest->p; rest->p < rest->end; rest->p++) {
+		char c = *rest->p;
+
+		if (quote ? c == quote : is_quote(c))
+			quote ^= c;
+		else if (!quote && c == '\\' && span_len(*rest) > 1)
+			rest->p++;
+		else if (!quote && c == '>' && !redirection)
+			redirection = rest->p - (rest->p > command->p && rest->p[-1] == '2');
+		else if (!quote && c == '#' && (rest->p == command->p || is_blank(rest->p[-1])))
+			rest->end = rest->p;
+		else if (!quote && (c == ';' || c == '|' || span_starts(*rest, "&&")))
+			break;
+	}
+	rest->p = rest->p < rest->end ? rest->p : rest->end;
+	command->end = redirection ?: rest->p;
+	*command = span_trim(*command);
+	return span_len(*command) || span_len(*rest);
 }

@@ -28,7 +28,9 @@ bool has_word(struct span line, const char *list);
 /* If @line runs a program whose file name is in @list, takes that off it, sudo too. */
 bool cut_command(struct span *line, const char *list);
 
-/* Takes the next of the commands that ";", "&&" or "|" join off @rest, less a "then" before it. */
+/* Takes the next of the commands that ";", "&&" or "|" join off @rest, less a "then" before it
+ * and a redirection behind it.
+ */
 bool cut_shell_command(struct span *rest, struct span *command);
 /* Takes the next argument of a shell command off @rest, less the quotes around it.
  * Returns false at the end of the line or at a comment.

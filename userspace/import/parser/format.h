@@ -18,6 +18,7 @@ struct format {
 	bool (*detect)(const struct parser *parser, const struct preview *preview);
 	bool (*is_record)(struct span line); /* holds for most lines */
 	bool (*is_statement)(struct span line); /* holds only for lines of this language */
+	bool is_shell; /* one line may have several commands */
 	bool has_lists; /* a line of this language may begin with an entry */
 
 	void (*read)(struct parser *parser, const struct preview *preview);

@@ -146,6 +146,8 @@ bool refuse_foreign(struct parser *parser)
 {
 	const char *other = parser->grammar_of(span_trim(parser->text));
 
+	if (other && !strcmp(other, parser->format->name))
+		return false;
 	if (other)
 		refuse_line(parser, NULL,
 			    "is %s, but the file is read as %s; split it, " LIST_THEM_OR_ANY, other,

@@ -19,6 +19,9 @@
 	"put the addresses that you mean in a plain list, or give --format any to list every " \
 	"address in the file, allowed ones too"
 
+#define LENGTHS_IN_DOUBT \
+	"the numbers beside its addresses may be prefix lengths or counts; write each prefix with a slash, or list the addresses alone with --format any"
+
 /* What is left out but not skipped: it is reported, and --strict accepts it. */
 enum left_out {
 	LEFT_UNBLOCKED,

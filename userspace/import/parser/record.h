@@ -14,6 +14,7 @@
 struct verdict_field {
 	char name[48], value[24];
 	enum verdict verdict;
+	bool is_kind;
 };
 
 struct record {
@@ -22,7 +23,8 @@ struct record {
 	unsigned int nr_fields;
 	enum verdict named; /* by a heading above the address, such as "allowed" */
 	bool expires;
-	bool has_action, has_order, is_rule;
+	/* What makes it a firewall's rule. A log says "blocked", where a rule commands "block". */
+	bool has_command, has_port, has_direction, has_order, is_rule;
 };
 
 /* For each such field of a document, the first value in a record that has an address. */
@@ -35,6 +37,8 @@ struct verdicts {
 void record_field(struct record *record, struct span name, struct heading heading,
 		  struct span value);
 enum verdict record_verdict(const struct record *record);
+/* Joins @mask, from a field that is headed as one, to @word. */
+void record_apply_mask(struct parser *parser, struct word *word, struct span mask);
 /* Lists @word, leaves it out or refuses the document, as @record calls for. */
 void record_take(struct parser *parser, struct verdicts *verdicts, const struct record *record,
 		 const struct word *word);

@@ -15,7 +15,7 @@
 /* A heading's words, and how they run together with and without the nouns for an address. */
 struct name {
 	char all[HEADING_MAX + 1], rest[HEADING_MAX + 1];
-	struct span last;
+	struct span first, last;
 	bool has_noun;
 };
 
@@ -27,16 +27,16 @@ static const struct {
 	{ HEADS_MASK, "mask netmask subnetmask masklen masklength maskbits cidr prefix prefixlen "
 		      "prefixlength prefixsize cidrlength pfxlen plen subnet" },
 	{ HEADS_LENGTH, "len length bits" },
-	{ HEADS_PACKET, "proto protocol ttl" },
-	{ HEADS_ORDER, "priority precedence rulenumber direction" },
+	{ HEADS_PROTOCOL, "proto protocol ipprotocol ttl" },
+	{ HEADS_DIRECTION, "direction" },
+	{ HEADS_ORDER, "priority precedence rulenumber" },
 	{ HEADS_RULES, "ipblock fromcidr ippermissions ippermissionsegress securitygrouprules "
 		       "inboundrules sourceranges statement matchconditions" },
 	{ HEADS_ACTION, "access" },
 	{ HEADS_KIND, "type ruletype listtype list mode policy rule decision" },
 	{ HEADS_SWITCH,
-	  "enabled isenabled active isactive blocked isblocked banned isbanned toids" },
-	{ HEADS_EXPIRY, "expires expiry expiration expiresat expireson expirydate expirationdate "
-			"validuntil banneduntil blockeduntil" },
+	  "enabled isenabled active isactive block blocked isblocked ban banned isbanned toids" },
+	{ HEADS_EXPIRY, "validuntil banneduntil blockeduntil" },
 };
 
 enum verdict verdict_of(struct span word)
@@ -78,13 +78,14 @@ static void split_name(struct span text, struct name *name)
 {
 	struct span word;
 
-	*name = (struct name){ .last = span_of("") };
+	*name = (struct name){ .first = span_of(""), .last = span_of("") };
 	while (span_len(word = cut_name_word(&text))) {
 		strncat(name->all, word.p, span_len(word));
 		if (span_in(word, NOUNS))
 			name->has_noun = true;
 		else if (!span_in(word, "at on"))
 			strncat(name->rest, word.p, span_len(word));
+		name->first = span_len(name->first) ? name->first : word;
 		name->last = word;
 	}
 }
@@ -109,6 +110,10 @@ static enum role role_of(const struct name *name)
 			return roles[i].role;
 	if (span_contains(all, "version"))
 		return HEADS_NOTE;
+	if (span_starts(all, "expir") && !span_starts(all, "expired"))
+		return HEADS_EXPIRY;
+	if (span_in(name->last, "port ports") || span_contains(all, "portrange"))
+		return HEADS_PORT;
 	if (span_in(name->last, "action effect verdict"))
 		return HEADS_ACTION;
 	if (span_in(name->last, "state status"))
@@ -148,6 +153,10 @@ struct heading heading_of(struct span text)
 	slot->heading = (struct heading){ role_of(&name), flag_of(rest),
 					  span_len(rest) ? verdict_of(rest) == VERDICT_DENY :
 							   name.has_noun };
+	/* "trusted_proxies" */
+	if (!slot->heading.flag && verdict_of(name.first) == VERDICT_ALLOW &&
+	    !span_is(name.first, "pass"))
+		slot->heading.flag = VERDICT_ALLOW;
 	slot->len = len;
 	memcpy(slot->text, text.p, len);
 	return slot->heading;
@@ -162,21 +171,25 @@ static enum verdict verdict_by_truth(struct span value, enum verdict if_true, en
 									   VERDICT_UNKNOWN;
 }
 
-/* ISO 8601 or Unix time. A day's grace stands in for the time zone and the time of day. */
+/* Unix time, or a date. A day's grace stands in for the time zone and the time of day. Of a date
+ * such as 01/02/2020, only the year is certain.
+ */
 static bool is_past(struct span value)
 {
-	long long seconds = span_number(value);
-	struct tm date = { 0 };
+	struct span digits = { value.p, skip_while(value, is_digit) };
+	struct tm date = { .tm_mon = 11, .tm_mday = 31 };
 	char text[16];
 
 	span_copy(value, text, sizeof(text));
-	if (span_len(value) == 10 && seconds >= 0)
-		return seconds < time(NULL);
-	if (span_len(value) == 13 && seconds >= 0)
-		return seconds / 1000 < time(NULL);
+	if (span_len(digits) == 10 || span_len(digits) == 13)
+		return span_number((struct span){ digits.p, digits.p + 10 }) < time(NULL);
+	if (span_len(digits) == 4 ?
+		    !strptime(text, "%Y-%m-%d", &date) && !strptime(text, "%Y/%m/%d", &date) :
+		    span_len(digits) != 2 || span_len(value) < 10 ||
+			    !strptime(text + 6, "%Y", &date))
+		return false;
 	/* Dates up to the epoch stand for "never". */
-	return span_at(value, 4) == '-' && strptime(text, "%Y-%m-%d", &date) && date.tm_year > 70 &&
-	       timegm(&date) + 2L * 86400 < time(NULL);
+	return date.tm_year > 70 && timegm(&date) + 2L * 86400 < time(NULL);
 }
 
 enum verdict field_verdict(struct heading heading, struct span value)
@@ -190,9 +203,8 @@ enum verdict field_verdict(struct heading heading, struct span value)
 			return VERDICT_DENY;
 		return verdict_of(value) ?: VERDICT_UNKNOWN;
 	case HEADS_ACTION:
-		return verdict_of(value) ?: VERDICT_UNKNOWN;
 	case HEADS_KIND:
-		return verdict_of(value);
+		return verdict_of(value) ?: VERDICT_UNKNOWN;
 	case HEADS_SWITCH:
 		return verdict_by_truth(value, VERDICT_DENY, VERDICT_OTHER);
 	case HEADS_FLAG:

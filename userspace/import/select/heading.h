@@ -22,13 +22,15 @@ enum role {
 	HEADS_LAST,
 	HEADS_MASK, /* a netmask or a prefix length, for the address beside it */
 	HEADS_LENGTH, /* the same, unless the record is about a packet */
-	HEADS_PACKET, /* shows that it is */
-	HEADS_ORDER, /* beside an action, shows that the record is a firewall's rule */
-	HEADS_RULES, /* shows that by itself */
+	HEADS_PROTOCOL, /* shows that it is */
+	HEADS_PORT,
+	HEADS_DIRECTION,
+	HEADS_ORDER, /* among rules */
+	HEADS_RULES, /* a key of a cloud firewall or a network policy */
 	/* The rest give a verdict. */
 	HEADS_ACTION,
 	HEADS_STATUS,
-	HEADS_KIND, /* only some of its values do: "type" */
+	HEADS_KIND, /* "type", unless none of its values is a verdict */
 	HEADS_SWITCH, /* "enabled" */
 	HEADS_FLAG, /* "whitelisted" */
 	HEADS_EXPIRY,

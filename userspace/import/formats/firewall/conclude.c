@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "import/formats/firewall/outcomes.h"
+#include "import/select/heading.h"
 
 #define IGNORE_CONDITIONS "to block all traffic of such sources, give --ignore-conditions"
 
@@ -105,12 +106,17 @@ static void list_only_sets(struct firewall *firewall)
 
 	for_each_named(struct set, set, firewall->sets)
 	{
-		if (set->is_variable) {
+		if (!set->is_variable)
+			check_only_set(firewall->parser, seen, set);
+		/* A name such as "whitelist" is all that the file says of it. */
+		if (set->is_variable || heading_of(span_of(short_name(set))).flag) {
+			firewall->parser->left_out[LEFT_UNBLOCKED] += set->is_variable ?
+									      0 :
+									      set->members.count;
 			suggest_set(firewall->parser, set);
-			continue;
+		} else {
+			list_set(firewall->parser, set);
 		}
-		check_only_set(firewall->parser, seen, set);
-		list_set(firewall->parser, set);
 	}
 }
 
@@ -145,7 +151,9 @@ static void prepare_chain(struct parser *parser, struct chain *chain)
 
 static void refuse_partial(struct parser *parser, const struct rule *cause)
 {
-	if (cause->action == ACTION_ALLOW || cause->action == ACTION_RETURN)
+	if (cause->firewall->caveat)
+		refuse(parser->origin, "%s, or, " IGNORE_CONDITIONS, cause->firewall->caveat);
+	else if (cause->action == ACTION_ALLOW || cause->action == ACTION_RETURN)
 		refuse_line(
 			parser, &cause->quote,
 			"lets some traffic pass from a source that another rule denies; " IGNORE_CONDITIONS);

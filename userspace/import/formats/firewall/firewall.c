@@ -91,6 +91,14 @@ void firewall_delete(struct firewall *firewall, struct bag *bag, const struct ra
 		       MAX_DELETIONS);
 }
 
+void chain_refuse_deletion(struct firewall *firewall, const struct chain *chain)
+{
+	if (chain->nr_rules)
+		refuse_line(
+			firewall->parser, NULL,
+			"changes or deletes a rule by its number or name; load the rules as the firewall lists them");
+}
+
 void chain_flush(struct firewall *firewall, struct chain *chain)
 {
 	while (chain->nr_rules) {

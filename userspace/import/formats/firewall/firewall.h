@@ -84,6 +84,7 @@ struct firewall {
 	struct names sets, chains;
 	size_t nr_names, nr_rules, nr_deletions, nr_anonymous;
 	uint64_t steps;
+	const char *caveat; /* why any rule may be narrower than it looks, or NULL */
 };
 
 #define for_each_named(type, item, names) \
@@ -96,6 +97,8 @@ struct chain *firewall_new_chain(struct firewall *firewall);
 void chain_hook(struct chain *chain, enum condition condition);
 /* Hooks it if @name is that of a netfilter hook. */
 void chain_hook_by_name(struct chain *chain, struct span name);
+/* Refuses a deletion that cannot be followed, unless @chain is empty anyway. */
+void chain_refuse_deletion(struct firewall *firewall, const struct chain *chain);
 void chain_flush(struct firewall *firewall, struct chain *chain);
 /* Empties the chains, or the sets, whose names begin with @scope. */
 void firewall_flush_chains(struct firewall *firewall, const char *scope);

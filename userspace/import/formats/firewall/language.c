@@ -40,21 +40,31 @@ bool firewall_block_line(struct firewall *firewall, struct span *line, const cha
 	return false;
 }
 
+static void read_statement(struct firewall *firewall, struct span text, void *state)
+{
+	struct parser *parser = firewall->parser;
+
+	if (!span_len(text) || parser->format->read_statement(firewall, text, state))
+		return;
+	/* Titles, a shell's own commands and other settings say nothing of an address. */
+	if ((has_entry(text) || *text.p == '<') && !refuse_foreign(parser) && has_entry(text))
+		refuse_line(parser, NULL,
+			    "names an address outside the rules of %s; " LIST_THEM_OR_ANY,
+			    parser->format->name);
+}
+
 void read_language(struct parser *parser, const struct preview *preview __always_unused)
 {
-	const struct format *format = parser->format;
 	struct firewall firewall = { .parser = parser };
-	void *state = xcalloc(1, format->state_size + 1);
-	struct span line;
+	void *state = xcalloc(1, parser->format->state_size + 1);
+	struct span line, command;
 
 	while (firewall_line(&firewall, &line)) {
-		if (!span_len(line) || format->read_statement(&firewall, line, state))
-			continue;
-		/* Titles, a shell's own commands and other settings say nothing of an address. */
-		if (!refuse_foreign(parser) && has_entry(line))
-			refuse_line(parser, NULL,
-				    "names an address outside the rules of %s; " LIST_THEM_OR_ANY,
-				    format->name);
+		if (!parser->format->is_shell)
+			read_statement(&firewall, line, state);
+		while (parser->format->is_shell && !parser->origin->refused &&
+		       cut_shell_command(&line, &command))
+			read_statement(&firewall, command, state);
 	}
 	parser->text = span_of("");
 	free(state);

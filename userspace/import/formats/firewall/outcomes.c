@@ -260,9 +260,9 @@ void find_denials(struct firewall *firewall, struct denials *denials)
 
 		/* A fragment has no hook; another file leads to its chains. */
 		for_each_named(struct chain, chain,
-			       firewall->chains) if (chain->is_hooked ?
-							     chain->condition < NEVER :
-							     !has_hooks && !chain->is_target) all =
+			       firewall->chains) if (chain->condition < NEVER &&
+						     (chain->is_hooked ||
+						      (!has_hooks && !chain->is_target))) all =
 			combine(&trace, all, follow_chain(&trace, chain),
 				chain->condition ? at_some_destinations : at_either_hook, NULL);
 		collect(all, family, denials);

@@ -39,8 +39,8 @@ static bool test_conditions(struct fields *fields, struct json_object *value)
 	return about;
 }
 
-/* Beside a collection, counts and dates are about the document. Further down in a record, a
- * state or a type is that of something else.
+/* Beside a collection, counts and dates are about the document. Further down in a record, most
+ * fields are about something else.
  */
 static bool is_about_addresses(const struct json_node *node, struct heading heading,
 			       struct json_object *value, bool is_nested)
@@ -49,7 +49,8 @@ static bool is_about_addresses(const struct json_node *node, struct heading head
 	struct word word;
 
 	if (is_nested)
-		return node->in_record && heading.role == HEADS_ACTION;
+		return node->in_record &&
+		       (heading.role == HEADS_ACTION || heading.role == HEADS_STATUS);
 	if (!node->in_record &&
 	    (heading.role == HEADS_EXPIRY || is_digit(span_at(json_text(value), 0))))
 		return false;
@@ -73,7 +74,10 @@ static void read_object(struct fields *fields, struct json_object *object, size_
 		/* Who picks records by a field means them, whatever it says. */
 		if (!test_conditions(fields, value) &&
 		    is_about_addresses(fields->node, heading, value, len))
-			record_field(&fields->node->record, span_of(fields->path), heading,
+			record_field(&fields->node->record, span_of(fields->path),
+				     len && heading.role == HEADS_STATUS ?
+					     (struct heading){ .role = HEADS_KIND } :
+					     heading,
 				     heading.role == HEADS_ACTION ? verdict_text(value) :
 								    json_text(value));
 		if (is_object)

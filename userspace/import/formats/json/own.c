@@ -99,14 +99,18 @@ static void apply_mask(const struct json_node *node, struct members *members)
 	json_object_object_foreach(node->object, key, value) {
 		enum role role = heading_of(span_of(key)).role;
 
-		is_packet |= role == HEADS_PACKET;
+		is_packet |= role == HEADS_PROTOCOL;
 		if (role == HEADS_MASK && mask_length(json_text(value)) >= 0)
 			mask = json_text(value);
 		else if (role == HEADS_LENGTH)
 			length = json_text(value);
 	}
 	for (unsigned int i = 0; i < members->count; i++)
-		entry_apply_mask(&members->at[i].word, span_len(mask) || is_packet ? mask : length);
+		if (span_len(mask) && members->count == 1)
+			record_apply_mask(json_parser(node), &members->at[i].word, mask);
+		else
+			entry_apply_mask(&members->at[i].word,
+					 span_len(mask) || is_packet ? mask : length);
 }
 
 static bool holds(const struct range *outer, const struct range *inner)

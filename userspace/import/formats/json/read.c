@@ -51,26 +51,31 @@ static bool is_substantial(struct json_object *value)
 	return json_object_get_boolean(value);
 }
 
-static bool reports_error(struct span key, struct json_object *value, bool by_status)
+static bool is_failure(struct span key, struct span value)
 {
-	struct span text = json_text(value);
-
-	if (span_in(key, "error errors"))
-		return is_substantial(value);
-	return by_status && span_in(key, "success ok status code statuscode status_code") &&
-	       (span_in(text, "false error fail failed") ||
-		(span_number(text) >= 400 && span_number(text) < 600));
+	return span_in(key, "success ok status code statuscode status_code") &&
+	       (span_in(value, "false error fail failed") ||
+		(span_number(value) >= 400 && span_number(value) < 600));
 }
 
-/* An error message may name the address that asked, which is the user's own. */
-static void check_document(struct parser *parser, struct json_object *object, bool is_line)
+/* An error message may name the address that asked, which is the user's own. In JSON Lines a
+ * failure may be that of one request in a log, so it counts only if all lines have one.
+ */
+static void check_document(struct json_walk *walk, struct json_object *object, bool is_line)
 {
-	json_object_object_foreach(object, key, value)
-		if (reports_error(span_of(key), value, !is_line || !parser->where))
-			refuse(parser->origin,
+	bool has_failed = false;
+
+	json_object_object_foreach(object, key, value) {
+		has_failed |= is_failure(span_of(key), json_text(value));
+		if ((has_failed && !is_line) ||
+		    (span_in(span_of(key), "error errors") && is_substantial(value)))
+			refuse(walk->source.parser->origin,
 			       "it is a JSON error message (%.200s), not an address list; check the URL and any key or quota",
 			       json_object_to_json_string_ext(object,
 							      JSON_C_TO_STRING_NOSLASHESCAPE));
+	}
+	walk->nr_objects++;
+	walk->nr_failures += has_failed;
 }
 
 /* Passes the comma behind a member. Returns false behind the last. */
@@ -124,7 +129,7 @@ static void flush(struct batch *batch)
 		source->text = span_of("");
 		json_object_put(node->object);
 		if (node->depth == 1)
-			check_document(source->parser, batch->members, node->in_record);
+			check_document(node->walk, batch->members, node->in_record);
 		json_read_members(node, batch->members);
 	}
 	batch->members = NULL;
@@ -244,7 +249,7 @@ static void read_document(struct json_node *top, bool is_first)
 	top->in_record |= is_object && is_first && find_document(source);
 	top->walk->has_collection |= top->in_record;
 	if (is_object)
-		check_document(source->parser, value, top->in_record);
+		check_document(top->walk, value, top->in_record);
 	json_read_value(top, NULL, value);
 	json_object_put(value);
 }
@@ -257,9 +262,11 @@ static void check_result(struct parser *parser, const struct json_walk *walk)
 		refuse(parser->origin,
 		       "it has no key \"%s\", but addresses under \"%s\"; check --column", column,
 		       walk->stray_key);
-	if (lengths_fit(&walk->lengths))
+	if (lengths_fit(&walk->lengths) || lengths_in_doubt(&walk->lengths))
+		refuse(parser->origin, LENGTHS_IN_DOUBT);
+	if (walk->nr_failures && walk->nr_failures == walk->nr_objects && !column)
 		refuse(parser->origin,
-		       "the numbers in its rows may be prefix lengths; join them to the addresses with jq, or list the addresses alone with --format any");
+		       "each of its lines reports a failure, as JSON error messages do; if they are records of other hosts, name the address field with --column");
 	if (!walk->nr_taken && *walk->stray_key && !column)
 		refuse(parser->origin,
 		       "its only address is in the field \"%s\", outside any list, so it may be an error message that names this host; if you mean it, give --column %s",
@@ -294,10 +301,16 @@ static bool detect(const struct parser *parser __always_unused, const struct pre
 
 static void read_json(struct parser *parser, const struct preview *preview)
 {
+	bool has_message;
+
 	/* It has its own ways to write prefixes and ranges, and may hold an allow list. */
 	if (json_shows(preview, "\"nftables\":"))
 		refuse(parser->origin, "it is nftables' JSON; list the set without -j");
+	has_message = json_shows(preview, "\"message\" \"msg\" \"detail\" \"error\"");
 	json_read(parser, NULL, NULL);
+	if (has_message && parser->nr_read == 1 && !parser->options->column)
+		refuse(parser->origin,
+		       "it has a message and a single address, as a JSON error message may; if it is a list, name the address field with --column");
 }
 
 const struct format json_format = {

@@ -132,6 +132,11 @@ static void read_string(struct json_node *node, struct span text)
 		return;
 	if (node->is_chosen && (node->in_record || !node->up->is_chosen)) {
 		node->families = json_take_text(node, text);
+		if (!node->families && node->is_element && !node->up->is_element &&
+		    begins_with_entry(text))
+			node->families = json_take(node,
+						   &(struct word){ .text = text,
+								   .error = "more than an entry" });
 	} else if (json_scan(text, copy, &word) && word.kind == WORD_ENTRY) {
 		json_parser(node)->left_out[LEFT_METADATA] += node->is_chosen;
 		if (!*walk->stray_key)
@@ -139,13 +144,20 @@ static void read_string(struct json_node *node, struct span text)
 	}
 }
 
-static void count_length(struct json_walk *walk, struct json_object *row)
+/* An array in an array. */
+static void check_row(struct json_walk *walk, struct json_object *row)
 {
+	struct span first = json_text(json_object_array_get_idx(row, 0));
 	char copy[JSON_STRING_MAX];
 	struct word word;
 
-	if (json_scan(json_text(json_object_array_get_idx(row, 0)), copy, &word))
+	if (json_scan(first, copy, &word))
 		lengths_count(&walk->lengths, word, json_text(json_object_array_get_idx(row, 1)));
+	for (size_t i = 0; !walk->nr_taken && i < json_object_array_length(row); i++)
+		if (heading_of(json_text(json_object_array_get_idx(row, i))).role == HEADS_STATUS ||
+		    heading_of(json_text(json_object_array_get_idx(row, i))).role == HEADS_ACTION)
+			refuse(walk->source.parser->origin,
+			       "it is a table with a status or an action, written as arrays; make CSV of it with jq");
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): MAX_DEPTH bounds these two. */
@@ -184,7 +196,7 @@ void json_read_value(struct json_node *up, const char *key, struct json_object *
 		json_read_members(&node, value);
 	} else if (is_array) {
 		if (node.is_element)
-			count_length(node.walk, value);
+			check_row(node.walk, value);
 		for (size_t i = 0; i < json_object_array_length(value); i++)
 			json_read_value(&node, NULL, json_object_array_get_idx(value, i));
 	} else if (is_entry_key(key)) {

@@ -21,6 +21,7 @@ struct json_walk {
 	void *state;
 	struct verdicts verdicts;
 	uint64_t nr_taken; /* addresses, listed or not */
+	uint64_t nr_objects, nr_failures; /* at the top */
 	bool has_collection, has_column;
 	char stray_key[JSON_KEY_SIZE]; /* the first with an address that is no entry */
 	struct lengths lengths; /* in rows such as ["192.0.2.0", 24] */

@@ -7,6 +7,7 @@ struct apache {
 	struct chain *section, *denied, *allowed;
 	unsigned int negations, conjunctions; /* the open <RequireNone> and <RequireAll> */
 	unsigned int narrowings; /* the open sections for only some files or paths */
+	bool is_limited; /* to rarer methods */
 };
 
 static void lead_to(struct firewall *firewall, struct apache *apache, struct chain *target,
@@ -27,7 +28,7 @@ static void open_section(struct firewall *firewall, struct apache *apache)
 	apache->section = firewall_new_chain(firewall);
 	apache->allowed = firewall_new_chain(firewall);
 	apache->denied = firewall_new_chain(firewall);
-	chain_hook(apache->section, apache->narrowings ? NARROWED : ALWAYS);
+	chain_hook(apache->section, apache->narrowings || apache->is_limited ? NARROWED : ALWAYS);
 	lead_to(firewall, apache, apache->allowed, 1);
 	lead_to(firewall, apache, apache->denied, 2);
 }
@@ -99,10 +100,14 @@ static void read_tag(struct apache *apache, struct span tag)
 		count_section(&apache->negations, closes);
 	else if (span_is(name, "RequireAll"))
 		count_section(&apache->conjunctions, closes);
-	else if (span_in(name, "Files FilesMatch Location LocationMatch If Else ElseIf") &&
-		 !span_in(span_trim(span_from(tag, name.end)), "/> \"/\"> *> \"*\">"))
+	else if (
+		span_in(name,
+			"Directory DirectoryMatch Files FilesMatch Location LocationMatch LimitExcept If Else") &&
+		!span_in(span_trim(span_from(tag, name.end)), "/> \"/\"> *> \"*\">"))
 		count_section(&apache->narrowings, closes);
-	if (!span_starts(name, "Require") && !span_in(name, "IfModule IfVersion Limit"))
+	else if (span_is(name, "Limit"))
+		apache->is_limited = !closes && !has_word(tag, "GET");
+	if (!span_starts(name, "Require") && !span_in(name, "IfModule IfVersion"))
 		apache->section = NULL;
 }
 

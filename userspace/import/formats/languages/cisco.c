@@ -42,6 +42,11 @@ static struct span cut_list(struct span *rest)
 {
 	struct span ahead = *rest, word = span_cut_word(&ahead);
 
+	/* "show access-lists" has "Extended IP access list NAME". */
+	if (span_in(word, "Extended Standard") && pass_block_comment(&ahead, " access list ")) {
+		*rest = ahead;
+		return span_cut_word(rest);
+	}
 	if (span_in(word, "ip ipv4 ipv6"))
 		word = span_cut_word(&ahead);
 	if (!span_in(word, "access-list prefix-list"))
@@ -110,7 +115,13 @@ static bool read_statement(struct firewall *firewall, struct span line, void *st
 	if (list != cisco->list)
 		*cisco = (struct cisco){ list, 0 };
 	action = cut_action(&rest, &sequence);
-	if (is_null_route(line)) {
+	if (!span_in(action, "remark description") &&
+	    (has_word(line, "access-class nat distribute-list route-map") ||
+	     (has_word(line, "access-group") && has_word(line, "out")))) {
+		refuse_line(
+			firewall->parser, NULL,
+			"may use a list for something other than arriving packets; load the list that you mean by itself");
+	} else if (is_null_route(line)) {
 		read_null_route(firewall, line, deletes);
 	} else if (span_in(action, "deny permit")) {
 		rule = rule_start(firewall, list,

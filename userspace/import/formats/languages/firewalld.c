@@ -183,6 +183,7 @@ static bool read_statement(struct firewall *firewall, struct span line, void *st
 
 const struct format firewalld_format = {
 	LANGUAGE("firewalld"),
+	.is_shell = true,
 	.is_statement = is_statement,
 	.read_statement = read_statement,
 	.state_size = sizeof(struct listing),

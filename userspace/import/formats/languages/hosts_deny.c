@@ -54,7 +54,7 @@ static bool read_statement(struct firewall *firewall, struct span line, void *st
 	struct words words;
 	struct word word;
 
-	if (!span_has(line, ':') || !is_letter(*line.p) ||
+	if (!span_has(line, ':') || (!is_known && (*line.p < 'a' || *line.p > 'z')) ||
 	    (span_has(daemons, ' ') && !span_has(daemons, ',') && !is_known))
 		return false;
 	rule.has_sources = true;

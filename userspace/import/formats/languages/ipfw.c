@@ -5,20 +5,18 @@
 #define DENIALS "deny drop reject reset unreach"
 #define OTHERS "allow accept pass permit skipto"
 
-/* table NAME add ADDRESS [VALUE] */
+/* table NAME add ADDRESS [VALUE]... */
 static void read_table(struct firewall *firewall, struct span rest)
 {
 	struct set *table = firewall_set(firewall, "", span_cut_word(&rest));
 	struct span verb = span_cut_word(&rest);
 	struct word word;
 
-	entry_whole(span_cut_word(&rest), &word);
 	if (span_is(verb, "flush"))
 		set_flush(firewall, table);
-	else if (span_is(verb, "add"))
-		set_add(firewall, table, &word);
-	else if (span_is(verb, "delete"))
-		set_delete(firewall, table, &word);
+	while (span_len(rest) && span_in(verb, "add delete"))
+		if (entry_whole(span_cut_word(&rest), &word))
+			(span_is(verb, "add") ? set_add : set_delete)(firewall, table, &word);
 }
 
 /* Takes all up to the action off @line, and returns that. */
@@ -57,6 +55,10 @@ static bool read_statement(struct firewall *firewall, struct span line, void *st
 		read_table(firewall, line);
 		return true;
 	}
+	if (span_is(action, "flush"))
+		chain_flush(firewall, chain);
+	else if (span_is(action, "delete"))
+		chain_refuse_deletion(firewall, chain);
 	if (!span_in(action, DENIALS " " OTHERS " count nat divert pipe queue fwd"))
 		return false;
 	if (number >= 0 && number < *highest)
@@ -72,6 +74,7 @@ static bool read_statement(struct firewall *firewall, struct span line, void *st
 
 const struct format ipfw_format = {
 	LANGUAGE("ipfw"),
+	.is_shell = true,
 	.is_statement = is_statement,
 	.read_statement = read_statement,
 	.state_size = sizeof(long long),

@@ -140,6 +140,8 @@ bool read_ipset_command(struct firewall *firewall, struct span command)
 	struct word word;
 	struct set *set;
 
+	if (is_run && !span_len(name) && span_in(verb, "flush destroy -F -X"))
+		firewall_destroy_sets(firewall, "");
 	if (span_in(verb, "test list save restore")) {
 		parser_pass_over(firewall->parser, command);
 		return true;

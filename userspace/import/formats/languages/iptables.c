@@ -30,6 +30,9 @@ struct chain *iptables_chain(struct firewall *firewall, const char *scope, struc
 
 	if (span_is_upper_case(name))
 		chain_hook_by_name(chain, name);
+	/* For a fragment, such as ufw's, in which nothing leads to the chain. */
+	if (!chain->is_hooked && span_contains_any(name, "output forward"))
+		chain->condition = span_contains(name, "output") ? NEVER : NARROWED;
 	return chain;
 }
 
@@ -156,9 +159,8 @@ static void run_command(struct command *command, const char *scope)
 		chain_flush(firewall, chain);
 	else if (command->verb == 'F')
 		firewall_flush_chains(firewall, scope);
-	else if (command->has_position && command->verb != 'I')
-		refuse_line(firewall->parser, NULL,
-			    "changes a rule by its number; load what iptables-save writes instead");
+	else if (command->has_position && chain && command->verb != 'I')
+		chain_refuse_deletion(firewall, chain);
 	else if (command->has_position && chain)
 		parser_quote(firewall->parser, &chain->misplaced);
 
@@ -209,7 +211,15 @@ static bool read_command(struct firewall *firewall, struct span text, const stru
 	if (!program)
 		return false;
 	while (cut_argument(&command.rest, &argument)) {
-		if (span_len(argument) && !span_is(argument, "!"))
+		/* "--source=192.0.2.1" */
+		if (span_starts(argument, "--") && span_has(argument, '=')) {
+			argument.end = span_find(argument, '=');
+			command.rest.p = argument.end + 1;
+		}
+		/* A shell variable may stand for any match. */
+		if (span_at(argument, 0) == '$')
+			rule_limit(&command.rule, NARROWED);
+		else if (span_len(argument) && !span_is(argument, "!"))
 			read_option(&command, argument);
 		command.negates = span_is(argument, "!");
 	}
@@ -239,7 +249,6 @@ static bool read_statement(struct firewall *firewall, struct span line, void *st
 {
 	struct script *script = state;
 	char scope[SCOPE_SIZE];
-	struct span command;
 
 	script->nr_tables += is_table(line);
 	if (*line.p == ':' && is_letter(span_at(line, 1))) {
@@ -247,17 +256,13 @@ static bool read_statement(struct firewall *firewall, struct span line, void *st
 		iptables_chain(firewall, scope, span_first_word(span_from(line, line.p + 1)));
 		return true;
 	}
-	if (read_ipset_listing(firewall, line, &script->listed))
-		return true;
-	while (cut_shell_command(&line, &command))
-		if (!read_ipset_command(firewall, command) &&
-		    !read_command(firewall, command, script) && has_entry(command))
-			return false;
-	return true;
+	return read_ipset_listing(firewall, line, &script->listed) ||
+	       read_ipset_command(firewall, line) || read_command(firewall, line, script);
 }
 
 const struct format iptables_format = {
 	LANGUAGE("iptables"),
+	.is_shell = true,
 	.is_statement = is_iptables_statement,
 	.read_statement = read_statement,
 	.state_size = sizeof(struct script),
@@ -265,6 +270,7 @@ const struct format iptables_format = {
 
 const struct format ipset_format = {
 	LANGUAGE("ipset"),
+	.is_shell = true,
 	.is_statement = is_ipset_statement,
 	.has_lists = true,
 	.read_statement = read_statement,

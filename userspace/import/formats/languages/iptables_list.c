@@ -109,7 +109,9 @@ static bool read_statement(struct firewall *firewall, struct span line, void *st
 	iptables_target(&rule, "", row.target, ACTION_JUMP);
 	rule_sources(&rule, row.source, false);
 	rule_destination(&rule, row.destination);
-	/* Without -v, the listing hides which interface a rule is for. */
+	if (!span_len(row.in))
+		firewall->caveat =
+			"without -v, iptables does not list the interface that a rule is for; load what iptables-save writes";
 	rule_limit(&rule, interface_condition(span_from(row.in, row.in.p + (*row.in.p == '!')),
 					      *row.in.p == '!'));
 	rule_limit(&rule,

@@ -30,6 +30,10 @@ static bool read_statement(struct firewall *firewall, struct span line, void *st
 
 	if (!is_statement(line))
 		return false;
+	if (has_word(line, "delete set ") && has_word(line, "rule")) {
+		chain_refuse_deletion(firewall, rule.chain);
+		return !has_entry(line);
+	}
 	words_start(&words, line);
 	while (words_next_text(&words, &word)) {
 		if (!word.quoted && (span_at(words.rest, 0) == '=' || span_at(word.text, 0) == '-'))

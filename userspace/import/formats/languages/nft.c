@@ -55,7 +55,7 @@ static bool has_statement(struct nft *nft)
 	return !nft_accept(nft, "}");
 }
 
-static void read_set(struct nft *nft, const char *verb)
+static void read_set(struct nft *nft, const char *verb, bool is_map)
 {
 	struct target target = { 0 };
 
@@ -70,7 +70,7 @@ static void read_set(struct nft *nft, const char *verb)
 		return;
 	while (has_statement(nft)) {
 		/* An empty set counts: the one beside it may be the allow list. */
-		if (nft_accept(nft, "type") && !span_has(nft->words.rest, ':')) {
+		if (!is_map && nft_accept(nft, "type")) {
 			target.set->holds[IPV4] |= nft_at(nft, "ipv4_addr");
 			target.set->holds[IPV6] |= nft_at(nft, "ipv6_addr");
 		} else if (nft_accept(nft, "elements") && nft_accept(nft, "=")) {
@@ -143,14 +143,14 @@ static void read_table(struct nft *nft, const char *verb)
 	if (!nft_accept(nft, "{"))
 		return;
 	while (has_statement(nft)) {
-		if (nft_accept(nft, "set map"))
-			read_set(nft, "");
+		if (nft_at(nft, "set map"))
+			read_set(nft, "", span_is(nft_next(nft), "map"));
 		else if (nft_accept(nft, "chain"))
 			read_chain(nft, "");
 		else if (nft_at(nft, "define redefine"))
 			read_define(nft, span_is(nft_next(nft), "redefine"));
 		else if (nft_accept(nft, "flags"))
-			is_dormant = span_contains(nft->words.line, "dormant");
+			is_dormant = nft_at(nft, "dormant");
 		nft_skip_statement(nft);
 	}
 	if (is_dormant)
@@ -164,9 +164,7 @@ static void read_rule(struct nft *nft, const char *verb)
 	struct rule rule = rule_start(nft->firewall, chain, ACTION_NONE);
 
 	if (*verb == 'd' || *verb == 'r')
-		refuse_line(
-			nft->firewall->parser, NULL,
-			"changes a rule by its handle; load what 'nft list ruleset' prints instead");
+		chain_refuse_deletion(nft->firewall, chain);
 	/* Another file may have made the chain. */
 	if (!chain->is_hooked && !chain->is_target)
 		chain_hook_by_name(chain, name);
@@ -197,9 +195,11 @@ static void read_command(struct nft *nft)
 	*nft->scope = '\0';
 	if (nft_accept(nft, "table")) {
 		read_table(nft, verb);
-	} else if (nft_accept(nft, "set map")) {
+	} else if (nft_at(nft, "set map")) {
+		bool is_map = span_is(nft_next(nft), "map");
+
 		read_scope_if_named(nft);
-		read_set(nft, verb);
+		read_set(nft, verb, is_map);
 	} else if (nft_accept(nft, "chain")) {
 		read_scope_if_named(nft);
 		read_chain(nft, verb);
@@ -210,10 +210,8 @@ static void read_command(struct nft *nft)
 		read_scope(nft);
 		name_target(nft, &target, nft->scope, cut_name(nft));
 		target.deletes = *verb == 'd';
-		if (target.deletes && nft_map(nft, span_of(target.name))->nr_rules)
-			refuse_line(
-				nft->firewall->parser, NULL,
-				"deletes from a map; load what 'nft list ruleset' prints instead");
+		if (target.deletes)
+			chain_refuse_deletion(nft->firewall, nft_map(nft, span_of(target.name)));
 		nft_elements(nft, read_member, &target);
 	} else if (nft_at(nft, "elements")) {
 		name_target(nft, &target, "", nft_next(nft));

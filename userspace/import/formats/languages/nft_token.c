@@ -4,11 +4,8 @@
 
 static void scan(struct nft *nft)
 {
-	/* A shell's backslashes. */
-	do {
-		if (!words_next(&nft->words, &nft->token))
-			nft->token = (struct word){ .kind = WORD_MARK, .text = span_of("\n") };
-	} while (nft_at(nft, "\\"));
+	if (!words_next(&nft->words, &nft->token))
+		nft->token = (struct word){ .kind = WORD_MARK, .text = span_of("\n") };
 	if (nft->firewall->parser->origin->refused)
 		nft->token = (struct word){ .kind = WORD_MARK, .text = span_of("}") };
 }

@@ -115,6 +115,7 @@ static void open_block(struct firewall *firewall, struct nginx *nginx,
 	    (directive->count == 2 || span_is(directive->words[2].text, "1")) &&
 	    !span_has(directive->text, '!'))
 		block.tested = firewall_set(firewall, "", argument);
+	parser_pass_over(firewall->parser, directive->text);
 	block.is_narrowed |= span_is(name, "limit_except") ||
 			     (span_is(name, "location") &&
 			      (!span_is(argument, "/") || span_has(directive->text, '=')));

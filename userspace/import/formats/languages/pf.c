@@ -88,7 +88,8 @@ static bool read_statement(struct firewall *firewall, struct span line, void *st
 		rule.priority = rule.prepends;
 		read_from_to(&rule, rest);
 	} else if (span_in(first, "match nat rdr binat no scrub antispoof anchor set")) {
-		parser_pass_over(firewall->parser, rest);
+		rule.action = ACTION_NONE;
+		read_from_to(&rule, rest);
 	} else if (is_letter(*line.p) &&
 		   (span_has(first, '=') || span_at(span_trim(rest), 0) == '=')) {
 		macro = firewall_set(firewall, "$", span_cut(&line, '='));

@@ -15,8 +15,11 @@ static bool is_statement(struct span line)
 	if (!span_has(pattern, '.') && !span_has(pattern, ':'))
 		return false;
 	if (is_digit(span_at(action, 0)))
-		return rejects(action) && span_starts(span_trim(line), "5.");
-	return span_in(action, "REJECT DISCARD DUNNO OK PERMIT");
+		return rejects(action) && !is_comment(span_trim(line));
+	if (span_in(action, "OK RELAY PERMIT") || !span_is_upper_case(action))
+		return is_comment(span_trim(line)) &&
+		       span_in(action, "REJECT DISCARD DUNNO OK RELAY PERMIT");
+	return span_in(action, "REJECT DISCARD DUNNO HOLD DEFER");
 }
 
 static bool read_statement(struct firewall *firewall, struct span line, void *state __always_unused)

@@ -64,6 +64,7 @@ static bool read_statement(struct firewall *firewall, struct span line, void *st
 
 const struct format route_format = {
 	LANGUAGE("route"),
+	.is_shell = true,
 	.is_statement = is_statement,
 	.read_statement = read_statement,
 };

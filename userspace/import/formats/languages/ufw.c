@@ -19,8 +19,7 @@ static void read_command(struct firewall *firewall, struct span command)
 		;
 	command.end = word.p;
 	if (has_word(command, "delete") && !span_len(word))
-		refuse_line(firewall->parser, NULL,
-			    "deletes a rule by its number; load what 'ufw status' prints instead");
+		chain_refuse_deletion(firewall, start(firewall, word).chain);
 	if (!span_len(word) || has_word(command, "default --dry-run"))
 		return;
 	rule = start(firewall, word);
@@ -96,6 +95,7 @@ static bool read_statement(struct firewall *firewall, struct span line, void *st
 
 const struct format ufw_format = {
 	LANGUAGE("ufw"),
+	.is_shell = true,
 	.is_statement = is_statement,
 	.read_statement = read_statement,
 };

@@ -4,11 +4,13 @@
 
 struct row {
 	uint64_t number;
+	const char *start;
 	struct span cells[MAX_COLUMNS];
 	bool is_address[MAX_COLUMNS];
 	unsigned int width, addresses, texts;
 	bool loose, commented;
 	bool has_leading_word; /* before its first address */
+	bool is_stand_in; /* for a row with an address */
 	bool is_other_type; /* than an address, among mixed indicators */
 };
 
@@ -52,6 +54,7 @@ static void add_cell(struct row *row, const struct cell *cell, char delimiter, s
 	/* The rest of a cell that goes on over several lines says nothing new. */
 	if (cell->column < row->width || cell->column >= MAX_COLUMNS || row->commented)
 		return;
+	row->start = row->width ? row->start : line.p;
 	text = cut_comment(row, cell, delimiter, line);
 	row->cells[row->width] = text;
 	row->is_address[row->width] = entry_whole(text, &word);
@@ -115,8 +118,13 @@ static unsigned int header_score(const struct row *row, const struct row *data)
 static void set_header(struct survey *survey, const struct row *row)
 {
 	survey->has_header = true;
-	for (unsigned int i = 0; i < MAX_COLUMNS; i++)
+	survey->header_width = row->width;
+	survey->has_verdicts = false;
+	for (unsigned int i = 0; i < MAX_COLUMNS; i++) {
 		survey->columns[i].heading = i < row->width ? row->cells[i] : span_of("");
+		survey->columns[i].offset = i < row->width ? row->cells[i].p - row->start : 0;
+		survey->has_verdicts |= heading_of(survey->columns[i].heading).role >= HEADS_ACTION;
+	}
 }
 
 static void try_banner(const struct preview *preview, const struct row *data, struct survey *survey)
@@ -194,9 +202,11 @@ static void count_row(struct survey *survey, const struct row *row)
 		survey->columns[i].addresses += row->is_address[i];
 		survey->columns[i].masks += resembles_mask(row->cells[i]);
 		survey->columns[i].types += is_address_type(row->cells[i]) ||
-					    (row->is_other_type && is_other_type(row->cells[i]));
+					    (row->is_stand_in && is_other_type(row->cells[i]));
 		survey->columns[i].verdicts += !!verdict_of(row->cells[i]);
 		survey->columns[i].countries += is_country_code(row->cells[i]);
+		if (row->is_address[i])
+			survey->columns[i].families |= span_has(row->cells[i], '.') ? 1 : 2;
 		if (i && row->is_address[i - 1] && entry_whole(row->cells[i - 1], &address))
 			lengths_count(&survey->columns[i].lengths, address, row->cells[i]);
 	}
@@ -212,8 +222,10 @@ static void survey_rows(const struct preview *preview, char delimiter, bool semi
 	*survey = (struct survey){ .delimiter = delimiter, .semicolon_rows = semicolon_rows };
 	while (next_row(preview, survey, &index, &row)) {
 		/* The first addresses may come after the preview, in the column of the others. */
-		if (!shows_addresses && delimiter != BLANKS && find_indicator(&row) < row.width) {
+		if (!shows_addresses && delimiter != BLANKS && delimiter != GAPS &&
+		    find_indicator(&row) < row.width) {
 			row.is_address[find_indicator(&row)] = true;
+			row.is_stand_in = true;
 			row.addresses++;
 		}
 		if (!row.addresses) {
@@ -261,11 +273,19 @@ unsigned int survey_masks(const struct survey *survey)
 	return index;
 }
 
+bool survey_doubts_lengths(const struct survey *survey)
+{
+	for (unsigned int i = 0; i < MAX_COLUMNS && !survey->has_header; i++)
+		if (lengths_in_doubt(&survey->columns[i].lengths))
+			return true;
+	return false;
+}
+
 unsigned int survey_types(const struct survey *survey)
 {
 	unsigned int index = 0;
 
-	while (index < MAX_COLUMNS && survey->columns[index].types * 2 <= survey->rows)
+	while (index < MAX_COLUMNS && !survey->columns[index].types)
 		index++;
 	return index;
 }
@@ -311,11 +331,13 @@ static bool is_table_of_words(const struct survey *survey, unsigned int index)
 {
 	const struct column *column = &survey->columns[index];
 
-	if (column->addresses < survey->rows || survey->annotated * 4 < survey->rows * 3)
+	if (column->addresses < survey->rows || survey->annotated * 4 < survey->rows * 3 ||
+	    survey->loose)
 		return false;
-	if (survey->has_header && heading_of(column->heading).is_plain)
+	if (survey->has_header && (heading_of(column->heading).is_plain || survey->has_verdicts))
 		return true;
-	return index && survey->rows > 1 && !survey->worded && !survey->other_rows;
+	return survey->delimiter == BLANKS && index && survey->rows > 1 && !survey->worded &&
+	       !survey->other_rows;
 }
 
 static bool is_table(const struct survey *survey)
@@ -325,7 +347,7 @@ static bool is_table(const struct survey *survey)
 
 	if (!count || (survey->width < 2 && (!survey->has_header || count > 1)))
 		return false;
-	if (survey->delimiter == BLANKS)
+	if (survey->delimiter == BLANKS || survey->delimiter == GAPS)
 		return survey_range(survey, &first, &last) || is_table_of_words(survey, found[0]);
 	if (survey->has_header &&
 	    (names_address(survey->columns[found[0]].heading) || !survey->loose))
@@ -364,13 +386,14 @@ static bool uses(const struct preview *preview, char delimiter)
 
 bool survey_table(const struct preview *preview, bool forced, struct survey *survey)
 {
-	static const char delimiters[] = { '\t', ',', ';', '|', BLANKS };
+	static const char delimiters[] = { '\t', ',', ';', '|', GAPS, BLANKS };
 
 	for (size_t i = 0; i < ARRAY_SIZE(delimiters); i++) {
-		if (!uses(preview, delimiters[i]))
+		if (!uses(preview, delimiters[i] == GAPS ? ' ' : delimiters[i]))
 			continue;
 		survey_delimiter(preview, delimiters[i], survey);
-		if (survey->rows && (is_table(survey) || (forced && survey->width > 1)))
+		if (survey->rows &&
+		    (is_table(survey) || (forced && survey->width > 1 && delimiters[i] != GAPS)))
 			return true;
 	}
 	if (forced)

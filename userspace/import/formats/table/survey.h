@@ -10,13 +10,16 @@
 
 struct column {
 	struct span heading; /* in the preview */
+	size_t offset; /* of that in its line */
+	unsigned int families; /* a bit for each */
 	unsigned int filled, addresses, masks, countries, verdicts, types; /* cells */
 	struct lengths lengths; /* of the addresses in the column before */
 };
 
 struct survey {
 	char delimiter;
-	bool has_header;
+	bool has_header, has_verdicts;
+	unsigned int header_width;
 	bool semicolon_rows; /* a line that begins with ';' is a row, not a comment */
 	uint64_t titles; /* the number of the last line above the rows */
 	unsigned int width; /* of the first row */
@@ -36,6 +39,8 @@ bool survey_table(const struct preview *preview, bool forced, struct survey *sur
 unsigned int survey_addresses(const struct survey *survey, unsigned int found[MAX_COLUMNS]);
 /* Returns the column of netmasks or prefix lengths, or MAX_COLUMNS. */
 unsigned int survey_masks(const struct survey *survey);
+/* Whether a column without a heading may hold prefix lengths, and may not. */
+bool survey_doubts_lengths(const struct survey *survey);
 /* Returns the column that gives the type of each indicator, or MAX_COLUMNS. */
 unsigned int survey_types(const struct survey *survey);
 /* Whether the preview is a header and no row. */

@@ -20,7 +20,8 @@ struct meaning {
 struct table {
 	struct parser *parser;
 	struct survey survey;
-	unsigned int first, last; /* columns; they differ for a range */
+	unsigned int first, last; /* columns */
+	bool is_range; /* between them; otherwise each has entries of its own */
 	unsigned int masks, types; /* a column, or MAX_COLUMNS */
 	struct meaning meanings[MAX_COLUMNS];
 	struct verdicts verdicts;
@@ -75,7 +76,9 @@ static bool find_named_columns(struct table *table, struct span name)
 		table->last = table->first;
 		return true;
 	}
-	return find_column(&table->survey, span_cut(&name, '-'), &table->first) &&
+	table->is_range = !span_has(name, ',');
+	return find_column(&table->survey, span_cut(&name, table->is_range ? '-' : ','),
+			   &table->first) &&
 	       find_column(&table->survey, name, &table->last);
 }
 
@@ -99,8 +102,19 @@ static int choose_columns(struct table *table)
 	if (!count)
 		return refuse(origin, "no column holds addresses; check the file, or use --column");
 	table->first = found[0];
-	table->last = found[0];
-	if (count == 1 || survey_range(survey, &table->first, &table->last))
+	table->last = found[count - 1];
+	table->is_range = survey_range(survey, &table->first, &table->last);
+	if (survey_doubts_lengths(survey))
+		return refuse(origin, LENGTHS_IN_DOUBT);
+	if (count == 1 && heading_of(survey->columns[*found].heading).flag)
+		return refuse(
+			origin,
+			"the addresses under %s seem to be allowed or deleted; to list them, give --column %u",
+			list, *found + 1);
+	/* One column may be for each family. */
+	if (count == 1 || table->is_range ||
+	    (count == 2 &&
+	     !(survey->columns[found[0]].families & survey->columns[found[1]].families)))
 		return 0;
 	return refuse(
 		origin,
@@ -180,6 +194,27 @@ static struct span cell_at(const struct table *table, unsigned int index)
 	return index < table->width ? table->cells[index] : span_of("");
 }
 
+/* In an aligned table an empty cell leaves no trace, and a long one may run into the next. */
+static void align_cells(struct table *table, struct span line)
+{
+	const struct survey *survey = &table->survey;
+
+	table->width = survey->header_width;
+	for (unsigned int i = 0; i < table->width; i++) {
+		size_t from = i ? survey->columns[i].offset : 0;
+		size_t to = i + 1 < table->width ? survey->columns[i + 1].offset : SIZE_MAX;
+
+		table->cells[i] =
+			span_trim((struct span){ from < span_len(line) ? line.p + from : line.end,
+						 to < span_len(line) ? line.p + to : line.end });
+		if (from && from < span_len(line) && !is_blank(line.p[from - 1]) &&
+		    survey->has_verdicts)
+			refuse_line(
+				table->parser, NULL,
+				"does not line up with the header, so its status is not certain; correct it, or save the table as CSV");
+	}
+}
+
 static bool read_range(struct table *table, const struct record *record)
 {
 	struct span first = cell_at(table, table->first), last = cell_at(table, table->last);
@@ -205,7 +240,7 @@ static bool read_addresses(struct table *table, const struct record *record, str
 	if (table->parser->options->column && span_has(span_first_word(text), '='))
 		span_cut(&text, '=');
 	if (entry_whole(text, &word)) {
-		entry_apply_mask(&word, cell_at(table, table->masks));
+		record_apply_mask(table->parser, &word, cell_at(table, table->masks));
 		record_take(table->parser, &table->verdicts, record, &word);
 		return true;
 	}
@@ -215,6 +250,21 @@ static bool read_addresses(struct table *table, const struct record *record, str
 		record_take(table->parser, &table->verdicts, record, &word);
 	table->parser->left_out[LEFT_NOTED] += line.noted;
 	return true;
+}
+
+static bool read_address_cells(struct table *table, const struct record *record)
+{
+	bool found;
+
+	/* A line with no delimiter, such as a person might append. */
+	if (table->width == 1 && !table->parser->options->column)
+		return read_addresses(table, record, table->cells[0]);
+	if (table->is_range)
+		return read_range(table, record);
+	found = read_addresses(table, record, cell_at(table, table->first));
+	return (table->last != table->first &&
+		read_addresses(table, record, cell_at(table, table->last))) ||
+	       found;
 }
 
 static void read_fields(struct table *table, struct record *record)
@@ -238,21 +288,34 @@ static void read_row(struct table *table)
 	struct parser *parser = table->parser;
 	struct record record = { 0 };
 
-	/* The header again, where files were joined. */
-	if (span_len(address) && span_equal(address, table->survey.columns[table->first].heading))
+	/* The header again, where files were joined. In Markdown, it is another table. */
+	if (span_len(address) && span_equal(address, table->survey.columns[table->first].heading)) {
+		if (*span_trim(parser->text).p == '|')
+			refuse_line(
+				parser, NULL,
+				"begins a second table, which may hold allowed addresses; put each in a file of its own");
 		return;
+	}
 	read_fields(table, &record);
-	/* A line with no delimiter, such as a person might append. */
-	if (table->width == 1 && !parser->options->column)
-		address = table->cells[0];
-	if (!is_other_type(type) && (table->first == table->last || table->width == 1 ?
-					     read_addresses(table, &record, address) :
-					     read_range(table, &record)))
+	if (!is_other_type(type) && read_address_cells(table, &record))
 		return;
 	if (span_len(type) && !is_address_type(type))
 		parser->left_out[LEFT_OTHER_TYPES]++;
 	else if (record.met == where_all(parser->where))
 		parser_skip_line(parser, "no address in the address column");
+}
+
+/* Between single blanks, the words past the header's last belong to a note in the last column. */
+static bool is_ragged(const struct table *table)
+{
+	const struct survey *survey = &table->survey;
+
+	if (!survey->has_header || table->width == survey->header_width || table->width == 1)
+		return false;
+	if (survey->delimiter != BLANKS)
+		return survey->delimiter == GAPS;
+	return table->meanings[survey->header_width - 1].heading.role >= HEADS_ACTION &&
+	       survey->header_width > 2;
 }
 
 static void read_table(struct parser *parser, const struct preview *preview)
@@ -273,10 +336,13 @@ static void read_table(struct parser *parser, const struct preview *preview)
 	while (parser_line(parser, &line)) {
 		if (survey_ignores(&table->survey, line))
 			continue;
-		if (parser->line <= table->survey.titles)
+		if (parser->line <= table->survey.titles) {
 			pass_title(parser);
-		else if (finish_row(table, line))
+		} else if (finish_row(table, line)) {
+			if (is_ragged(table))
+				align_cells(table, parser->text);
 			read_row(table);
+		}
 	}
 	free(table);
 }
