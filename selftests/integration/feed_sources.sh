@@ -107,6 +107,20 @@ where_picks_countries_from_several_registries()
 	refuses "a: $HTTP/arin: .*empty" bloomnf-feeds refresh a
 }
 
+a_feed_takes_several_sets_and_may_ignore_conditions()
+{
+	no_feeds
+	answer a 200 "$(lines 'add one 11.0.0.1' 'add two 11.0.0.2' 'add three 11.0.0.3')"
+	answer b 200 "-A INPUT -s $OLD/32 -p tcp -m tcp --dport 22 -j DROP"
+	feed a $HTTP/a 'set = one' 'set = three'
+	feed b $HTTP/b
+	refuses 'b: .*ignore-conditions' bloomnf-feeds refresh
+	list_is a "$(lines 11.0.0.1 11.0.0.3)"
+	feed b $HTTP/b 'ignore-conditions = yes'
+	succeeds bloomnf-feeds refresh b
+	list_is b $OLD
+}
+
 an_allow_feed_keeps_its_private_ranges()
 {
 	no_feeds
@@ -262,6 +276,7 @@ a_slow_download_holds_up_nothing()
 }
 
 run_cases \
+	a_feed_takes_several_sets_and_may_ignore_conditions \
 	several_urls_load_all_or_nothing \
 	a_local_file_is_due_when_it_changes \
 	a_name_changes_and_then_stops_resolving \

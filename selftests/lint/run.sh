@@ -134,7 +134,7 @@ check_layers()
 		forbid "\\<client_($changes)[a-z_]*\\(" "userspace/$program"
 	done
 	includes_only change 'change|import|cli|lib'
-	includes_only import 'import|cli/(program|utf8).h|lib'
+	includes_only import 'import|cli/program.h|lib'
 	includes_only cli 'cli|lib'
 	includes_only lib 'lib|core|uapi'
 	forbid '\<(stdout|stderr)[,)]|\<(printf|puts|exit|errx?|abort)\(' userspace/lib

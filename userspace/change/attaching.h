@@ -5,17 +5,21 @@
 
 #include "lib/client/client.h"
 
-/* These return 0, or less after saying what went wrong or leaving that in library_error. */
+struct attaching {
+	bool force, dry_run;
+	bool changed; /* is set if there is, or would be, a difference */
+};
 
-/* Says what came of it. If XDP is asked for and not to be had, @insist makes that a failure. */
-int attach_interface(struct client *client, const struct attachment *wanted, bool insist);
-/* Only the module's part. */
-int detach_interface(struct client *client, const char *interface);
-int remove_program(const char *interface);
-/* From the interfaces that are not @wanted, having been renamed or moved since they got one. */
-int remove_other_programs(const struct attachments *wanted);
-/* Whether that has anything to do. It may, if the interfaces cannot be listed. */
-bool has_other_programs(const struct attachments *wanted);
-int replace_attachments(struct client *client, const struct attachments *wanted);
+/* These say what came of it. They return 0, or less after saying what went wrong or leaving that
+ * in library_error.
+ */
+
+/* Under the guard. If XDP is asked for and not to be had, that is a failure. */
+int attach_interface(struct client *client, const struct attachment *wanted, struct attaching *how);
+/* Puts XDP programs where they belong, as interfaces come, go and are renamed. @only may be NULL. */
+int renew_attachments(struct client *client, const char *only, struct attaching *how);
+int detach_interface(struct client *client, const char *interface, struct attaching *how);
+int replace_attachments(struct client *client, const struct attachments *wanted,
+			struct attaching *how);
 
 #endif

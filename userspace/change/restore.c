@@ -59,7 +59,7 @@ static int send_state(struct client *client, struct state *state)
 	else
 		print_line("%s", outcome);
 	/* The lists are in force, and the service must not give them up for this. */
-	if (replace_attachments(client, &state->attachments)) {
+	if (replace_attachments(client, &state->attachments, &(struct attaching){ 0 })) {
 		report_error();
 		notice("the lists are restored, but not all attachments");
 	}
