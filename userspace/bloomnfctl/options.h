@@ -63,9 +63,9 @@ static inline bool given(const struct options *options, enum option_id id)
 	return options->given & 1ULL << id;
 }
 
-/* For a struct syntax. */
+/* For a struct syntax. @arg is the struct options. */
 extern const struct option_spec option_specs[NR_OPTIONS];
-const char *take_value(void *options, int id, const char *value);
+const char *take_value(void *arg, int id, const char *value);
 
 /* A change to @list with the policy and the manner that the options give. */
 struct change change_to(const char *list, const struct options *options);
