@@ -87,8 +87,10 @@ struct firewall {
 	const char *caveat; /* why any rule may be narrower than it looks, or NULL */
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares @item. */
 #define for_each_named(type, item, names) \
 	for (type *item = (type *)(names).first; item; item = (type *)item->named.next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* firewall.c. These find or make one; @scope is a table's "FAMILY/NAME/", or "". */
 struct set *firewall_set(struct firewall *firewall, const char *scope, struct span name);

@@ -157,7 +157,7 @@ static void store_rule(struct rule *rule)
 		return;
 	}
 	if (!(count & (count - 1)))
-		chain->rules = xreallocarray(chain->rules, 2 * count + 1, sizeof(rule));
+		chain->rules = xreallocarray(chain->rules, 2 * count + 1, sizeof(struct rule *));
 	rule->position = rule->prepends ? -(long)count : (long)count;
 	parser_quote(firewall->parser, &rule->quote);
 	chain->rules[chain->nr_rules] = xcalloc(1, sizeof(*rule));
