@@ -291,18 +291,30 @@ int bloomnf_entries_reserve(struct bloomnf_entries *entries, const struct bloomn
 	return err;
 }
 
+/* A saved state is in the order of the tree, so most of its entries need no search. */
+static struct bloomnf_entry *find_after(const struct bloomnf_entries *entries,
+					const struct bloomnf_entry *previous,
+					const struct bloomnf_prefix *prefix)
+{
+	struct rb_node *next = previous ? rb_next(&previous->node) : NULL;
+
+	if (next && !entry_cmp(prefix, next))
+		return bloomnf_entry_of(next);
+	return bloomnf_entries_find(entries, prefix);
+}
+
 /* Timeouts run from @now. Returns how many entries were not in force before. */
 u32 bloomnf_entries_activate(struct bloomnf_entries *entries, const struct bloomnf_batch *batch,
 			     s64 now)
 {
 	struct bloomnf_details plain = { .added_at = ktime_get_real_seconds() };
+	struct bloomnf_entry *entry = NULL;
 	struct bloomnf_details *details;
-	struct bloomnf_entry *entry;
 	u32 fresh = 0, i;
 	s64 old, new;
 
 	for (i = 0; i < batch->count; i++) {
-		entry = bloomnf_entries_find(entries, &batch->prefixes[i]);
+		entry = find_after(entries, entry, &batch->prefixes[i]);
 		old = atomic64_read(&entry->expiry);
 		new = now + min(batch->timeouts[i], BLOOMNF_FOREVER - now);
 		details = batch->details ? &batch->details[i] : &plain;
