@@ -12,7 +12,7 @@ Summary: Fast blocklists of IP addresses
 License: GPL-2.0-only
 Source0: bloomnf-%{version}.tar.gz
 BuildRequires: gcc, lowdown, make
-BuildRequires: pkgconfig(expat), pkgconfig(json-c), pkgconfig(libbpf), pkgconfig(libcurl) >= 7.84
+BuildRequires: pkgconfig(expat), pkgconfig(json-c), pkgconfig(libbpf), pkgconfig(libcurl)
 BuildRequires: pkgconfig(libarchive), pkgconfig(libmnl), pkgconfig(libmaxminddb), pkgconfig(zlib)
 BuildRequires: pkgconfig(smartcols)
 

@@ -18,6 +18,11 @@
 #define MAX_REDIRECTS 5
 #define SMALLEST_GZIP 18
 
+enum header { ETAG, LAST_MODIFIED, RETRY_AFTER, CONTENT_ENCODING, NR_HEADERS };
+
+static const char *const header_names[NR_HEADERS] = { "ETag:", "Last-Modified:", "Retry-After:",
+						      "Content-Encoding:" };
+
 struct transfer {
 	CURL *curl;
 	CURLU *url;
@@ -25,6 +30,7 @@ struct transfer {
 	uint64_t max_size, size;
 	FILE *body;
 	long status;
+	char *headers[NR_HEADERS]; /* of the last response */
 	char error[CURL_ERROR_SIZE];
 };
 
@@ -67,13 +73,33 @@ static int read_request(struct transfer *transfer)
 	return err;
 }
 
-/* Of the last response; empty if it has none. The result is good until the next request. */
-static const char *header(const struct transfer *transfer, const char *name)
+/* Not curl_easy_header(), which the libcurl of Ubuntu 22.04 and RHEL 9 lacks. */
+static size_t take_header(char *line, size_t size __always_unused, size_t len, void *arg)
 {
-	struct curl_header *found;
+	bool is_status_line = len > strlen("HTTP/") && !memcmp(line, "HTTP/", strlen("HTTP/"));
+	struct transfer *transfer = arg;
 
-	return curl_easy_header(transfer->curl, name, 0, CURLH_HEADER, -1, &found) ? "" :
-										     found->value;
+	for (enum header i = 0; i < NR_HEADERS; i++) {
+		size_t start = strlen(header_names[i]), end = len;
+		bool matches = len > start && !strncasecmp(line, header_names[i], start);
+
+		if (!matches && !is_status_line)
+			continue;
+		while (start < end && strchr(BLANKS, line[start]))
+			start++;
+		while (start < end && strchr(BLANKS, line[end - 1]))
+			end--;
+		free(transfer->headers[i]);
+		transfer->headers[i] = matches ?
+					       xasprintf("%.*s", (int)(end - start), line + start) :
+					       NULL;
+	}
+	return len;
+}
+
+static const char *header(const struct transfer *transfer, enum header which)
+{
+	return transfer->headers[which] ?: "";
 }
 
 static bool is_redirect(long status)
@@ -111,6 +137,8 @@ static void configure(struct transfer *transfer)
 	curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "gzip");
 	curl_easy_setopt(curl, CURLOPT_HTTP_CONTENT_DECODING, 0L);
 	curl_easy_setopt(curl, CURLOPT_HTTPHEADER, transfer->all_headers);
+	curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, take_header);
+	curl_easy_setopt(curl, CURLOPT_HEADERDATA, transfer);
 	curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_body);
 	curl_easy_setopt(curl, CURLOPT_WRITEDATA, transfer);
 	/* These variables are the curl program's; the library reads only those for proxies. */
@@ -192,7 +220,7 @@ static int follow(struct transfer *transfer)
 
 static int check_encoding(const struct transfer *transfer)
 {
-	const char *encoding = header(transfer, "Content-Encoding");
+	const char *encoding = header(transfer, CONTENT_ENCODING);
 
 	/* With too little of it left, the reader could not know that this was gzip. */
 	if (strcasestr(encoding, "gzip") && transfer->size < SMALLEST_GZIP)
@@ -234,10 +262,10 @@ static int download(struct transfer *transfer)
 	if (transfer->status == 200 && check_encoding(transfer))
 		return -1;
 
-	printf("status %ld\netag %s\nmodified %s\n", transfer->status, header(transfer, "ETag"),
-	       header(transfer, "Last-Modified"));
-	if (*header(transfer, "Retry-After"))
-		printf("retry-after %jd\n", seconds_to_wait(header(transfer, "Retry-After")));
+	printf("status %ld\netag %s\nmodified %s\n", transfer->status, header(transfer, ETAG),
+	       header(transfer, LAST_MODIFIED));
+	if (*header(transfer, RETRY_AFTER))
+		printf("retry-after %jd\n", seconds_to_wait(header(transfer, RETRY_AFTER)));
 	if (fflush(transfer->body) || fflush(stdout))
 		return fail("cannot store the download: %s", strerror(errno));
 	return 0;
