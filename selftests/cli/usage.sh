@@ -21,6 +21,21 @@ a_missing_module_or_privilege_is_named_with_its_remedy()
 	equal "$out" 192.0.2.1
 }
 
+standard_input_is_read_as_a_plain_list()
+{
+	printf '\xef\xbb\xbf192.0.2.1\r# x\r192.0.2.3 a note\r192.0.2.5, 192.0.2.7\r' | bloomnfctl add -
+	stat_is entries 4
+	printf '192.0.2.1\r\n192.0.2.3' | iconv -t UTF-16 | bloomnfctl del -
+	stat_is entries 2
+	succeeds bloomnfctl query - < <(printf '\xef\xbb\xbf192.0.2.5\r192.0.2.7\r')
+	says '192.0.2.7'
+	refuses 'input:2: .*words stand among' bloomnfctl add - <<<$'192.0.2.9\n192.0.2.11 or 192.0.2.13'
+	refuses 'needs a slash' bloomnfctl add - <<<'192.0.2.0 24'
+	refuses 'only in files' bloomnfctl add - <<<'!192.0.2.9'
+	refuses 'NUL bytes' bloomnfctl add - < <(echo 192.0.2.9 | iconv -t UTF-16LE)
+	stat_is entries 2
+}
+
 a_bad_command_line_changes_nothing()
 {
 	refuses 'names are not resolved' bloomnfctl add 192.0.2.1 example.net
@@ -201,7 +216,7 @@ migrated_entries_can_be_deleted_one_by_one()
 }
 
 run_cases a_missing_module_or_privilege_is_named_with_its_remedy \
-	a_bad_command_line_changes_nothing del_says_what_it_left \
+	standard_input_is_read_as_a_plain_list a_bad_command_line_changes_nothing del_says_what_it_left \
 	add_and_load_say_when_they_change_a_policy adding_nothing_makes_no_list \
 	add_and_load_keep_an_allow_list_as_it_is a_vast_prefix_with_host_bits_is_refused \
 	one_family_does_not_replace_the_other_by_accident a_table_has_its_headings_without_any_row \

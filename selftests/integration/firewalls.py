@@ -119,7 +119,8 @@ class Network:
                         for number in (1, 6, 17)}
         self.devices = [os.open("/dev/net/tun", os.O_RDWR) for _ in INTERFACES]
         for device, name, address in zip(self.devices, INTERFACES, DESTINATIONS):
-            fcntl.ioctl(device, TUNSETIFF, struct.pack("16sH", name.encode(), IFF_TUN_WITHOUT_HEADER))
+            request = struct.pack("16sH", name.encode(), IFF_TUN_WITHOUT_HEADER)
+            fcntl.ioctl(device, TUNSETIFF, request)
             must("ip", "address", "add", address, "dev", name)
             must("ip", "link", "set", name, "up")
 

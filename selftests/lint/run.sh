@@ -121,7 +121,7 @@ includes_only()
 
 check_layers()
 {
-	local program changes='add|del|set|flush|destroy|stage|commit|restore|confirm|zero|rebuild'
+	local program folder below="" changes='add|del|set|flush|destroy|stage|commit|restore|confirm|zero|rebuild'
 
 	changes+='|attach|detach'
 	forbid '#include "datapath/' kmod/{control,core,lookup,util}
@@ -135,6 +135,10 @@ check_layers()
 	done
 	includes_only change 'change|import|cli|lib'
 	includes_only import 'import|cli/program.h|lib'
+	for folder in io lex select parser formats detect; do
+		below+="|import/$folder"
+		includes_only "import/$folder" "cli/program.h|lib$below"
+	done
 	includes_only cli 'cli|lib'
 	includes_only lib 'lib|core|uapi'
 	forbid '\<(stdout|stderr)[,)]|\<(printf|puts|exit|errx?|abort)\(' userspace/lib

@@ -126,7 +126,7 @@ reports 'a second such heading' 'China:\n192.0.2.1\nPeru:\n192.0.2.3\n' '192.0.2
 rejects 'two keys of YAML' 'ips:\n  - 192.0.2.1\ndns:\n  - 203.0.113.1\n' 'line 3 .*several sections'
 
 for note in pass DEL allow 'Trusted Hosting Ltd' unbanned 'whitelisted, our office' REJECT 'via feed' 0; do
-	for gap in ' ' , '\t'; do
+	for gap in ' ' ',' '\t'; do
 		reads "the note '$note' behind '$gap'" "192.0.2.0/30\n192.0.2.2$gap$note\n192.0.2.9$gap$note\n192.0.2.11\n" \
 			'192.0.2.0/30 192.0.2.9 192.0.2.11'
 	done
