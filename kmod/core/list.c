@@ -109,7 +109,7 @@ bool bloomnf_list_is_unconfirmed(const struct bloomnf_list *list)
 
 	if (!undo || !undo->created)
 		return false;
-	if (undo->has_policy)
+	if (undo->created_with_policy)
 		return true;
 	return (undo->has_loaded ? undo->loaded_at : list->loaded_at) == BLOOMNF_NEVER_LOADED &&
 	       READ_ONCE(list->added->count) == READ_ONCE(list->added->formers.nr_new);

@@ -19,6 +19,7 @@ enum { BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES, BLOOMNF_LIST_UNIQUE, BLOOMNF_LI
  * struct bloomnf_undo - what unconfirmed changes have replaced; never changes once published
  * @due: the boot time at which it comes back
  * @created: there was no list
+ * @created_with_policy: and the change that made it gave it one
  * @has_policy: they have replaced @policy
  * @has_loaded: they have replaced @loaded and @loaded_at
  * @policy: as in the list
@@ -28,6 +29,7 @@ enum { BLOOMNF_LIST_PACKETS, BLOOMNF_LIST_BYTES, BLOOMNF_LIST_UNIQUE, BLOOMNF_LI
 struct bloomnf_undo {
 	s64 due;
 	bool created;
+	bool created_with_policy;
 	bool has_policy;
 	bool has_loaded;
 	struct bloomnf_policy policy;

@@ -31,6 +31,7 @@ int bloomnf_prepare_undo(struct bloomnf_pernet *pernet, struct bloomnf_list *lis
 		undo->has_policy = true;
 		undo->policy = list->policy;
 	}
+	undo->created_with_policy |= change->created && undo->has_policy;
 	list->undo = undo;
 
 	/* The work waits for this transaction to end, and then sets its own time. */

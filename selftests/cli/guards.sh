@@ -426,6 +426,17 @@ a_ban_may_not_outlast_an_unconfirmed_allow_entry()
 	succeeds over_ssh add $CLIENT
 }
 
+a_confirmation_may_not_lock_out_later()
+{
+	over_ssh add --list office --action allow $CLIENT
+	over_ssh allow --timeout 1h $CLIENT
+	over_ssh set office --action count --revert-after 30m
+	over_ssh add $CLIENT
+	guarded 'SSH client.* list allow expires' over_ssh confirm
+	over_ssh allow $CLIENT
+	succeeds over_ssh confirm
+}
+
 what_allows_for_good_may_not_go()
 {
 	over_ssh allow --timeout 1h 203.0.113.0/28
@@ -473,6 +484,8 @@ a_cut_that_comes_anyway_may_not_grow()
 	over_ssh add --force --timeout 3h $CLIENT
 	succeeds over_ssh add --list shorter --timeout 2h $CLIENT
 	guarded expires over_ssh add --list longer $CLIENT
+	bloomnfctl add --force --timeout 1h 198.18.0.2
+	guarded gateway bloomnfctl add 198.18.0.2
 }
 
 attaching_is_judged_by_what_comes_too()
@@ -571,6 +584,7 @@ run_cases what_is_no_list_is_refused_even_by_force losing_more_than_half_is_refu
 	an_allow_list_may_lose_what_is_not_needed restore_and_sysfs_are_unguarded \
 	a_ban_may_not_outlast_an_{,unconfirmed_}allow_entry what_allows_for_good_may_not_go \
 	a_revert_brings_back_a_policy_and_a_loaded_part a_subnet_is_cut_off_with_its_last_sender \
+	a_confirmation_may_not_lock_out_later \
 	a_cut_that_comes_anyway_may_not_grow attaching_is_judged_by_what_comes_too \
 	a_dry_run_shows_the_difference_and_changes_nothing a_dry_run_names_every_guard \
 	skip_private_cuts_ranges_and_says_how_much invert_blocks_the_rest_and_bans_still_work

@@ -161,7 +161,18 @@ a_revert_does_not_outlive_its_list()
 	unload_module
 }
 
-run_cases a_lock_out_ends_with_no_process_left an_unconfirmed_change_is_in_force_but_never_saved \
+a_later_policy_does_not_take_confirmed_entries_with_it()
+{
+	bloomnfctl allow --revert-after 1h 192.0.2.1
+	bloomnfctl allow 192.0.2.3
+	bloomnfctl set allow --port tcp/22 --revert-after 1h
+	revert_now allow
+	succeeds bloomnfctl show --json allow
+	json '.ports == [] and [.entries[].address] == ["192.0.2.3"]'
+}
+
+run_cases a_later_policy_does_not_take_confirmed_entries_with_it \
+	a_lock_out_ends_with_no_process_left an_unconfirmed_change_is_in_force_but_never_saved \
 	other_changes_outlast_a_revert a_ban_in_the_midst_of_a_revert_stays \
 	a_confirmed_change_stays a_revert_does_not_outlive_its_list \
 	del_and_flush_warn_that_a_revert_brings_addresses_back

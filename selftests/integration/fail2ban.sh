@@ -118,12 +118,12 @@ fail2ban_bans_and_unbans()
 	! grep -a ERROR "$WORK/.log" || fail "fail2ban logged errors"
 }
 
-a_jail_leaves_an_allow_list_alone()
+a_jail_leaves_alone_the_allow_list()
 {
 	local server
 
 	configure
-	sed -i '/^\[sshd\]/a banaction = bloomnf[list=office]' /etc/fail2ban/jail.local
+	sed -i "/^\[sshd\]/a banaction = bloomnf[list=$1]" /etc/fail2ban/jail.local
 	bloomnfctl add --list office --action allow 11.9.9.9
 	bloomnfctl add --list on-trial --action allow 11.9.9.8
 	background /usr/bin/python3 "$DAEMONS/usr/bin/fail2ban-server" -f --logtarget stdout start
@@ -133,11 +133,12 @@ a_jail_leaves_an_allow_list_alone()
 	eventually grep -aq 'Failed to execute ban jail .sshd' "$WORK/.log"
 	succeeds client stop
 	wait $server || true
-	grep -aq 'stderr: .list office is an allow list' "$WORK/.log"
+	grep -aq "stderr: .list $1 is an allow list" "$WORK/.log"
+	exits 2 bloomnfctl show allow
 	succeeds bloomnfctl show --json office
 	json '.action == "allow" and [.entries[].address] == ["11.9.9.9"]'
 	succeeds bloomnfctl show --json on-trial
 	json '.action == "count"'
 }
 
-run_cases fail2ban_bans_and_unbans a_jail_leaves_an_allow_list_alone
+run_cases fail2ban_bans_and_unbans 'a_jail_leaves_alone_the_allow_list '{office,allow}

@@ -100,7 +100,7 @@ static const struct command commands[] = {
 		.name = "confirm",
 		.run = cmd_confirm,
 		OPTIONAL("LIST"),
-		.options = CHANGE_OPTIONS,
+		.options = GUARDED_OPTIONS,
 		.summary = "Keep what was changed with --revert-after, in one list or in all",
 		.details =
 			"Fails if no change awaits that. Run it from a new session, to see that\n"

@@ -40,7 +40,7 @@ int change_commit(struct client *client, const struct change *change, struct pla
 	return 0;
 }
 
-static int obey_guards(struct client *client, const struct change *change, struct plan *plan)
+int change_obey_guards(struct client *client, const struct change *change, struct plan *plan)
 {
 	const struct objections *objections = &plan->objections;
 
@@ -76,7 +76,7 @@ int change_make(struct client *client, const struct change *change)
 		return -1;
 	if (change->dry_run)
 		return change_preview(client, change, &plan);
-	if (!change->force && obey_guards(client, change, &plan))
+	if (!change->force && change_obey_guards(client, change, &plan))
 		return -1;
 	/* That may take a dump of the list. Of a deletion the module itself tells. */
 	differs = prints_json && !change->del ? change_differs(client, change, &plan) : 0;

@@ -24,6 +24,7 @@ struct change {
 	const struct entries *add, *del;
 	bool clear; /* flush or destroy */
 	bool destroy;
+	bool confirm; /* only for the guards; see upkeep.h */
 	uint64_t age_ms; /* of what is loaded */
 	uint64_t revert_ms; /* or 0 */
 
@@ -63,6 +64,8 @@ int change_differs(struct client *client, const struct change *change, const str
  * find out. The guards catch mistakes. They take no lock, so a concurrent change can slip past.
  */
 int change_guard(struct client *client, const struct change *change, struct plan *plan);
+/* The same, and says why it refuses. */
+int change_obey_guards(struct client *client, const struct change *change, struct plan *plan);
 /* Prints what would change, and fails where the change would be refused. */
 int change_preview(struct client *client, const struct change *change, struct plan *plan);
 /* Puts it in force and logs it. It needs a plan only if it has a policy. Gives the client's errno. */

@@ -1,11 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "change/change.h"
 #include "change/log.h"
 #include "change/upkeep.h"
 #include "cli/print.h"
 #include "cli/program.h"
 
-int confirm_list(struct client *client, const char *list, bool dry_run)
+int confirm_list(struct client *client, const char *list, bool dry_run, bool force)
 {
+	const struct change change = { .list = list, .confirm = true };
+	struct plan plan = { 0 };
+
+	if (!force &&
+	    (change_plan(client, &change, &plan) || change_obey_guards(client, &change, &plan)))
+		return -1;
 	if (dry_run) {
 		print_line("would confirm the change to list %s", list);
 		return 0;

@@ -5,7 +5,7 @@
 
 #include "lib/client/client.h"
 
-int confirm_list(struct client *client, const char *list, bool dry_run);
+int confirm_list(struct client *client, const char *list, bool dry_run, bool force);
 /* Without a @list: all counters. */
 int zero_counters(struct client *client, const char *list, bool dry_run);
 /* A target of 0 keeps the present one. */

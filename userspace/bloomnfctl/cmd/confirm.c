@@ -18,7 +18,8 @@ int cmd_confirm(struct client *client, const struct options *options)
 		if (!lists.at[i].revert_ms || (name && strcmp(lists.at[i].name, name) != 0))
 			continue;
 		found = true;
-		err = confirm_list(client, lists.at[i].name, given(options, OPT_DRY_RUN)) ?: err;
+		err = confirm_list(client, lists.at[i].name, given(options, OPT_DRY_RUN), given(options, OPT_FORCE)) ?:
+			      err;
 	}
 	free(lists.at);
 	if (err)

@@ -19,7 +19,7 @@ void advise_on_policy(struct client *client, const char *list,
 /* After logging was turned on. */
 void advise_on_logger(const char *list);
 /* After a change of policy. */
-void advise_on_feed(const char *list);
+void advise_on_feed(const char *list, bool now_allows);
 /* After they were added. */
 void advise_on_entries(struct client *client, const char *list, const struct entries *entries);
 void advise_on_deletion(struct client *client, const struct change *change,

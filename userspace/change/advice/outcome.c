@@ -29,7 +29,8 @@ static void tell_new_policy(const struct change *change, const struct plan *plan
 		notice("all of list %s changed from '%s' to '%s'; 'set' changes it back",
 		       change->list, policy_text(&plan->old.policy, text[0]),
 		       policy_text(policy, text[1]));
-	advise_on_feed(change->list);
+	advise_on_feed(change->list, policy->action == BLOOMNF_ACTION_ALLOW &&
+					     plan->old.policy.action != BLOOMNF_ACTION_ALLOW);
 }
 
 void advise_on_outcome(struct client *client, const struct change *change, const struct plan *plan)

@@ -95,7 +95,7 @@ void advise_on_policy(struct client *client, const char *list,
 		advise_on_scopes(client, list, &asked->to);
 }
 
-void advise_on_feed(const char *list)
+void advise_on_feed(const char *list, bool now_allows)
 {
 	char path[PATH_MAX], feed[LIST_NAME_SIZE];
 	FILE *owner;
@@ -107,8 +107,10 @@ void advise_on_feed(const char *list)
 	if (fscanf(owner, "%63s", feed) == 1 && !list_name_check(feed)) {
 		snprintf(path, sizeof(path), FEED_FILE, feed);
 		if (!access(path, F_OK))
-			notice("feed %s owns list %s, and its next refresh undoes this; edit %s",
-			       feed, list, path);
+			notice("feed %s owns list %s, and %s; edit %s", feed, list,
+			       now_allows ? "it fails from now on unless its file names an action" :
+					    "its next refresh undoes this",
+			       path);
 	}
 	fclose(owner);
 }

@@ -92,14 +92,15 @@ static int cuts_if_reverted(struct trial *trial, const struct bloomnf_meta *meta
 	return result;
 }
 
-/* No guard sees a confirmation, so the change must be safe with one too. */
+/* A change must be safe if it is confirmed, since that is what it is made for. */
 static int cuts_if_kept(struct trial *trial, const struct bloomnf_meta *meta, struct cut *cut)
 {
 	struct timeline before = trial->list;
 	struct timeline after = timeline_after(&before, trial->change, &trial->others.prefix, 0);
 	int result;
 
-	before.revert_ms = FOREVER;
+	if (!trial->change->confirm)
+		before.revert_ms = FOREVER;
 	after.revert_ms = FOREVER;
 	result = cuts_if(trial, &before, &after, meta, cut);
 	timeline_free(&after);
@@ -157,7 +158,7 @@ static int try_packet(struct trial *trial, const struct peer *peer, const struct
 	struct cut cut;
 	int result = cuts_if_kept(trial, meta, &cut);
 
-	if (!result && trial->old->revert_ms)
+	if (!result && trial->old->revert_ms && !trial->change->confirm)
 		result = cuts_if_reverted(trial, meta, &cut);
 	if (result > 0)
 		object_to_cut(trial, peer, meta, &cut, objections);

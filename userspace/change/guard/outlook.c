@@ -145,7 +145,7 @@ int outlook_find_cut(struct outlook *outlook, const struct side *before, const s
 			continue;
 		}
 		result = result ?: find_survivor(outlook, before, ms, &survivor);
-		if (result || !ms)
+		if (result)
 			return result;
 		/* The cut would come anyway, but the change may make it last longer. */
 		ms = next_event(outlook, before, &outlook->prefix, ms).ms;

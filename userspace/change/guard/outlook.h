@@ -23,7 +23,7 @@ struct side {
 /* Fill in all but @at first. The caller closes @outlook, after a failure too. */
 int outlook_open(struct outlook *outlook);
 /* Returns 1 if there is a time at which senders in the prefix pass only @before, 0 if there is
- * none or they are cut off already, or an error.
+ * none, or an error.
  */
 int outlook_find_cut(struct outlook *outlook, const struct side *before, const struct side *after,
 		     struct cut *cut);
