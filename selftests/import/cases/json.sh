@@ -157,3 +157,4 @@ reads 'types that are no verdicts' '[{"type":"scan","ip":"192.0.2.1"},{"type":"s
 reads 'a nested status' '[{"ip":"192.0.2.1"},{"ip":"203.0.113.1","ban":{"status":"expired"}}]' 192.0.2.1
 rejects 'a table in arrays' '[["ip","status"],["203.0.113.1","allowed"]]' 'table with a status'
 rejects 'trusted proxies' '{"trusted_proxies":["203.0.113.1"]}' 'allows'
+reads 'records under their numbers' '{"7":[{"ioc":"192.0.2.1:443"}],"8":{"ioc":"192.0.2.3"}}' '192.0.2.1 192.0.2.3'

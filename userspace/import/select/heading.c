@@ -151,7 +151,8 @@ struct heading heading_of(struct span text)
 	split_name(text, &name);
 	rest = span_of(name.rest);
 	slot->heading = (struct heading){ role_of(&name), flag_of(rest),
-					  span_len(rest) ? verdict_of(rest) == VERDICT_DENY :
+					  span_len(rest) ? verdict_of(rest) == VERDICT_DENY ||
+								   span_is(rest, "bad") :
 							   name.has_noun };
 	/* "trusted_proxies" */
 	if (!slot->heading.flag && verdict_of(name.first) == VERDICT_ALLOW &&

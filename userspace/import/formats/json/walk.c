@@ -189,6 +189,12 @@ void json_read_value(struct json_node *up, const char *key, struct json_object *
 	bool is_array = json_object_is_type(value, json_type_array);
 	struct json_node node;
 
+	/* An object whose keys are numbers is a collection of records, like an array. */
+	if (key && up->is_chosen && json_is_container(value) && span_number(span_of(key)) >= 0) {
+		up->walk->has_collection = true;
+		key = NULL;
+	}
+
 	json_enter(&node, up, key, is_array);
 	if (json_is_container(value) && node.depth > MAX_DEPTH) {
 		json_refuse_depth(&node.walk->source);
