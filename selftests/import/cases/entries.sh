@@ -166,3 +166,6 @@ rejects 'one address below a word' 'Error\n203.0.113.1\n' 'error message'
 reads 'notes that begin as Postfix does' '192.0.2.1 reject - spam\n192.0.2.3 OK to remove in June\n' '192.0.2.1 192.0.2.3'
 reads 'proxies with a login' '192.0.2.1:8080:user:secret\n' 192.0.2.1
 reports 'a count after a slash' '203.0.113.7 / 12 attempts\n192.0.2.1\n' 192.0.2.1 'list:1: .*may be a count'
+for option in --column=1 --where=a=b --set=a --format={csv,json,nft,p2p,rss}; do
+	rejects "only comments, with $option" '# 203.0.113.1\n' 'empty|without a list|truncated' "$option"
+done

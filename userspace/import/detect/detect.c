@@ -102,7 +102,9 @@ const struct format *detect_format(const struct parser *parser, const struct pre
 	language = parser->options->column ? NULL : likeliest_language(preview);
 	if (language && prevails(language, preview))
 		return language;
-	return first_that_fits(general, parser, preview) ?: language;
+	format = first_that_fits(general, parser, preview) ?: language;
+	/* Nothing but comments is an empty list, whatever the options are for. */
+	return format || preview->nr_lines ? format : &list_format;
 }
 
 const char *grammar_of(struct span line)

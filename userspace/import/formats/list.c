@@ -30,7 +30,7 @@ static bool detect(const struct parser *parser __always_unused, const struct pre
 		else
 			mentions += has_entry(preview->lines[i].text);
 	}
-	return leading >= mentions && (leading || !preview->nr_lines);
+	return leading && leading >= mentions;
 }
 
 /* Returns whether the numbers behind the addresses are prefix lengths. */
