@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Changes that list no other address, and so need no guard. A @dry_run only says what it would do. */
+/* Changes that list no other address. A @dry_run only says what it would do. */
 #ifndef BLOOMNF_UPKEEP_H
 #define BLOOMNF_UPKEEP_H
 
 #include "lib/client/client.h"
 
+/* Under the lock-out guard, because a ban may have relied on the revert. */
 int confirm_list(struct client *client, const char *list, bool dry_run, bool force);
 /* Without a @list: all counters. */
 int zero_counters(struct client *client, const char *list, bool dry_run);

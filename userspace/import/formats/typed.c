@@ -23,7 +23,7 @@ static const char *word_fault(const struct word *word)
 		return word->error;
 	if (word->negated || word->wildcard)
 		return "exceptions and wildcard masks count only in files";
-	if (word->host_bits && range_is_vast(&word->range))
+	if (is_doubtful_prefix(word))
 		return "host bits are set in a very wide prefix";
 	return NULL;
 }

@@ -29,6 +29,12 @@ static inline bool is_value(const struct word *word)
 	return word->kind == WORD_ENTRY || word->kind == WORD_MALFORMED;
 }
 
+/* Such as "198.51.100.0/2", which may be mistyped or cut short. */
+static inline bool is_doubtful_prefix(const struct word *word)
+{
+	return word->host_bits && range_is_vast(&word->range);
+}
+
 bool ends_word(char c);
 bool is_host_name(struct span text);
 

@@ -190,7 +190,7 @@ void parser_put(struct parser *parser, struct bag *bag, const struct word *word)
 		parser_skip(parser, word->text, "a wildcard mask counts only in Cisco's rules");
 		return;
 	}
-	if (word->host_bits && range_is_vast(&word->range)) {
+	if (is_doubtful_prefix(word)) {
 		range_format(&word->range, prefix);
 		refuse_line(
 			parser, NULL,

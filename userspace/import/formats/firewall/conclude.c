@@ -71,8 +71,7 @@ static void list_picked_sets(struct firewall *firewall)
 	for (unsigned int i = 0; i < MAX_SETS && wanted[i]; i++) {
 		const struct set *seen[NR_FAMILIES] = { 0 };
 
-		for_each_named(struct set, set, firewall->sets)
-		{
+		for_each_named(struct set, set, firewall->sets) {
 			if (!holds_addresses(set) || !goes_by(set, wanted[i]))
 				continue;
 			parser->sets_found |= 1U << i;
@@ -86,9 +85,9 @@ static void list_picked_sets(struct firewall *firewall)
 		       wanted[0]);
 	for_each_named(struct set, set, firewall->sets)
 		parser->left_out[LEFT_UNPICKED] += set->members.count;
-	for_each_named(struct chain, chain, firewall->chains) for (size_t i = 0;
-								   i < chain->nr_rules; i++)
-		parser->left_out[LEFT_UNPICKED] += chain->rules[i]->sources.count;
+	for_each_named(struct chain, chain, firewall->chains)
+		for (size_t i = 0; i < chain->nr_rules; i++)
+			parser->left_out[LEFT_UNPICKED] += chain->rules[i]->sources.count;
 }
 
 static void suggest_set(struct parser *parser, const struct set *set)
@@ -104,8 +103,7 @@ static void list_only_sets(struct firewall *firewall)
 {
 	const struct set *seen[NR_FAMILIES] = { 0 };
 
-	for_each_named(struct set, set, firewall->sets)
-	{
+	for_each_named(struct set, set, firewall->sets) {
 		if (!set->is_variable)
 			check_only_set(firewall->parser, seen, set);
 		/* A name such as "whitelist" is all that the file says of it. */
@@ -202,8 +200,7 @@ static void account_for_sets(struct firewall *firewall)
 	const struct set *denied[NR_FAMILIES] = { 0 };
 	struct parser *parser = firewall->parser;
 
-	for_each_named(struct set, set, firewall->sets)
-	{
+	for_each_named(struct set, set, firewall->sets) {
 		/* The rules that use a variable have counted its members. */
 		if (set->is_variable && !set->is_denied && parser->listed.count)
 			continue;
@@ -215,9 +212,10 @@ static void account_for_sets(struct firewall *firewall)
 			suggest_set(parser, set);
 	}
 	/* Which of them the file is meant to give, only its user knows. */
-	for_each_named(struct set, set,
-		       firewall->sets) if (set->is_allowed && !set->is_denied && set->members.count)
-		check_only_set(parser, (const struct set *[]){ denied[IPV4], denied[IPV6] }, set);
+	for_each_named(struct set, set, firewall->sets)
+		if (set->is_allowed && !set->is_denied && set->members.count)
+			check_only_set(parser, (const struct set *[]){ denied[IPV4], denied[IPV6] },
+				       set);
 }
 
 static void list_denials(struct firewall *firewall)
@@ -225,8 +223,10 @@ static void list_denials(struct firewall *firewall)
 	struct parser *parser = firewall->parser;
 	struct denials denials = { 0 };
 
-	for_each_named(struct set, set, firewall->sets) settle(&set->members);
-	for_each_named(struct chain, chain, firewall->chains) prepare_chain(parser, chain);
+	for_each_named(struct set, set, firewall->sets)
+		settle(&set->members);
+	for_each_named(struct chain, chain, firewall->chains)
+		prepare_chain(parser, chain);
 	find_denials(firewall, &denials);
 	if (denials.cause && !parser->options->ignore_conditions)
 		refuse_partial(parser, denials.cause);
@@ -236,7 +236,8 @@ static void list_denials(struct firewall *firewall)
 	swap(parser->listed.entries.ranges, denials.outright);
 	addrset_free(&denials.outright);
 
-	for_each_named(struct chain, chain, firewall->chains) account_for_chain(parser, chain);
+	for_each_named(struct chain, chain, firewall->chains)
+		account_for_chain(parser, chain);
 	account_for_sets(firewall);
 }
 

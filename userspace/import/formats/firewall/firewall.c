@@ -57,6 +57,11 @@ struct chain *firewall_new_chain(struct firewall *firewall)
 	return firewall_chain(firewall, "", span_of(name));
 }
 
+struct chain *firewall_main_chain(struct firewall *firewall)
+{
+	return firewall_chain(firewall, "", span_of(""));
+}
+
 void chain_hook(struct chain *chain, enum condition condition)
 {
 	chain->is_hooked = true;
@@ -115,18 +120,17 @@ void chain_flush(struct firewall *firewall, struct chain *chain)
 
 void firewall_flush_chains(struct firewall *firewall, const char *scope)
 {
-	for_each_named(struct chain, chain,
-		       firewall->chains) if (firewall_step(firewall, 1) &&
-					     span_starts(span_of(chain->named.name), scope))
-		chain_flush(firewall, chain);
+	for_each_named(struct chain, chain, firewall->chains)
+		if (firewall_step(firewall, 1) && span_starts(span_of(chain->named.name), scope))
+			chain_flush(firewall, chain);
 }
 
 void firewall_destroy_sets(struct firewall *firewall, const char *scope)
 {
-	for_each_named(struct set, set,
-		       firewall->sets) if (firewall_step(firewall, 1) &&
-					   span_starts(span_of(set->named.name), scope) &&
-					   *set->named.name != '$') set_destroy(firewall, set);
+	for_each_named(struct set, set, firewall->sets)
+		if (firewall_step(firewall, 1) && span_starts(span_of(set->named.name), scope) &&
+		    *set->named.name != '$')
+			set_destroy(firewall, set);
 }
 
 static struct range widened(const struct set *set, const struct range *range)
@@ -191,9 +195,9 @@ static void free_named(void *named)
 
 void firewall_free(struct firewall *firewall)
 {
-	for_each_named(struct set, set, firewall->sets) bag_free(&set->members);
-	for_each_named(struct chain, chain, firewall->chains)
-	{
+	for_each_named(struct set, set, firewall->sets)
+		bag_free(&set->members);
+	for_each_named(struct chain, chain, firewall->chains) {
 		/* They are counted already. */
 		for (size_t i = 0; i < chain->nr_rules; i++)
 			chain->rules[i]->sources.count = 0;

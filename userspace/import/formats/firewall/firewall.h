@@ -96,6 +96,8 @@ struct firewall {
 struct set *firewall_set(struct firewall *firewall, const char *scope, struct span name);
 struct chain *firewall_chain(struct firewall *firewall, const char *scope, struct span name);
 struct chain *firewall_new_chain(struct firewall *firewall);
+/* For rules that stand in no named chain. */
+struct chain *firewall_main_chain(struct firewall *firewall);
 void chain_hook(struct chain *chain, enum condition condition);
 /* Hooks it if @name is that of a netfilter hook. */
 void chain_hook_by_name(struct chain *chain, struct span name);

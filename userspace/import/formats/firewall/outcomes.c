@@ -259,16 +259,16 @@ void find_denials(struct firewall *firewall, struct denials *denials)
 		struct outcomes *all = constant(GOES_ON);
 
 		/* A fragment has no hook; another file leads to its chains. */
-		for_each_named(struct chain, chain,
-			       firewall->chains) if (chain->condition < NEVER &&
-						     (chain->is_hooked ||
-						      (!has_hooks && !chain->is_target))) all =
-			combine(&trace, all, follow_chain(&trace, chain),
-				chain->condition ? at_some_destinations : at_either_hook, NULL);
+		for_each_named(struct chain, chain, firewall->chains)
+			if (chain->condition < NEVER &&
+			    (chain->is_hooked || (!has_hooks && !chain->is_target)))
+				all = combine(&trace, all, follow_chain(&trace, chain),
+					      chain->condition ? at_some_destinations :
+								 at_either_hook,
+					      NULL);
 		collect(all, family, denials);
 		free(all);
-		for_each_named(struct chain, chain, firewall->chains)
-		{
+		for_each_named(struct chain, chain, firewall->chains) {
 			free(chain->outcomes);
 			chain->outcomes = NULL;
 		}

@@ -58,7 +58,7 @@ void json_point_at(const struct json_node *node, const struct word *word)
 	bool sought = word->kind == WORD_ENTRY && parser_seeks(parser, &word->range);
 
 	if (sought || (word->kind != WORD_ENTRY && parser->skipped < NR_REPORTS) ||
-	    (word->host_bits && range_is_vast(&word->range)))
+	    is_doubtful_prefix(word))
 		json_locate(&node->walk->source, word->text);
 	parser->text = word->text;
 	if (sought && node->object && json_object_object_length(node->object) <= 32)

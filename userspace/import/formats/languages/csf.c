@@ -42,8 +42,7 @@ static void read_port_rule(struct rule *rule, struct span line)
 
 static bool read_statement(struct firewall *firewall, struct span line, void *state __always_unused)
 {
-	struct rule rule = rule_start(firewall, firewall_chain(firewall, "", span_of("")),
-				      ACTION_DENY);
+	struct rule rule = rule_start(firewall, firewall_main_chain(firewall), ACTION_DENY);
 	struct entry_line entries;
 
 	if (is_statement(line))

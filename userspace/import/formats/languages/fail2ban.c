@@ -38,9 +38,9 @@ static bool read_statement(struct firewall *firewall, struct span line, void *st
 		} else if (!is_value(&word)) {
 			continue;
 		} else if (span_is(jail, "fail2ban-client") && span_is(verb, "unban")) {
-			for_each_named(struct set, set,
-				       firewall->sets) if (firewall_step(firewall, 1))
-				set_delete(firewall, set, &word);
+			for_each_named(struct set, set, firewall->sets)
+				if (firewall_step(firewall, 1))
+					set_delete(firewall, set, &word);
 		} else if (span_in(verb, "Unban unbanip")) {
 			set_delete(firewall, find_jail(firewall, jail), &word);
 		} else if (span_in(verb, "Ban banip list") && !span_is(jail, "Increase")) {

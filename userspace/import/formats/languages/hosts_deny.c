@@ -47,8 +47,7 @@ static bool is_statement(struct span line)
 /* Daemons are not conditions: these files are published as lists, with "sshd" as a matter of form. */
 static bool read_statement(struct firewall *firewall, struct span line, void *state __always_unused)
 {
-	struct rule rule = rule_start(firewall, firewall_chain(firewall, "", span_of("")),
-				      ACTION_DENY);
+	struct rule rule = rule_start(firewall, firewall_main_chain(firewall), ACTION_DENY);
 	struct span rest = line, daemons = span_cut(&rest, ':');
 	bool is_known = is_daemon(span_first_word(daemons)), excepting = false;
 	struct words words;

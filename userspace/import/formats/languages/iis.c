@@ -6,8 +6,7 @@
 
 static void read_tag(struct firewall *firewall, struct span tag)
 {
-	struct rule rule = rule_start(firewall, firewall_chain(firewall, "", span_of("")),
-				      ACTION_DENY);
+	struct rule rule = rule_start(firewall, firewall_main_chain(firewall), ACTION_DENY);
 	struct word word, value, address = { 0 };
 	struct span mask = span_of("");
 	struct words words;

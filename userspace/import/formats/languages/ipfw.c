@@ -45,7 +45,7 @@ static bool is_statement(struct span line)
 
 static bool read_statement(struct firewall *firewall, struct span line, void *state)
 {
-	struct chain *chain = firewall_chain(firewall, "", span_of(""));
+	struct chain *chain = firewall_main_chain(firewall);
 	long long number, *highest = state;
 	struct span action = cut_action(&line, &number);
 	struct rule rule = rule_start(firewall, chain,

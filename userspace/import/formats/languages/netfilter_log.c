@@ -20,8 +20,7 @@ static bool is_statement(struct span line)
 
 static bool read_statement(struct firewall *firewall, struct span line, void *state __always_unused)
 {
-	struct rule rule = rule_start(firewall, firewall_chain(firewall, "", span_of("")),
-				      ACTION_DENY);
+	struct rule rule = rule_start(firewall, firewall_main_chain(firewall), ACTION_DENY);
 	struct span rest = line, prefix = cut_prefix(&rest);
 
 	if (!is_statement(line))

@@ -22,8 +22,7 @@ static void read_value(struct rule *rule, struct span key, const struct word *va
 
 static bool read_statement(struct firewall *firewall, struct span line, void *state __always_unused)
 {
-	struct rule rule = rule_start(firewall, firewall_chain(firewall, "", span_of("")),
-				      ACTION_NONE);
+	struct rule rule = rule_start(firewall, firewall_main_chain(firewall), ACTION_NONE);
 	struct span key = span_of("");
 	struct words words;
 	struct word word;

@@ -222,8 +222,7 @@ static void read_command(struct nft *nft)
 	} else if (*verb == 'f' && nft_accept(nft, "ruleset")) {
 		flush_scope(nft, true);
 	} else if (!*verb && !nft_at(nft, "include list")) {
-		rule = rule_start(nft->firewall, firewall_chain(nft->firewall, "", span_of("")),
-				  ACTION_NONE);
+		rule = rule_start(nft->firewall, firewall_main_chain(nft->firewall), ACTION_NONE);
 		nft_rule(nft, &rule);
 	}
 	nft_skip_statement(nft);

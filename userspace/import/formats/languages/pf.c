@@ -74,7 +74,7 @@ static bool is_statement(struct span line)
 static bool read_statement(struct firewall *firewall, struct span line, void *state __always_unused)
 {
 	struct span rest = line, first = span_cut_word(&rest);
-	struct rule rule = rule_start(firewall, firewall_chain(firewall, "", span_of("")),
+	struct rule rule = rule_start(firewall, firewall_main_chain(firewall),
 				      span_is(first, "pass") ? ACTION_ALLOW : ACTION_DENY);
 	struct set *macro;
 

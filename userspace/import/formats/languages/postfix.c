@@ -25,7 +25,7 @@ static bool is_statement(struct span line)
 static bool read_statement(struct firewall *firewall, struct span line, void *state __always_unused)
 {
 	struct span pattern = span_cut_word(&line), action = span_cut_word(&line);
-	struct rule rule = rule_start(firewall, firewall_chain(firewall, "", span_of("")),
+	struct rule rule = rule_start(firewall, firewall_main_chain(firewall),
 				      rejects(action) ? ACTION_DENY : ACTION_ALLOW);
 	bool negated = *pattern.p == '!';
 	struct word word;

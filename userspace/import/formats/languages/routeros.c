@@ -88,9 +88,9 @@ static void end_command(struct command *command, enum menu menu)
 						       firewall_set(firewall, "", command->list),
 						       &command->address);
 	} else if (menu == ADDRESS_LISTS && rule->deletes) {
-		for_each_named(struct set, set, firewall->sets) if (firewall_step(firewall, 1) &&
-								    is_value(&command->address))
-			set_delete(firewall, set, &command->address);
+		for_each_named(struct set, set, firewall->sets)
+			if (firewall_step(firewall, 1) && is_value(&command->address))
+				set_delete(firewall, set, &command->address);
 	} else {
 		firewall->parser->left_out[LEFT_UNBLOCKED] += is_value(&command->address);
 	}

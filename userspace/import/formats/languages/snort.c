@@ -36,7 +36,7 @@ static bool read_statement(struct firewall *firewall, struct span line, void *st
 		    protocol = span_cut_word(&options);
 	struct span from = span_cut(&options, '('), to = from;
 	bool passes = span_is(action, "pass");
-	struct rule rule = rule_start(firewall, firewall_chain(firewall, "", span_of("")),
+	struct rule rule = rule_start(firewall, firewall_main_chain(firewall),
 				      passes ? ACTION_ALLOW : ACTION_DENY);
 
 	if (!is_statement(line) ||

@@ -6,7 +6,7 @@
 
 static struct rule start(struct firewall *firewall, struct span action)
 {
-	return rule_start(firewall, firewall_chain(firewall, "", span_of("")),
+	return rule_start(firewall, firewall_main_chain(firewall),
 			  span_in(action, "deny reject") ? ACTION_DENY : ACTION_ALLOW);
 }
 
