@@ -4,9 +4,9 @@ obj-m := bloomnf.o
 objects = $(patsubst %,kmod/$(1)/%.o,$(2))
 bloomnf-y := kmod/main.o
 bloomnf-y += $(call objects,control,netlink netlink_attach netlink_attr netlink_change \
-	netlink_dump netlink_policy netlink_read netlink_traffic query stats sysfs)
+	netlink_dump netlink_policy netlink_read netlink_traffic netlink_trail query stats sysfs)
 bloomnf-y += $(call objects,change,delete edit merge operations refilter revert revision schedule \
-	transaction widen workers zero)
+	trail transaction widen workers zero)
 bloomnf-y += $(call objects,datapath,attachments conditions conntrack enforce exempt ingress log \
 	netfilter packet report uppers xdp)
 bloomnf-y += $(call objects,state,list quota snapshot staging watch)

@@ -3,6 +3,7 @@
 #include <linux/module.h>
 
 #include "change/revert.h"
+#include "change/trail.h"
 #include "change/widen.h"
 #include "change/workers.h"
 #include "control/netlink.h"
@@ -28,6 +29,7 @@ static int __net_init pernet_init(struct net *net)
 	RCU_INIT_POINTER(pernet->snapshot, &bloomnf_empty_snapshot);
 	pernet->net = net;
 	INIT_LIST_HEAD(&pernet->attachments);
+	INIT_LIST_HEAD(&pernet->trail);
 	mutex_init(&pernet->transaction_mutex);
 	mutex_init(&pernet->edit_mutex);
 	INIT_DELAYED_WORK(&pernet->revert_work, bloomnf_revert_work);
@@ -58,6 +60,7 @@ static void __net_exit pernet_exit(struct net *net)
 	/* The workers would queue each other. */
 	mutex_lock(&pernet->edit_mutex);
 	pernet->is_dying = true;
+	bloomnf_trail_close(pernet);
 	mutex_unlock(&pernet->edit_mutex);
 	cancel_delayed_work_sync(&pernet->revert_work);
 	cancel_delayed_work_sync(&pernet->widen_work);

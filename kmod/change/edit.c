@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "change/edit.h"
 #include "change/revision.h"
+#include "change/trail.h"
 
 /* The mutex stays held until bloomnf_edit_add(), so that nobody meets a reserved entry. */
 int bloomnf_edit_reserve(struct bloomnf_pernet *pernet, const struct bloomnf_snapshot *snapshot,
@@ -28,7 +29,7 @@ void bloomnf_edit_add_keys(struct bloomnf_pernet *pernet, const struct bloomnf_p
 u32 bloomnf_edit_add(struct bloomnf_pernet *pernet, const struct bloomnf_list *list,
 		     const struct bloomnf_batch *batch)
 {
-	u32 i;
+	u32 fresh, i;
 
 	lockdep_assert_held(&pernet->edit_mutex);
 	for (i = 0; i < batch->count; i++) {
@@ -38,7 +39,9 @@ u32 bloomnf_edit_add(struct bloomnf_pernet *pernet, const struct bloomnf_list *l
 		cond_resched();
 	}
 	bloomnf_table_begin_edit(list->added->table);
-	return bloomnf_entries_activate(list->added, batch, ktime_get_boottime_ns());
+	fresh = bloomnf_entries_activate(list->added, batch, ktime_get_boottime_ns());
+	bloomnf_trail_batch(pernet, list->added, batch);
+	return fresh;
 }
 
 /* For a live entry, bloomnf_table_begin_edit() comes first. */
@@ -49,6 +52,8 @@ void bloomnf_edit_remove(struct bloomnf_pernet *pernet, struct bloomnf_entries *
 	struct bloomnf_range range = bloomnf_prefix_range(&prefix);
 
 	lockdep_assert_held(&pernet->edit_mutex);
+	if (bloomnf_entry_is_live(entry))
+		bloomnf_trail_entry(pernet, entries, entry, BLOOMNF_RESERVED);
 	bloomnf_entries_remove(entries, entry);
 	bloomnf_prefilter_forget(bloomnf_locked_snapshot(pernet)->prefilter, prefix.family, range);
 	if (pernet->next_prefilter)

@@ -5,6 +5,7 @@
 #include "change/edit.h"
 #include "change/revert.h"
 #include "change/revision.h"
+#include "change/trail.h"
 #include "change/transaction.h"
 #include "change/widen.h"
 
@@ -95,14 +96,18 @@ static void revert_entries(struct bloomnf_pernet *pernet, const struct bloomnf_l
 	struct bloomnf_entries *entries = list->added;
 	s64 now = ktime_get_boottime_ns();
 	struct bloomnf_rollback *rollback;
+	struct bloomnf_entry *entry;
 
 	mutex_lock(&pernet->edit_mutex);
 	bloomnf_table_begin_edit(entries->table);
 	while ((rollback = bloomnf_rollbacks_first(&entries->rollbacks))) {
-		if (rollback->expiry > now)
+		entry = rollback->entry;
+		if (rollback->expiry > now) {
 			bloomnf_entries_roll_back(entries, rollback);
-		else
-			bloomnf_edit_remove(pernet, entries, rollback->entry);
+			bloomnf_trail_entry(pernet, entries, entry, atomic64_read(&entry->expiry));
+		} else {
+			bloomnf_edit_remove(pernet, entries, entry);
+		}
 		entries->generation++;
 		if (bloomnf_edit_step(pernet))
 			bloomnf_table_begin_edit(entries->table);

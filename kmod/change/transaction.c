@@ -2,6 +2,7 @@
 #include "change/refilter.h"
 #include "change/revision.h"
 #include "change/schedule.h"
+#include "change/trail.h"
 #include "change/transaction.h"
 #include "change/widen.h"
 #include "datapath/netfilter.h"
@@ -37,6 +38,7 @@ static void publish(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *next
 		next->false_positives_before = sums[BLOOMNF_FALSE_POSITIVES];
 	}
 	bloomnf_stamp_lists(pernet, next);
+	bloomnf_trail_lists(pernet, next);
 	bloomnf_table_set_lock(next->table, &pernet->edit_mutex);
 	/* A packet that meets one new pointer and one old gets either verdict. */
 	rcu_assign_pointer(pernet->snapshot, next);

@@ -143,6 +143,7 @@ static const struct nla_policy watch_policy[] = {
 	[BLOOMNF_A_LIST] = { .type = NLA_NUL_STRING, .len = BLOOMNF_MAX_NAME_LEN },
 	[BLOOMNF_A_WITHIN] = NLA_POLICY_NESTED(entry_policy),
 	[BLOOMNF_A_PRIVATE] = { .type = NLA_FLAG },
+	[BLOOMNF_A_TALLY] = { .type = NLA_FLAG },
 };
 
 static const struct nla_policy attach_policy[] = {
@@ -215,6 +216,7 @@ static const struct genl_ops ops[] = {
 	DO(BLOOMNF_CMD_ZERO, bloomnf_nl_zero, list_policy, CHANGE),
 	DO(BLOOMNF_CMD_CONFIRM, bloomnf_nl_confirm, list_policy, CHANGE),
 	DO(BLOOMNF_CMD_BATCH_BEGIN, bloomnf_nl_batch_begin, batch_policy, NO_CHANGE),
+	{ .cmd = BLOOMNF_CMD_TRAIL, .doit = bloomnf_nl_trail, .flags = GENL_ADMIN_PERM },
 };
 
 static int pre_doit(const struct genl_split_ops *op, struct sk_buff *skb, struct genl_info *info)

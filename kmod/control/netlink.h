@@ -109,6 +109,9 @@ int bloomnf_nl_put_summary(struct sk_buff *skb, const struct bloomnf_summary *su
 int bloomnf_nl_top_dump(struct sk_buff *skb, struct netlink_callback *cb);
 int bloomnf_nl_watch(struct sk_buff *skb, struct genl_info *info);
 
+/* netlink_trail.c */
+int bloomnf_nl_trail(struct sk_buff *skb, struct genl_info *info);
+
 /* netlink_dump.c */
 int bloomnf_nl_list_start(struct netlink_callback *cb);
 int bloomnf_nl_list_dump(struct sk_buff *skb, struct netlink_callback *cb);

@@ -7,10 +7,10 @@
 #define SAMPLE_SIZE                                                                   \
 	(NLA_HDRLEN + 3 * ADDRESS_SIZE + nla_total_size(IFNAMSIZ) + 5 * NUMBER_SIZE + \
 	 BLOOMNF_SAMPLE_LISTS * nla_total_size(BLOOMNF_MAX_NAME_LEN + 1))
-#define VICTIMS_SIZE                                         \
+#define RANKING_SIZE                                         \
 	(BLOOMNF_SMALL_TOP / sizeof(struct bloomnf_hitter) * \
-	 (NLA_HDRLEN + ADDRESS_SIZE + 4 * NUMBER_SIZE))
-#define WATCH_REPLY_SIZE (BLOOMNF_SAMPLES * SAMPLE_SIZE + VICTIMS_SIZE + 2 * NUMBER_SIZE)
+	 (NLA_HDRLEN + 2 * ADDRESS_SIZE + 4 * NUMBER_SIZE))
+#define WATCH_REPLY_SIZE (BLOOMNF_SAMPLES * SAMPLE_SIZE + 2 * RANKING_SIZE + 3 * NUMBER_SIZE)
 
 /* With more names than this, a message might not fit into a page. */
 #define MAX_HITTER_LISTS 32
@@ -22,8 +22,16 @@ static int put_host(struct sk_buff *skb, int type, u8 family, struct bloomnf_add
 
 static int put_counts(struct sk_buff *skb, const struct bloomnf_hitter *hitter)
 {
-	if (put_host(skb, BLOOMNF_A_HITTER_ADDRESS, hitter->endpoint.family,
-		     hitter->endpoint.addr) ||
+	const struct bloomnf_endpoint *endpoint = &hitter->endpoint;
+
+	if (put_host(skb, BLOOMNF_A_HITTER_ADDRESS, endpoint->family, endpoint->addr) ||
+	    (endpoint->direction &&
+	     nla_put_u32(skb, BLOOMNF_A_HITTER_DIRECTION, endpoint->direction)) ||
+	    (endpoint->has_host &&
+	     put_host(skb, BLOOMNF_A_HITTER_HOST, endpoint->host_family, endpoint->host)) ||
+	    (endpoint->has_protocol &&
+	     nla_put_u32(skb, BLOOMNF_A_HITTER_PROTOCOL, endpoint->protocol)) ||
+	    (endpoint->has_port && nla_put_u32(skb, BLOOMNF_A_HITTER_PORT, endpoint->port)) ||
 	    nla_put_u64_64bit(skb, BLOOMNF_A_HITTER_PACKETS, hitter->packets, BLOOMNF_A_HITTER_PAD))
 		return -EMSGSIZE;
 	return nla_put_u64_64bit(skb, BLOOMNF_A_HITTER_ERROR, bloomnf_hitter_error(hitter),
@@ -34,14 +42,10 @@ static int put_hitter(struct sk_buff *skb, const struct bloomnf_snapshot *snapsh
 		      const struct bloomnf_hitter *hitter)
 {
 	struct nlattr *nest = nla_nest_start(skb, BLOOMNF_A_HITTER);
-	const struct bloomnf_endpoint *endpoint = &hitter->endpoint;
 	const struct bloomnf_list *list;
 	u32 nr_lists = 0;
 
-	if (!nest || put_counts(skb, hitter) ||
-	    nla_put_u32(skb, BLOOMNF_A_HITTER_DIRECTION, endpoint->direction) ||
-	    (endpoint->direction == BLOOMNF_DIRECTION_OUT &&
-	     put_host(skb, BLOOMNF_A_HITTER_HOST, endpoint->host_family, endpoint->host)))
+	if (!nest || put_counts(skb, hitter))
 		return -EMSGSIZE;
 	bloomnf_for_each_list(list, snapshot)
 		if (bloomnf_ids_has(&hitter->lists, list->id) && nr_lists++ < MAX_HITTER_LISTS &&
@@ -124,27 +128,34 @@ static int put_sample(void *skb, const struct bloomnf_sample *sample)
 	return 0;
 }
 
-static int put_victims(struct sk_buff *skb, struct bloomnf_top *victims)
+static int drain_ranking(struct sk_buff *skb, int type, struct bloomnf_top *top)
 {
-	struct bloomnf_hitter victim;
+	struct bloomnf_hitter hitter;
 	struct nlattr *nest;
 	u32 pos;
 
-	bloomnf_top_merge_shards(victims);
-	for (pos = 0; pos < victims->nr_slots; pos++) {
-		if (!bloomnf_top_read(victims, pos, &victim))
+	bloomnf_top_merge_shards(top);
+	for (pos = 0; pos < top->nr_slots; pos++) {
+		if (!bloomnf_top_read(top, pos, &hitter))
 			continue;
-		nest = nla_nest_start(skb, BLOOMNF_A_HITTER);
-		if (!nest || put_counts(skb, &victim) ||
-		    (!victim.endpoint.apart &&
-		     nla_put_u32(skb, BLOOMNF_A_HITTER_PROTOCOL, victim.endpoint.protocol)) ||
-		    (victim.endpoint.has_port &&
-		     nla_put_u32(skb, BLOOMNF_A_HITTER_PORT, victim.endpoint.port)))
+		nest = nla_nest_start(skb, type);
+		if (!nest || put_counts(skb, &hitter))
 			return -EMSGSIZE;
 		nla_nest_end(skb, nest);
 	}
-	bloomnf_top_clear(victims);
+	bloomnf_top_clear(top);
 	return 0;
+}
+
+static int put_tally(struct sk_buff *skb, struct bloomnf_watcher *watcher)
+{
+	u64 sums[BLOOMNF_NR_COUNTERS];
+
+	bloomnf_counters_sum(watcher->matched, sums);
+	if (nla_put_u64_64bit(skb, BLOOMNF_A_OUTBOUND, sums[BLOOMNF_WATCHED_OUTBOUND],
+			      BLOOMNF_A_PAD))
+		return -EMSGSIZE;
+	return drain_ranking(skb, BLOOMNF_A_OFFENDER, watcher->offenders);
 }
 
 /* No reset touches this count. */
@@ -154,7 +165,7 @@ static u64 count_packets(struct bloomnf_pernet *pernet, const struct bloomnf_wat
 
 	if (bloomnf_watcher_has_filter(watcher)) {
 		bloomnf_counters_sum(watcher->matched, sums);
-		return sums[0];
+		return sums[BLOOMNF_WATCHED];
 	}
 	bloomnf_counters_sum(pernet->counters, sums);
 	return sums[BLOOMNF_DROPPED] + sums[BLOOMNF_XDP_DROPPED] + sums[BLOOMNF_INGRESS_DROPPED];
@@ -165,7 +176,8 @@ static int get_filter(struct genl_info *info, struct bloomnf_watch_filter *filte
 	const struct nlattr *list = info->attrs[BLOOMNF_A_LIST];
 	const struct nlattr *within = info->attrs[BLOOMNF_A_WITHIN];
 
-	if ((list || within) && !info->attrs[BLOOMNF_A_PRIVATE]) {
+	filter->tallies = info->attrs[BLOOMNF_A_TALLY];
+	if ((list || within || filter->tallies) && !info->attrs[BLOOMNF_A_PRIVATE]) {
 		NL_SET_ERR_MSG(info->extack, "only a private watcher takes a filter");
 		return -EINVAL;
 	}
@@ -181,7 +193,8 @@ static int put_poll(struct sk_buff *skb, struct genl_info *info, struct bloomnf_
 	struct bloomnf_pernet *pernet = bloomnf_nl_pernet(info);
 	u64 cursor = from ? nla_get_u64(from) : U64_MAX;
 
-	if (put_victims(skb, watcher->victims) ||
+	if (drain_ranking(skb, BLOOMNF_A_HITTER, watcher->victims) ||
+	    (watcher->filter.tallies && put_tally(skb, watcher)) ||
 	    bloomnf_watcher_poll(&pernet->watchers, watcher, &cursor, put_sample, skb) ||
 	    nla_put_u64_64bit(skb, BLOOMNF_A_CURSOR, cursor, BLOOMNF_A_PAD))
 		return -EMSGSIZE;

@@ -27,6 +27,7 @@ static void describe_endpoint(struct bloomnf_endpoint *endpoint,
 	read_host(&sender, packet->family, bloomnf_source(packet));
 	endpoint->host = sender.addr;
 	endpoint->host_family = sender.family;
+	endpoint->has_host = true;
 	endpoint->apart = true;
 }
 
@@ -87,6 +88,6 @@ void bloomnf_report(struct bloomnf_pernet *pernet, struct bloomnf_packet packet,
 		bloomnf_top_add(snapshot->top, &endpoint, repeated ? 0 : weight, &lists);
 	if (!list_empty(&pernet->watchers.all))
 		tell_watchers(pernet, &packet,
-			      (struct bloomnf_event){ snapshot, &lists, &address, .weight = weight,
-						      .dropped = dropped });
+			      (struct bloomnf_event){ snapshot, &lists, &address, &endpoint,
+						      .weight = weight, .dropped = dropped });
 }

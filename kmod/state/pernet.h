@@ -49,6 +49,9 @@ enum {
  * @own_networks: from the first list that widens on; changes under both mutexes
  * @follows_networks: likewise, but for the notifiers, which take no lock
  * @lacks_bans: a widened one did not fit
+ * @trail: see change/trail.h
+ * @trail_bytes: the size of its records
+ * @trail_cursor: the number of the first; 0 while there is no trail
  * @revert_work: undoes the changes that were not confirmed in time
  * @gc_work: frees expired entries
  * @widen_work: follows the namespace's addresses, and a lack of memory
@@ -81,6 +84,9 @@ struct bloomnf_pernet {
 	struct bloomnf_protected *own_networks;
 	bool follows_networks;
 	bool lacks_bans;
+	struct list_head trail;
+	size_t trail_bytes;
+	u64 trail_cursor;
 	struct delayed_work revert_work;
 	struct delayed_work gc_work;
 	struct delayed_work widen_work;

@@ -14,6 +14,7 @@ static void free_watcher(struct bloomnf_watcher *watcher)
 {
 	free_percpu(watcher->matched);
 	bloomnf_top_free(watcher->victims);
+	bloomnf_top_free(watcher->offenders);
 	kfree(watcher);
 }
 
@@ -96,7 +97,9 @@ struct bloomnf_watcher *bloomnf_watcher_get(struct bloomnf_watchers *watchers, u
 		return ERR_PTR(-ENOMEM);
 	watcher->matched = bloomnf_counters_alloc();
 	watcher->victims = bloomnf_top_alloc(BLOOMNF_SMALL_TOP);
-	if (!watcher->matched || !watcher->victims) {
+	if (filter->tallies)
+		watcher->offenders = bloomnf_top_alloc(BLOOMNF_SMALL_TOP);
+	if (!watcher->matched || !watcher->victims || (filter->tallies && !watcher->offenders)) {
 		free_watcher(watcher);
 		return ERR_PTR(-ENOMEM);
 	}
@@ -123,7 +126,7 @@ int bloomnf_watcher_poll(struct bloomnf_watchers *watchers, struct bloomnf_watch
 	for (; next < watcher->taken && !err; next++)
 		err = report(arg, &watcher->ring[next % BLOOMNF_SAMPLES]);
 	*cursor = watcher->taken;
-	set_budget(watchers, watcher, BLOOMNF_SAMPLES);
+	set_budget(watchers, watcher, watcher->filter.tallies ? 0 : BLOOMNF_SAMPLES);
 	spin_unlock_bh(&watcher->lock);
 	return err;
 }
@@ -199,10 +202,26 @@ static void count_victim(struct bloomnf_top *victims, const struct bloomnf_event
 
 	bloomnf_top_add(victims, &endpoint, event->weight, event->lists);
 	endpoint.apart = false;
+	endpoint.has_protocol = true;
 	endpoint.protocol = flow->protocol;
 	endpoint.port = flow->destination_port;
 	endpoint.has_port = flow->has_ports;
 	bloomnf_top_add(victims, &endpoint, event->weight, event->lists);
+}
+
+static void tally(struct bloomnf_watcher *watcher, const struct bloomnf_event *event)
+{
+	const struct bloomnf_endpoint port = { .direction = event->direction,
+					       .protocol = event->flow.protocol,
+					       .port = event->flow.destination_port,
+					       .has_protocol = true,
+					       .has_port = event->flow.has_ports,
+					       .apart = event->endpoint->apart };
+
+	bloomnf_top_add(watcher->victims, &port, event->weight, event->lists);
+	bloomnf_top_add(watcher->offenders, event->endpoint, event->weight, event->lists);
+	if (event->direction == BLOOMNF_DIRECTION_OUT)
+		bloomnf_count(watcher->matched, BLOOMNF_WATCHED_OUTBOUND, event->weight);
 }
 
 /* Under the RCU read lock. */
@@ -214,8 +233,10 @@ void bloomnf_watchers_notify(struct bloomnf_watchers *watchers, const struct blo
 		if (!passes(&watcher->filter, event))
 			continue;
 		if (bloomnf_watcher_has_filter(watcher))
-			bloomnf_count(watcher->matched, 0, 1);
-		if (!take_sample(watchers, watcher, event) && event->weight && watcher->portid)
+			bloomnf_count(watcher->matched, BLOOMNF_WATCHED, 1);
+		if (watcher->filter.tallies)
+			tally(watcher, event);
+		else if (!take_sample(watchers, watcher, event) && event->weight && watcher->portid)
 			count_victim(watcher->victims, event);
 	}
 }

@@ -21,6 +21,7 @@ struct bloomnf_flow {
  * @snapshot: in which it was judged
  * @lists: those that have counted it
  * @address: which they hold
+ * @endpoint: that, as the rankings know it
  * @flow: from its headers
  * @interface: where it comes in or goes out
  * @direction: BLOOMNF_DIRECTION_IN or BLOOMNF_DIRECTION_OUT
@@ -31,6 +32,7 @@ struct bloomnf_event {
 	const struct bloomnf_snapshot *snapshot;
 	const struct bloomnf_ids *lists;
 	const struct bloomnf_prefix *address;
+	const struct bloomnf_endpoint *endpoint;
 	struct bloomnf_flow flow;
 	const char *interface;
 	u32 direction;
@@ -56,20 +58,25 @@ struct bloomnf_sample {
  * @list: takes what that list matches instead, dropped or not
  * @within: one end of the packet must lie there, if @has_prefix
  * @has_prefix: see @within
+ * @tallies: it wants no samples, but the ports and the listed addresses of all
  */
 struct bloomnf_watch_filter {
 	char list[BLOOMNF_MAX_NAME_LEN + 1];
 	struct bloomnf_prefix within;
 	bool has_prefix;
+	bool tallies;
 };
+
+enum { BLOOMNF_WATCHED, BLOOMNF_WATCHED_OUTBOUND };
 
 /**
  * struct bloomnf_watcher - lives until its socket closes
  * @node: in &bloomnf_watchers.all
  * @portid: the socket's; 0 for the one that sockets without their own share
  * @filter: never changes
- * @matched: with a filter, the packets that it has taken
+ * @matched: with a filter, the packets that it has taken; in a tally, the outbound ones
  * @victims: the destinations of those left out since the last poll
+ * @offenders: in a tally, their listed addresses
  * @budget: samples still wanted. Each poll renews it, so a flood takes the lock
  *	a few times a poll, and not at all once the polls have ended.
  * @lock: guards @budget, which may be read without it, and the rest
@@ -82,6 +89,7 @@ struct bloomnf_watcher {
 	struct bloomnf_watch_filter filter;
 	struct bloomnf_counters __percpu *matched;
 	struct bloomnf_top *victims;
+	struct bloomnf_top *offenders;
 	u32 budget;
 	spinlock_t lock; /* see above */
 	u64 taken;

@@ -64,6 +64,14 @@ definitions:
       - {name: "no", doc: It is on no list.}
       - {name: maybe, doc: Its bits are set. Without a match this is a false positive.}
       - {name: wide, doc: "A wide entry lies near, so only the lists can tell."}
+  - type: flags
+    name: list-part
+    doc: What has changed of a list.
+    entries:
+      - {name: policy, doc: Or the list is new.}
+      - {name: loaded}
+      - {name: added, doc: Entries that have no record of their own.}
+      - {name: gone, doc: The list has been removed.}
 
 attribute-sets:
   - name: bloomnf
@@ -241,6 +249,17 @@ attribute-sets:
         type: nest
         nested-attributes: entry
         doc: In a match, the prefix that holds the address because of the entries in it.
+      - {name: record, type: nest, nested-attributes: record, multi-attr: true}
+      - {name: time-ms, type: u64, doc: "When a change was made, by CLOCK_BOOTTIME."}
+      - {name: expiry-ms, type: u64, doc: Of the entry by that clock; for ever if absent.}
+      - name: author
+        type: string
+        doc: The name of the task that made a change, or "revert" for the module itself.
+      - {name: login-uid, type: u32, doc: Of that task's session; absent if it has none.}
+      - {name: parts, type: u32, enum: list-part}
+      - {name: tally, type: flag, doc: "Take no samples, and rank the listed addresses too."}
+      - {name: outbound, type: u64, doc: "In a tally, the outbound drops so far; an estimate."}
+      - {name: offender, type: nest, nested-attributes: hitter, multi-attr: true}
   - name: entry
     attributes:
       - {name: pad, type: pad}
@@ -303,6 +322,20 @@ attribute-sets:
       - name: entry
       - name: ranges4
       - name: ranges6
+  - name: record
+    subset-of: bloomnf
+    doc: A change to a list. It has one of entry, deleted and parts.
+    attributes:
+      - name: pad
+      - name: list
+      - name: time-ms
+      - name: author
+      - name: login-uid
+      - name: entry
+      - name: comment
+      - name: expiry-ms
+      - name: deleted
+      - name: parts
   - name: sample
     doc: A packet that was dropped, or that the watched list matched.
     attributes:
@@ -539,14 +572,15 @@ operations:
         A private watcher also reports the destinations of what it has left out
         since the last poll. Its first request may give it a filter: a list,
         whose matches it then takes instead of drops, and a prefix in which one
-        end of a packet must lie.
+        end of a packet must lie. Or it may ask for a tally, in which a hitter
+        is a port and a direction, and an offender is as a hitter of top.
       attribute-set: bloomnf
       flags: [admin-perm]
       do:
         request:
-          attributes: [cursor, private, list, within]
+          attributes: [cursor, private, list, within, tally]
         reply:
-          attributes: [cursor, dropped, sample, hitter]
+          attributes: [cursor, dropped, sample, hitter, outbound, offender]
     - name: attach
       doc: |
         Drop at the ingress hook of the interface of that name, whenever there
@@ -605,3 +639,14 @@ operations:
           attributes: [added]
         reply:
           attributes: [load-id]
+    - name: trail
+      doc: |
+        Take the oldest records of the audit trail, which the first such request
+        starts; ask until none comes. They include unconfirmed changes, but no
+        expiries. The cursor is the number of the first, and each counts one.
+        If it is not the one expected, records were lost or have been taken.
+      attribute-set: bloomnf
+      flags: [admin-perm]
+      do:
+        reply:
+          attributes: [cursor, record]

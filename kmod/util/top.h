@@ -34,7 +34,7 @@ struct bloomnf_endpoint {
 	u8 direction;
 	u8 protocol;
 	u16 port;
-	bool has_port;
+	u8 has_host : 1, has_protocol : 1, has_port : 1, unused : 5;
 	bool apart;
 };
 

@@ -155,7 +155,42 @@ assert since(0) == ["ranges4", "entry 2", "entry 3", "entry 4"], since(0)
 END
 }
 
-run_cases a_staged_batch_is_taken_once_and_only_by_add_and_del \
+the_trail_tells_each_change_once()
+{
+	with_ynl <<'END'
+import time
+
+cursor = do("trail", {})["cursor"]
+
+def take():
+    global cursor
+    records = []
+    while "record" in (reply := do("trail", {})):
+        assert reply["cursor"] == cursor + len(records), reply
+        records += reply["record"]
+    assert reply["cursor"] == cursor + len(records), reply
+    cursor = reply["cursor"]
+    return records
+
+host = [{"address": "0a000005"}]
+do("add", {"entry": [{**host[0], "timeout-ms": 60000}], "comment": "why"})
+do("del", {"entry": host})
+do("list-destroy", {"list": "manual"})
+made, added, deleted, gone = take()
+assert made["parts"] == {"policy"} and gone["parts"] == {"gone"}, (made, gone)
+assert added["comment"] == "why" and added["author"] == "python3", added
+assert 50000 < added["expiry-ms"] - added["time-ms"] <= 60000, added
+assert deleted["list"] == "manual" and "deleted" in deleted, deleted
+
+do("add", {"entry": host, "revert-ms": 1})
+while dump("list-get", {}):
+    time.sleep(0.1)
+assert [record["author"] for record in take()] == ["python3"] * 2 + ["revert"] * 2
+END
+}
+
+run_cases the_trail_tells_each_change_once \
+	a_staged_batch_is_taken_once_and_only_by_add_and_del \
 	a_dump_since_a_revision_has_only_the_changes \
 	ynl_adds_queries_and_reads_statistics ynl_loads_a_list the_kernel_validates_list_names \
 	dumps_are_narrowed_exactly_or_not_at_all nothing_is_sampled_unless_somebody_watches

@@ -21,7 +21,7 @@ def numbers():
             yield f"{spec.name}-{name}", const["value"]
         else:
             for entry in const.entries.values():
-                yield f"{spec.name}-{name}-{entry.name}", entry.value
+                yield f"{spec.name}-{name}-{entry.name}", entry.user_value()
     for attrs in spec.attr_sets.values():
         if not attrs.subset_of:
             prefix = attrs.yaml.get("name-prefix", f"{spec.name}-a-{attrs.name}-")
