@@ -9,8 +9,7 @@
 #include "control/netlink.h"
 #include "control/sysfs.h"
 #include "datapath/attachments.h"
-#include "datapath/netfilter.h"
-#include "datapath/xdp.h"
+#include "datapath/hooks.h"
 
 unsigned int bloomnf_net_id __read_mostly;
 

@@ -81,21 +81,29 @@ void bloomnf_table_free(struct bloomnf_table *table)
 	kfree(table);
 }
 
-static __always_inline void collect(struct rhlist_head *first, struct bloomnf_ids *ids)
+/* A look-up gives no @packets, and adds to @ids the lists that hold the address. A sample gives
+ * its weight, and counts it for the lists @ids.
+ */
+static __always_inline void visit(struct rhlist_head *first, struct bloomnf_ids *ids, u32 packets)
 {
-	const struct bloomnf_entry *entry;
+	struct bloomnf_entry *entry;
 	struct rhlist_head *pos;
+	bool has_list;
 
-	for_each_chained(entry, pos, first)
-		if (!bloomnf_ids_has(ids, bloomnf_entry_id(entry)) && bloomnf_entry_is_live(entry))
+	for_each_chained(entry, pos, first) {
+		has_list = bloomnf_ids_has(ids, bloomnf_entry_id(entry));
+		if (packets && has_list)
+			bloomnf_entry_count(entry, packets);
+		else if (!packets && !has_list && bloomnf_entry_is_live(entry))
 			bloomnf_ids_add(ids, bloomnf_entry_id(entry));
+	}
 }
 
-/* The part of bloomnf_table_lookup() for all but IPv4 hosts. */
-__attribute__((flatten)) void bloomnf_table_collect(struct bloomnf_table *table,
-						    enum bloomnf_family family,
-						    struct bloomnf_addr addr,
-						    struct bloomnf_ids *ids)
+/* The part of bloomnf_table_lookup() or bloomnf_table_count() for all but IPv4 hosts. */
+__attribute__((flatten)) void bloomnf_table_visit(struct bloomnf_table *table,
+						  enum bloomnf_family family,
+						  struct bloomnf_addr addr, struct bloomnf_ids *ids,
+						  u32 packets)
 {
 	unsigned long in_use = bloomnf_table_prefixes_in_use(table, family);
 	unsigned long levels = in_use & ~BLOOMNF_TRIE_IN_USE;
@@ -108,11 +116,11 @@ __attribute__((flatten)) void bloomnf_table_collect(struct bloomnf_table *table,
 		prefix.addr = level ? bloomnf_level_key(family, level, addr) : addr;
 		prefix.family = family;
 		prefix.len = bloomnf_level_len(family, level);
-		collect(rhltable_lookup(&table->hash, &prefix, hash_params), ids);
+		visit(rhltable_lookup(&table->hash, &prefix, hash_params), ids, packets);
 	}
 	if (in_use & BLOOMNF_TRIE_IN_USE)
 		bloomnf_trie_for_each_match(node, &table->tries[family], addr)
-			collect(rcu_dereference(node->entries), ids);
+			visit(rcu_dereference(node->entries), ids, packets);
 }
 
 /* Comes before each request's edits. Those of one request all block, or all unblock,
@@ -157,44 +165,24 @@ const struct bloomnf_entry *bloomnf_table_find(struct bloomnf_table *table,
 	return NULL;
 }
 
-static void count_chain(struct rhlist_head *first, const struct bloomnf_ids *ids, u32 packets)
-{
-	struct bloomnf_entry *entry;
-	struct rhlist_head *pos;
-
-	for_each_chained(entry, pos, first)
-		if (bloomnf_ids_has(ids, bloomnf_entry_id(entry)))
-			bloomnf_entry_count(entry, packets);
-}
-
 /* Adds @packets to each entry of the lists @ids that holds @host. This is for samples only: a
  * look-up seldom touches the entry itself, and CPUs would contend for its count.
  */
 void bloomnf_table_count(struct bloomnf_table *table, const struct bloomnf_prefix *host,
-			 const struct bloomnf_ids *ids, u32 packets)
+			 struct bloomnf_ids *ids, u32 packets)
 {
-	unsigned long levels = bloomnf_table_prefixes_in_use(table, host->family) &
-			       ~BLOOMNF_TRIE_IN_USE;
-	const struct bloomnf_trie_node *node;
-	struct bloomnf_prefix prefix;
 	struct bloomnf_entry *entry;
-	unsigned int i;
+	unsigned int id;
 
-	if (host->family == BLOOMNF_IPV4) {
-		for_each_set_bit(i, ids->bits, BLOOMNF_NR_IDS) {
-			entry = bloomnf_hosts_find(rcu_dereference(table->ipv4.hosts),
-						   host->addr.hi >> 32, i);
-			if (entry)
-				bloomnf_entry_count(entry, packets);
-		}
+	bloomnf_table_visit(table, host->family, host->addr, ids, packets);
+	if (host->family != BLOOMNF_IPV4)
+		return;
+	for_each_set_bit(id, ids->bits, BLOOMNF_NR_IDS) {
+		entry = bloomnf_hosts_find(rcu_dereference(table->ipv4.hosts), host->addr.hi >> 32,
+					   id);
+		if (entry)
+			bloomnf_entry_count(entry, packets);
 	}
-	for_each_set_bit(i, &levels, BLOOMNF_MAX_LEVELS) {
-		prefix = bloomnf_prefix_of(host->family, host->addr,
-					   bloomnf_level_len(host->family, i));
-		count_chain(rhltable_lookup(&table->hash, &prefix, hash_params), ids, packets);
-	}
-	bloomnf_trie_for_each_match(node, &table->tries[host->family], host->addr)
-		count_chain(rcu_dereference(node->entries), ids, packets);
 }
 
 size_t bloomnf_table_memory(struct bloomnf_table *table)

@@ -39,13 +39,13 @@ void bloomnf_table_set_lock(struct bloomnf_table *table, struct mutex *lock);
 void bloomnf_table_free(struct bloomnf_table *table);
 
 /* For readers. */
-void bloomnf_table_collect(struct bloomnf_table *table, enum bloomnf_family family,
-			   struct bloomnf_addr addr, struct bloomnf_ids *ids);
+void bloomnf_table_visit(struct bloomnf_table *table, enum bloomnf_family family,
+			 struct bloomnf_addr addr, struct bloomnf_ids *ids, u32 packets);
 const struct bloomnf_entry *bloomnf_table_find(struct bloomnf_table *table,
 					       const struct bloomnf_prefix *prefix, unsigned int id,
 					       bool widened);
 void bloomnf_table_count(struct bloomnf_table *table, const struct bloomnf_prefix *host,
-			 const struct bloomnf_ids *ids, u32 packets);
+			 struct bloomnf_ids *ids, u32 packets);
 size_t bloomnf_table_memory(struct bloomnf_table *table);
 size_t bloomnf_table_price(const struct bloomnf_entry *entry);
 
@@ -81,7 +81,7 @@ static __always_inline void bloomnf_table_lookup(struct bloomnf_table *table,
 			bloomnf_hosts_lookup(rcu_dereference(table->ipv4.hosts), addr.hi >> 32,
 					     ids);
 		if (bloomnf_table_prefixes_in_use(table, family))
-			bloomnf_table_collect(table, family, addr, ids);
+			bloomnf_table_visit(table, family, addr, ids, 0);
 		smp_rmb(); /* see above */
 		if (likely(READ_ONCE(table->edits) == edits))
 			return;

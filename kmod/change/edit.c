@@ -60,14 +60,6 @@ void bloomnf_edit_remove(struct bloomnf_pernet *pernet, struct bloomnf_entries *
 		bloomnf_prefilter_forget(pernet->next_prefilter, prefix.family, range);
 }
 
-static void let_others_in(struct bloomnf_pernet *pernet)
-{
-	lockdep_assert_held(&pernet->transaction_mutex);
-	mutex_unlock(&pernet->edit_mutex);
-	cond_resched();
-	mutex_lock(&pernet->edit_mutex);
-}
-
 /* Ends a step of long work. Returns true if it let other edits in, so the caller needs the
  * transaction mutex.
  */
@@ -76,34 +68,46 @@ bool bloomnf_edit_step(struct bloomnf_pernet *pernet)
 	if (++pernet->edit_steps % BLOOMNF_EDIT_CHUNK)
 		return false;
 
-	let_others_in(pernet);
+	lockdep_assert_held(&pernet->transaction_mutex);
+	mutex_unlock(&pernet->edit_mutex);
+	cond_resched();
+	mutex_lock(&pernet->edit_mutex);
 	return true;
 }
 
-/* Removes up to a chunk of entries, from *@from on. Returns whether more are left there. */
-static bool clear_chunk(struct bloomnf_pernet *pernet, struct bloomnf_entries *entries,
-			struct bloomnf_prefix *from)
+/* Long work on @entries of @list. @visit may remove its entry. What is added meanwhile may be
+ * visited, or not.
+ */
+void bloomnf_edit_walk(struct bloomnf_pernet *pernet, const struct bloomnf_list *list,
+		       struct bloomnf_entries *entries, bloomnf_visit_fn *visit)
 {
-	struct bloomnf_entry *entry = bloomnf_entries_seek(entries, from), *next;
-	u32 budget;
-
-	bloomnf_table_begin_edit(entries->table);
-	bloomnf_stamp_all_entries(pernet, entries);
-	entries->generation++;
-	for (budget = BLOOMNF_EDIT_CHUNK; entry && budget; budget--, entry = next) {
-		next = bloomnf_entry_next(entry);
-		bloomnf_edit_remove(pernet, entries, entry);
-	}
-	if (entry)
-		*from = bloomnf_entry_prefix(entry);
-	return entry;
-}
-
-/* More than a chunk needs the transaction mutex. What is added meanwhile may go too, or stay. */
-void bloomnf_edit_clear(struct bloomnf_pernet *pernet, struct bloomnf_entries *entries)
-{
+	struct bloomnf_entry *entry, *next;
 	struct bloomnf_prefix from = {};
 
-	while (clear_chunk(pernet, entries, &from))
-		let_others_in(pernet);
+	while ((entry = bloomnf_entries_seek(entries, &from))) {
+		bloomnf_table_begin_edit(entries->table);
+		do {
+			next = bloomnf_entry_next(entry);
+			visit(pernet, list, entry);
+			if (!next)
+				return;
+			from = bloomnf_entry_prefix(next);
+			entry = next;
+		} while (!bloomnf_edit_step(pernet));
+	}
+}
+
+static void clear_entry(struct bloomnf_pernet *pernet, const struct bloomnf_list *list,
+			struct bloomnf_entry *entry)
+{
+	bloomnf_stamp_all_entries(pernet, list->added);
+	list->added->generation++;
+	bloomnf_edit_remove(pernet, list->added, entry);
+}
+
+/* Removes the added entries. Up to a chunk of them need no transaction mutex. */
+void bloomnf_edit_clear(struct bloomnf_pernet *pernet, const struct bloomnf_list *list)
+{
+	pernet->edit_steps = 0;
+	bloomnf_edit_walk(pernet, list, list->added, clear_entry);
 }

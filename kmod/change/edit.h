@@ -41,7 +41,13 @@ u32 bloomnf_edit_add(struct bloomnf_pernet *pernet, const struct bloomnf_list *l
 		     const struct bloomnf_batch *batch);
 void bloomnf_edit_remove(struct bloomnf_pernet *pernet, struct bloomnf_entries *entries,
 			 struct bloomnf_entry *entry);
-void bloomnf_edit_clear(struct bloomnf_pernet *pernet, struct bloomnf_entries *entries);
+
+typedef void bloomnf_visit_fn(struct bloomnf_pernet *pernet, const struct bloomnf_list *list,
+			      struct bloomnf_entry *entry);
+
 bool bloomnf_edit_step(struct bloomnf_pernet *pernet);
+void bloomnf_edit_walk(struct bloomnf_pernet *pernet, const struct bloomnf_list *list,
+		       struct bloomnf_entries *entries, bloomnf_visit_fn *visit);
+void bloomnf_edit_clear(struct bloomnf_pernet *pernet, const struct bloomnf_list *list);
 
 #endif /* _BLOOMNF_EDIT_H */

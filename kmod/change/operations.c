@@ -9,7 +9,7 @@
 #include "change/schedule.h"
 #include "change/transaction.h"
 #include "change/widen.h"
-#include "datapath/netfilter.h"
+#include "datapath/hooks.h"
 
 /* Going through this many entries costs less than the transaction around it. */
 #define FREE_ENTRIES SZ_16K
@@ -259,7 +259,7 @@ static int discard_in_transaction(struct bloomnf_pernet *pernet, const char *nam
 	size = bloomnf_list_nr_loaded(list);
 	if (keep_list) {
 		mutex_lock(&pernet->edit_mutex);
-		bloomnf_edit_clear(pernet, list->added);
+		bloomnf_edit_clear(pernet, list);
 		bloomnf_widen_list(pernet, list);
 		mutex_unlock(&pernet->edit_mutex);
 		list->loaded_at = BLOOMNF_NEVER_LOADED;
@@ -287,7 +287,7 @@ int bloomnf_discard(struct bloomnf_pernet *pernet, const char *name, bool keep_l
 		   !*list->owner.name && !bloomnf_list_nr_loaded(list) &&
 		   list->added->count <= BLOOMNF_EDIT_CHUNK && !list->widened->count;
 	if (in_place)
-		bloomnf_edit_clear(pernet, list->added);
+		bloomnf_edit_clear(pernet, list);
 	bloomnf_unlock_and_schedule(pernet);
 	return in_place ? 0 : discard_in_transaction(pernet, name, keep_list, extack);
 }

@@ -31,19 +31,13 @@ static struct bloomnf_prefilter *build_from_loaded(const struct bloomnf_snapshot
 	return filter;
 }
 
-/* Whatever is added behind this walk reaches @filter as the next prefilter. */
-static void add_entries(struct bloomnf_pernet *pernet, struct bloomnf_prefilter *filter,
-			const struct bloomnf_entries *entries)
+/* Whatever is added behind the walk reaches the next prefilter by itself. */
+static void add_entry(struct bloomnf_pernet *pernet, const struct bloomnf_list *list,
+		      struct bloomnf_entry *entry)
 {
-	struct bloomnf_prefix prefix = {};
-	struct bloomnf_entry *entry;
+	struct bloomnf_prefix prefix = bloomnf_entry_prefix(entry);
 
-	for (entry = bloomnf_entries_seek(entries, &prefix); entry;) {
-		prefix = bloomnf_entry_prefix(entry);
-		bloomnf_prefilter_add(filter, prefix.family, bloomnf_prefix_range(&prefix));
-		entry = bloomnf_edit_step(pernet) ? bloomnf_entries_seek(entries, &prefix) :
-						    bloomnf_entry_next(entry);
-	}
+	bloomnf_prefilter_add(pernet->next_prefilter, prefix.family, bloomnf_prefix_range(&prefix));
 }
 
 /* A snapshot cannot do without one. A later one may take what the present one will free. */
@@ -81,8 +75,8 @@ int bloomnf_rebuild_prefilter(struct bloomnf_pernet *pernet, struct bloomnf_snap
 	atomic64_set(&filter->stale_keys, keys - min(keys, next->table->demand.keys));
 	pernet->next_prefilter = filter;
 	bloomnf_for_each_list(list, next) {
-		add_entries(pernet, filter, list->added);
-		add_entries(pernet, filter, list->widened);
+		bloomnf_edit_walk(pernet, list, list->added, add_entry);
+		bloomnf_edit_walk(pernet, list, list->widened, add_entry);
 	}
 	memset(filter->drift, 0, sizeof(filter->drift));
 	mutex_unlock(&pernet->edit_mutex);

@@ -5,7 +5,7 @@
 #include "change/trail.h"
 #include "change/transaction.h"
 #include "change/widen.h"
-#include "datapath/netfilter.h"
+#include "datapath/hooks.h"
 
 /* Returns the clone to edit, which may take @new_lists more, or an ERR_PTR(). Its
  * generation has risen; a transaction that changes no list takes that back.
@@ -94,8 +94,8 @@ static void retire(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *old)
 	bloomnf_for_each_list(list, old) {
 		if (old->table != now->table || bloomnf_snapshot_by_id(now, list->id))
 			continue;
-		bloomnf_edit_clear(pernet, list->added);
-		bloomnf_edit_clear(pernet, list->widened);
+		bloomnf_edit_clear(pernet, list);
+		bloomnf_widen_list(pernet, list);
 		bloomnf_top_forget(now->top, list->id);
 	}
 	bloomnf_unlock_and_schedule(pernet);

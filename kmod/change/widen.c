@@ -63,22 +63,20 @@ static struct bloomnf_entry *new_ban(struct bloomnf_pernet *pernet, const struct
 	return bloomnf_entries_find(list->widened, wide);
 }
 
-/* Returns false if there is no memory for it. */
-static bool extend_ban(struct bloomnf_pernet *pernet, const struct bloomnf_list *list,
-		       const struct bloomnf_entry *offender)
+static void extend_ban(struct bloomnf_pernet *pernet, const struct bloomnf_list *list,
+		       struct bloomnf_entry *offender)
 {
 	struct bloomnf_prefix prefix = bloomnf_entry_prefix(offender), wide;
 	s64 expiry = atomic64_read(&offender->expiry);
 	struct bloomnf_entry *ban;
 
 	if (!find_ban(pernet, list, &prefix, &wide))
-		return true;
+		return;
 	ban = bloomnf_entries_find(list->widened, &wide) ?: new_ban(pernet, list, &wide);
 	if (!ban)
 		try_again_later(pernet);
 	else if (atomic64_read(&ban->expiry) < expiry)
 		bloomnf_entries_set_expiry(list->widened, ban, expiry);
-	return ban;
 }
 
 /* Makes it end with the last entry that stands for it, or at once if none does. */
@@ -141,53 +139,13 @@ void bloomnf_widen_deleted(struct bloomnf_pernet *pernet, const struct bloomnf_l
 	}
 }
 
-static void extend_all(struct bloomnf_pernet *pernet, const struct bloomnf_list *list)
-{
-	struct bloomnf_prefix next = {};
-	struct bloomnf_entry *entry;
-
-	do {
-		bloomnf_table_begin_edit(list->added->table);
-		entry = bloomnf_entries_seek(list->added, &next);
-		while (entry) {
-			extend_ban(pernet, list, entry);
-			entry = bloomnf_entry_next(entry);
-			if (entry)
-				next = bloomnf_entry_prefix(entry);
-			if (bloomnf_edit_step(pernet))
-				break;
-		}
-	} while (entry);
-}
-
-static void shorten_all(struct bloomnf_pernet *pernet, const struct bloomnf_list *list)
-{
-	struct bloomnf_entry *ban, *following;
-	struct bloomnf_prefix next = {};
-
-	do {
-		bloomnf_table_begin_edit(list->added->table);
-		ban = bloomnf_entries_seek(list->widened, &next);
-		while (ban) {
-			following = bloomnf_entry_next(ban);
-			shorten_ban(pernet, list, ban);
-			ban = following;
-			if (ban)
-				next = bloomnf_entry_prefix(ban);
-			if (bloomnf_edit_step(pernet))
-				break;
-		}
-	} while (ban);
-}
-
 /* Works them all out again. The new ones come first, so what stays banned has no gap. */
 void bloomnf_widen_list(struct bloomnf_pernet *pernet, const struct bloomnf_list *list)
 {
 	lockdep_assert_held(&pernet->edit_mutex);
 	if (bloomnf_policy_widens(&list->policy))
-		extend_all(pernet, list);
-	if (list->widened->count)
-		shorten_all(pernet, list);
+		bloomnf_edit_walk(pernet, list, list->added, extend_ban);
+	bloomnf_edit_walk(pernet, list, list->widened, shorten_ban);
 }
 
 void bloomnf_widen_work(struct work_struct *work)

@@ -28,20 +28,10 @@ static int renew_counters(struct bloomnf_snapshot *next, const char *name)
 	return 0;
 }
 
-static void zero_entries(struct bloomnf_pernet *pernet, struct bloomnf_entries *entries)
+static void zero_entry(struct bloomnf_pernet *pernet, const struct bloomnf_list *list,
+		       struct bloomnf_entry *entry)
 {
-	struct bloomnf_prefix prefix = {};
-	struct bloomnf_entry *entry;
-
-	mutex_lock(&pernet->edit_mutex);
-	for (entry = bloomnf_entries_seek(entries, &prefix); entry;) {
-		bloomnf_entry_set_packets(entry, 0);
-		prefix = bloomnf_entry_prefix(entry);
-		entry = bloomnf_edit_step(pernet) ? bloomnf_entries_seek(entries, &prefix) :
-						    bloomnf_entry_next(entry);
-	}
-	bloomnf_stamp_all_entries(pernet, entries);
-	mutex_unlock(&pernet->edit_mutex);
+	bloomnf_entry_set_packets(entry, 0);
 }
 
 /* Without a name: those of all lists, and the namespace's. */
@@ -67,7 +57,10 @@ int bloomnf_zero(struct bloomnf_pernet *pernet, const char *name, struct netlink
 	bloomnf_for_each_list(list, next) {
 		if (!is_named(list, name))
 			continue;
-		zero_entries(pernet, list->added);
+		mutex_lock(&pernet->edit_mutex);
+		bloomnf_edit_walk(pernet, list, list->added, zero_entry);
+		bloomnf_stamp_all_entries(pernet, list->added);
+		mutex_unlock(&pernet->edit_mutex);
 		bloomnf_top_clear(list->top);
 		bloomnf_top_forget(next->top, list->id);
 	}

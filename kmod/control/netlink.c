@@ -157,8 +157,8 @@ static const struct nla_policy detach_policy[] = {
 	[BLOOMNF_A_EVEN_IF_FROZEN] = { .type = NLA_FLAG },
 };
 
-/* What an operation may do to what is saved. */
-enum { NO_CHANGE, CHANGE };
+/* Whether an operation may change what is saved, and whether it needs a list's name. */
+enum { NO_CHANGE, CHANGE = BIT(0), NAMED = BIT(1) };
 
 #define DO(command, handler, attrs, effect)                                 \
 	{                                                                   \
@@ -180,8 +180,9 @@ static const struct genl_ops ops[] = {
 		.policy = get_policy,
 		.maxattr = BLOOMNF_A_CONFIRMED,
 		.flags = GENL_ADMIN_PERM,
+		.internal_flags = NAMED,
 	},
-	DO(BLOOMNF_CMD_LIST_SET, bloomnf_nl_list_set, set_policy, CHANGE),
+	DO(BLOOMNF_CMD_LIST_SET, bloomnf_nl_add, set_policy, CHANGE | NAMED),
 	{
 		.cmd = BLOOMNF_CMD_LIST_SHOW,
 		.start = bloomnf_nl_show_start,
@@ -191,9 +192,9 @@ static const struct genl_ops ops[] = {
 		.maxattr = BLOOMNF_A_SINCE,
 		.flags = GENL_ADMIN_PERM,
 	},
-	DO(BLOOMNF_CMD_LIST_FLUSH, bloomnf_nl_list_discard, list_policy, CHANGE),
-	DO(BLOOMNF_CMD_LIST_DESTROY, bloomnf_nl_list_discard, list_policy, CHANGE),
-	DO(BLOOMNF_CMD_LOAD_BEGIN, bloomnf_nl_load_begin, begin_policy, NO_CHANGE),
+	DO(BLOOMNF_CMD_LIST_FLUSH, bloomnf_nl_list_discard, list_policy, CHANGE | NAMED),
+	DO(BLOOMNF_CMD_LIST_DESTROY, bloomnf_nl_list_discard, list_policy, CHANGE | NAMED),
+	DO(BLOOMNF_CMD_LOAD_BEGIN, bloomnf_nl_load_begin, begin_policy, NAMED),
 	DO(BLOOMNF_CMD_LOAD_DATA, bloomnf_nl_load_data, data_policy, NO_CHANGE),
 	DO(BLOOMNF_CMD_LOAD_COMMIT, bloomnf_nl_load_commit, commit_policy, CHANGE),
 	DO(BLOOMNF_CMD_LOAD_ABORT, bloomnf_nl_load_abort, load_policy, NO_CHANGE),
@@ -214,7 +215,7 @@ static const struct genl_ops ops[] = {
 		.flags = GENL_ADMIN_PERM,
 	},
 	DO(BLOOMNF_CMD_ZERO, bloomnf_nl_zero, list_policy, CHANGE),
-	DO(BLOOMNF_CMD_CONFIRM, bloomnf_nl_confirm, list_policy, CHANGE),
+	DO(BLOOMNF_CMD_CONFIRM, bloomnf_nl_confirm, list_policy, CHANGE | NAMED),
 	DO(BLOOMNF_CMD_BATCH_BEGIN, bloomnf_nl_batch_begin, batch_policy, NO_CHANGE),
 	{ .cmd = BLOOMNF_CMD_TRAIL, .doit = bloomnf_nl_trail, .flags = GENL_ADMIN_PERM },
 };
@@ -224,14 +225,16 @@ static int pre_doit(const struct genl_split_ops *op, struct sk_buff *skb, struct
 	bool even_if_frozen = op->maxattr >= BLOOMNF_A_EVEN_IF_FROZEN &&
 			      info->attrs[BLOOMNF_A_EVEN_IF_FROZEN];
 
-	if (op->internal_flags == NO_CHANGE)
+	if (op->internal_flags & NAMED && bloomnf_nl_lacks(info, BLOOMNF_A_LIST))
+		return -EINVAL;
+	if (!(op->internal_flags & CHANGE))
 		return 0;
 	return bloomnf_request_begin(bloomnf_nl_pernet(info), even_if_frozen, info->extack);
 }
 
 static void post_doit(const struct genl_split_ops *op, struct sk_buff *skb, struct genl_info *info)
 {
-	if (op->internal_flags != NO_CHANGE)
+	if (op->internal_flags & CHANGE)
 		bloomnf_request_end(bloomnf_nl_pernet(info));
 }
 

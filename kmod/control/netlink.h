@@ -67,7 +67,6 @@ size_t bloomnf_nl_protected_size(const struct bloomnf_protected *protected);
 /* netlink_change.c */
 int bloomnf_nl_add(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_del(struct sk_buff *skb, struct genl_info *info);
-int bloomnf_nl_list_set(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_list_discard(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_load_begin(struct sk_buff *skb, struct genl_info *info);
 int bloomnf_nl_batch_begin(struct sk_buff *skb, struct genl_info *info);

@@ -72,6 +72,7 @@ static int put_outcome(struct sk_buff *reply, const struct bloomnf_change *chang
 	return nla_put_u32(reply, BLOOMNF_A_CHANGED, change->changed);
 }
 
+/* add, and list-set, whose attribute policy accepts no entries */
 int bloomnf_nl_add(struct sk_buff *skb, struct genl_info *info)
 {
 	struct sk_buff *reply = bloomnf_nl_new_reply(info, CHANGE_REPLY_SIZE);
@@ -95,12 +96,6 @@ int bloomnf_nl_add(struct sk_buff *skb, struct genl_info *info)
 	bloomnf_protected_put(protected);
 	bloomnf_batch_release(&change.batch);
 	return bloomnf_nl_finish(info, reply, err);
-}
-
-/* Like add, but its attribute policy accepts no entries. */
-int bloomnf_nl_list_set(struct sk_buff *skb, struct genl_info *info)
-{
-	return bloomnf_nl_lacks(info, BLOOMNF_A_LIST) ? -EINVAL : bloomnf_nl_add(skb, info);
 }
 
 static void put_cut(void *reply, const char *name)
@@ -131,13 +126,9 @@ int bloomnf_nl_del(struct sk_buff *skb, struct genl_info *info)
 /* list-flush and list-destroy */
 int bloomnf_nl_list_discard(struct sk_buff *skb, struct genl_info *info)
 {
-	int err;
+	int err = bloomnf_discard(bloomnf_nl_pernet(info), list_name(info, NULL),
+				  info->genlhdr->cmd == BLOOMNF_CMD_LIST_FLUSH, info->extack);
 
-	if (bloomnf_nl_lacks(info, BLOOMNF_A_LIST))
-		return -EINVAL;
-
-	err = bloomnf_discard(bloomnf_nl_pernet(info), list_name(info, NULL),
-			      info->genlhdr->cmd == BLOOMNF_CMD_LIST_FLUSH, info->extack);
 	return bloomnf_nl_finish(info, NULL, err);
 }
 
@@ -150,12 +141,8 @@ int bloomnf_nl_zero(struct sk_buff *skb, struct genl_info *info)
 
 int bloomnf_nl_confirm(struct sk_buff *skb, struct genl_info *info)
 {
-	int err;
+	int err = bloomnf_confirm(bloomnf_nl_pernet(info), list_name(info, NULL), info->extack);
 
-	if (bloomnf_nl_lacks(info, BLOOMNF_A_LIST))
-		return -EINVAL;
-
-	err = bloomnf_confirm(bloomnf_nl_pernet(info), list_name(info, NULL), info->extack);
 	return bloomnf_nl_finish(info, NULL, err);
 }
 
@@ -220,8 +207,7 @@ int bloomnf_nl_load_begin(struct sk_buff *skb, struct genl_info *info)
 	struct bloomnf_load *load;
 	int err;
 
-	err = bloomnf_nl_lacks(info, BLOOMNF_A_LIST) ? -EINVAL :
-						       bloomnf_nl_get_policy(info, &policy);
+	err = bloomnf_nl_get_policy(info, &policy);
 	load = err ? ERR_PTR(err) :
 		     bloomnf_load_begin(staging_of(info), info->snd_portid, name,
 					bloomnf_would_allow(bloomnf_nl_pernet(info), name, &policy),

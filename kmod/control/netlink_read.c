@@ -178,8 +178,6 @@ int bloomnf_nl_list_get(struct sk_buff *skb, struct genl_info *info)
 	struct sk_buff *reply;
 	int err;
 
-	if (bloomnf_nl_lacks(info, BLOOMNF_A_LIST))
-		return -EINVAL;
 	if (info->attrs[BLOOMNF_A_CONFIRMED]) {
 		NL_SET_ERR_MSG(info->extack, "only a dump can leave out what is unconfirmed");
 		return -EINVAL;

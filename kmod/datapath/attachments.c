@@ -4,7 +4,7 @@
 
 #include "datapath/attachments.h"
 #include "datapath/conntrack.h"
-#include "datapath/ingress.h"
+#include "datapath/hooks.h"
 #include "datapath/uppers.h"
 
 /* Before a flowtable, whatever priority that was given. */

@@ -77,16 +77,12 @@ static __always_inline unsigned long for_others(const struct bloomnf_snapshot *s
 	return lists;
 }
 
-unsigned long bloomnf_for_others4(const struct bloomnf_snapshot *snapshot, unsigned int word,
-				  unsigned long lists, const __be32 *near)
+unsigned long bloomnf_for_others(const struct bloomnf_snapshot *snapshot, unsigned int word,
+				 unsigned long lists, enum bloomnf_family family,
+				 const __be32 *near)
 {
-	return for_others(snapshot, word, lists, BLOOMNF_IPV4, near);
-}
-
-unsigned long bloomnf_for_others6(const struct bloomnf_snapshot *snapshot, unsigned int word,
-				  unsigned long lists, const __be32 *near)
-{
-	return for_others(snapshot, word, lists, BLOOMNF_IPV6, near);
+	return family == BLOOMNF_IPV4 ? for_others(snapshot, word, lists, BLOOMNF_IPV4, near) :
+					for_others(snapshot, word, lists, BLOOMNF_IPV6, near);
 }
 
 /* XDP reads only the first of a frame's buffers. */

@@ -7,10 +7,9 @@
 #include "state/pernet.h"
 
 /* Those of the @lists that do not protect the address @near. */
-unsigned long bloomnf_for_others4(const struct bloomnf_snapshot *snapshot, unsigned int word,
-				  unsigned long lists, const __be32 *near);
-unsigned long bloomnf_for_others6(const struct bloomnf_snapshot *snapshot, unsigned int word,
-				  unsigned long lists, const __be32 *near);
+unsigned long bloomnf_for_others(const struct bloomnf_snapshot *snapshot, unsigned int word,
+				 unsigned long lists, enum bloomnf_family family,
+				 const __be32 *near);
 struct bloomnf_matches bloomnf_test_rest(struct bloomnf_pernet *pernet,
 					 struct bloomnf_snapshot *snapshot,
 					 struct bloomnf_packet packet, unsigned int word,
@@ -35,10 +34,9 @@ bloomnf_test_conditions(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *
 	const struct bloomnf_masks *masks = &snapshot->masks[word];
 	unsigned long limited = lists & masks->by_protected;
 
-	if (limited && packet->family == BLOOMNF_IPV4)
-		lists ^= bloomnf_for_others4(snapshot, word, limited, bloomnf_near_end(packet));
-	else if (limited)
-		lists ^= bloomnf_for_others6(snapshot, word, limited, bloomnf_near_end(packet));
+	if (limited)
+		lists ^= bloomnf_for_others(snapshot, word, limited, packet->family,
+					    bloomnf_near_end(packet));
 	if (lists &
 	    (masks->spare_replies | masks->by_port | masks->by_interface | masks->stateless))
 		return bloomnf_test_rest(pernet, snapshot, *packet, word, lists);

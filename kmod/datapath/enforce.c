@@ -34,7 +34,7 @@ static noinline bool mark_or_log(struct bloomnf_pernet *pernet,
 		list = bloomnf_list_of(snapshot, word * BITS_PER_LONG + __ffs(lists));
 		if (passing && list->policy.action == BLOOMNF_ACTION_MARK)
 			passing->mark |= list->policy.mark;
-		logs |= bloomnf_log_is_due(pernet, list);
+		logs |= list->policy.log && bloomnf_log_is_due(pernet, list);
 	}
 	return logs;
 }
@@ -156,12 +156,13 @@ static __always_inline unsigned int enforce(struct bloomnf_pernet *pernet,
 {
 	struct bloomnf_addr addr = bloomnf_listed_end(packet, family);
 	struct bloomnf_listing listing __uninitialized;
-	bool counts = bloomnf_counts_packets(packet);
+	bool counts = bloomnf_counts_packets(packet), has_many;
 
 	bloomnf_lookup(&pernet->snapshot, family, addr, &listing);
 	if (counts)
 		bloomnf_count(pernet->counters, BLOOMNF_PACKETS, 1);
-	if (unlikely(!listing.ids.bits[0]) && bloomnf_ids_empty(&listing.ids)) {
+	has_many = listing.snapshot->nr_longs > 1;
+	if (unlikely(has_many) ? bloomnf_ids_empty(&listing.ids) : !listing.ids.bits[0]) {
 		raw_cpu_write(bloomnf_listed_run, 0);
 		if (counts)
 			count_unlisted(pernet, family, addr, suspicion);
@@ -170,7 +171,7 @@ static __always_inline unsigned int enforce(struct bloomnf_pernet *pernet,
 
 	if (counts && suspicion.answer == BLOOMNF_ANSWER_WIDE)
 		bloomnf_count(pernet->counters, BLOOMNF_WIDE_LOOKUPS, 1);
-	if (unlikely(listing.snapshot->nr_longs > 1))
+	if (unlikely(has_many))
 		return judge_many(pernet, *packet, &listing, family);
 	return judge(pernet, packet, &listing, family, 1);
 }

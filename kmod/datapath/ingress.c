@@ -5,7 +5,7 @@
 #include <net/xfrm.h>
 
 #include "datapath/enforce.h"
-#include "datapath/ingress.h"
+#include "datapath/hooks.h"
 
 static __always_inline unsigned int filter(struct bloomnf_pernet *pernet,
 					   struct bloomnf_packet *packet,

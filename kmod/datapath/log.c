@@ -9,6 +9,25 @@
 /* Of an early drop, the loggers get no more. */
 #define HEADER_BYTES 128
 
+/* A list logs this many packets at once, and then one a second. */
+#define BURST 10
+
+/* The limit is a leaky bucket (GCRA), which is empty at @drained_at. Returns the jiffies that
+ * it would hold with one more packet. More than it can hold means that this time has passed.
+ */
+static u32 next_backlog(u32 drained_at)
+{
+	u32 backlog = drained_at - (u32)jiffies;
+
+	return (backlog > 2 * BURST * HZ ? 0 : backlog) + HZ;
+}
+
+/* Only reads, so that in a flood the CPUs share no more than a clean cache line. */
+bool bloomnf_log_is_due(const struct bloomnf_pernet *pernet, const struct bloomnf_list *list)
+{
+	return next_backlog(atomic_read(&pernet->log_drained_at[list->id])) <= BURST * HZ;
+}
+
 /* The kernel log's backend binds itself to each family that has no other. Without one the
  * lists work all the same, and an administrator may bind one later.
  */
@@ -85,10 +104,9 @@ void bloomnf_log(struct bloomnf_pernet *pernet, const struct bloomnf_list *list,
 {
 	atomic_t *drained_at = &pernet->log_drained_at[list->id];
 	int old = atomic_read(drained_at);
-	u32 backlog = bloomnf_log_backlog(old);
+	u32 backlog = next_backlog(old);
 
-	if (!bloomnf_log_has_room(backlog) ||
-	    !atomic_try_cmpxchg(drained_at, &old, (u32)jiffies + backlog + HZ))
+	if (backlog > BURST * HZ || !atomic_try_cmpxchg(drained_at, &old, (u32)jiffies + backlog))
 		return;
 	if (bloomnf_is_early(packet))
 		log_frame(list, packet);

@@ -8,8 +8,8 @@
 
 #include "datapath/conntrack.h"
 #include "datapath/enforce.h"
+#include "datapath/hooks.h"
 #include "datapath/log.h"
-#include "datapath/netfilter.h"
 
 static __always_inline unsigned int filter(struct bloomnf_pernet *pernet, struct sk_buff *skb,
 					   const struct nf_hook_state *state,

@@ -6,7 +6,7 @@
 #include <linux/module.h>
 
 #include "datapath/enforce.h"
-#include "datapath/xdp.h"
+#include "datapath/hooks.h"
 
 #if defined(CONFIG_DEBUG_INFO_BTF_MODULES) && defined(HAVE_BTF_KFUNCS_START)
 BTF_KFUNCS_START(kfunc_ids)

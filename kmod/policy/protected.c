@@ -26,16 +26,6 @@ static int prefix_cmp(const void *a, const void *b)
 	return bloomnf_prefix_cmp(a, b);
 }
 
-static struct bloomnf_ranges *all_addresses(enum bloomnf_family family)
-{
-	const struct bloomnf_range all = { .last = { U64_MAX, U64_MAX } };
-	struct bloomnf_ranges *ranges = bloomnf_ranges_alloc(family, 0, 1);
-
-	if (!IS_ERR(ranges))
-		WARN_ON_ONCE(bloomnf_ranges_append(ranges, &all) || bloomnf_ranges_seal(ranges));
-	return ranges;
-}
-
 /* Joins the sorted prefixes from *@next on that overlap or touch. Returns false at the @end. */
 static bool next_range(const struct bloomnf_prefix **next, const struct bloomnf_prefix *end,
 		       enum bloomnf_family family, struct bloomnf_range *range)
@@ -59,24 +49,24 @@ static bool next_range(const struct bloomnf_prefix **next, const struct bloomnf_
 	return found;
 }
 
+/* Without any prefix, all are. */
 static struct bloomnf_ranges *included_addresses(const struct bloomnf_protected *protected,
 						 enum bloomnf_family family)
 {
-	const struct bloomnf_prefix *end = protected->prefixes + protected->nr_included, *next;
+	const struct bloomnf_prefix all = { .family = family }, *next;
+	const struct bloomnf_prefix *first = protected->nr_included ? protected->prefixes : &all;
+	const struct bloomnf_prefix *end = first + (protected->nr_included ?: 1);
 	struct bloomnf_ranges *ranges;
 	struct bloomnf_range range;
 	u32 hosts = 0, count = 0;
 
-	if (!protected->nr_included)
-		return all_addresses(family);
-
-	for (next = protected->prefixes; next_range(&next, end, family, &range); count++)
+	for (next = first; next_range(&next, end, family, &range); count++)
 		hosts += bloomnf_range_is_host(family, &range);
 	ranges = bloomnf_ranges_alloc(family, hosts, count - hosts);
 	if (IS_ERR_OR_NULL(ranges))
 		return ranges;
 
-	for (next = protected->prefixes; next_range(&next, end, family, &range);)
+	for (next = first; next_range(&next, end, family, &range);)
 		WARN_ON_ONCE(bloomnf_ranges_append(ranges, &range));
 	WARN_ON_ONCE(bloomnf_ranges_seal(ranges));
 	return ranges;

@@ -67,11 +67,11 @@ cp -R "$WORK/kmod" "$WORK/sound"
 names=() complaints=() dirs=() job=''
 
 mutant 'the exact look-up is skipped' datapath/enforce.c \
-	'/^\t\t\tcount_unlisted/{n;s/false/true/}' \
+	'/^\t\t\tcount_unlisted/{n;s/NF_ACCEPT/NF_DROP/}' \
 	stress.sh while_lists_change 'never_dropped.* is [0-9]+, not'
 
 mutant 'a new filter lacks the added entries' change/refilter.c \
-	's/^\t\tadd_entries\(pernet, filter, list->added\)/\t\tif (list->id) &/' \
+	's/^\t\tbloomnf_edit_walk\(pernet, list, list->added, add_entry\)/\t\tif (list->id) &/' \
 	stress.sh while_lists_change 'always_dropped.* is [0-9]+, not 0|is_blocked'
 
 mutant 'a look-up mixes the edits of two requests' added/table.h \
