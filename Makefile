@@ -50,7 +50,7 @@ else
 test_suites = $(foreach kernel,$(or $(KERNEL),6.12 6.1),'kselftests $(kernel) $(TESTS)')
 endif
 test_suites += $(if $(WHOLE),'compat $(GUEST)' 'SANITIZE=yes kselftests $(GUEST) $(GUARDS)' \
-	import fuzz harness)
+	import history fuzz harness)
 
 test-debug: ## run the kselftests, KUnit and the stress tests under KASAN; BRIEF=yes runs a part
 ifeq ($(BRIEF),yes)
@@ -62,9 +62,9 @@ endif
 test-integrations: ## test the service, feeds and backends under ASan and UBSan; TESTS= picks files
 INTEGRATION = SANITIZE=yes integration $(GUEST)
 test-integrations_suites = $(if $(TESTS),'$(INTEGRATION) $(TESTS)',\
-	'$(INTEGRATION) service status links logins offload log history crowdsec fail2ban sshguard' \
+	'$(INTEGRATION) service status links logins offload log system_log crowdsec fail2ban sshguard' \
 	'$(INTEGRATION) feeds feed_sources feed_commands feed_catalogue feed_sandbox examples firewalls' \
-	'$(INTEGRATION) feed_guards feed_sparing feed_year edge')
+	'$(INTEGRATION) feed_guards feed_sparing feed_year edge history')
 
 test-attached: ## run the kselftests of policies at XDP and at the ingress hook
 test-attached_suites = $(foreach mode,xdp ingress,\

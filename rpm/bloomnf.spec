@@ -14,7 +14,7 @@ Source0: bloomnf-%{version}.tar.gz
 BuildRequires: gcc, lowdown, make
 BuildRequires: pkgconfig(expat), pkgconfig(json-c), pkgconfig(libbpf), pkgconfig(libcurl)
 BuildRequires: pkgconfig(libarchive), pkgconfig(libmnl), pkgconfig(libmaxminddb), pkgconfig(zlib)
-BuildRequires: pkgconfig(libseccomp), pkgconfig(smartcols)
+BuildRequires: pkgconfig(libseccomp), pkgconfig(smartcols), pkgconfig(sqlite3)
 
 %description
 bloomnf drops packets from millions of IPv4 and IPv6 addresses and prefixes.

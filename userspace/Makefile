@@ -7,7 +7,7 @@ VERSION := $(shell cat ../VERSION)
 CFLAGS ?= -O2 -g
 ALL_CPPFLAGS = -I. -I../kmod -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 -Wall -Wextra $(if $(filter 1,$(WERROR)),-Werror) $(CFLAGS)
-LIBS = -lmnl -lcurl -lsmartcols -ljson-c -lmaxminddb -lexpat -larchive -lz -lseccomp
+LIBS = -lmnl -lcurl -lsmartcols -ljson-c -lmaxminddb -lexpat -larchive -lz -lseccomp -lsqlite3
 # XDP needs libbpf 0.8 or later. LIBBPF= builds without it.
 LIBBPF := $(shell pkg-config --libs 'libbpf >= 0.8' 2>/dev/null)
 LIBS += $(LIBBPF)
@@ -28,11 +28,11 @@ all: $(PROGRAMS)
 
 # From an archive a program takes only what it calls, and with that only the libraries it needs.
 LAYERS := layers.a
-$(LAYERS): $(call objects,change change/* import import/* import/*/* cli lib lib/*)
+$(LAYERS): $(call objects,change change/* history import import/* import/*/* cli lib lib/*)
 	$(RM) $@
 	$(AR) qcs $@ $^
 
-bloomnfctl/bloomnfctl: $(call objects,bloomnfctl bloomnfctl/cmd) $(LAYERS)
+bloomnfctl/bloomnfctl: $(call objects,bloomnfctl bloomnfctl/*) $(LAYERS)
 	$(LINK)
 
 feeds/bloomnf-feeds: $(filter-out feeds/helpers/%,$(call objects,feeds feeds/*)) \
@@ -49,7 +49,7 @@ $(BACKENDS): integrations/bloomnf-%: integrations/%.o integrations/batch.o integ
 		$(LAYERS)
 	$(LINK)
 
-recorder/bloomnf-recorder: $(call objects,recorder) $(LAYERS)
+recorder/bloomnf-recorder: $(call objects,recorder recorder/history) $(LAYERS)
 	$(LINK)
 
 # install.mk gives these. The file changes only when they do.
@@ -71,7 +71,8 @@ cli/command_line.o: ../VERSION
 # HEADER:DEBIAN-PACKAGE.
 HEADERS := libmnl/libmnl.h:libmnl-dev maxminddb.h:libmaxminddb-dev archive.h:libarchive-dev \
 	zlib.h:zlib1g-dev json-c/json.h:libjson-c-dev curl/curl.h:libcurl4-openssl-dev \
-	expat.h:libexpat1-dev libsmartcols/libsmartcols.h:libsmartcols-dev seccomp.h:libseccomp-dev
+	expat.h:libexpat1-dev libsmartcols/libsmartcols.h:libsmartcols-dev seccomp.h:libseccomp-dev \
+	sqlite3.h:libsqlite3-dev
 
 libraries:
 	@command -v $(firstword $(CC)) >/dev/null || \

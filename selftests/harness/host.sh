@@ -137,7 +137,8 @@ need_tool_libraries()
 	need gcc:gcc make:make libc6-dev:stdio.h pkgconf:pkg-config libmnl-dev:libmnl/libmnl.h \
 		libarchive-dev:archive.h zlib1g-dev:zlib.h libmaxminddb-dev:maxminddb.h \
 		libexpat1-dev:expat.h libjson-c-dev:json-c/json.h libcurl4-openssl-dev:curl/curl.h \
-		libsmartcols-dev:libsmartcols/libsmartcols.h libseccomp-dev:seccomp.h "$@"
+		libsmartcols-dev:libsmartcols/libsmartcols.h libseccomp-dev:seccomp.h \
+		libsqlite3-dev:sqlite3.h "$@"
 	! has_apt || need libbpf-dev:bpf/libbpf.h
 }
 

@@ -1,89 +1,290 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# What the tool and the backends write to the system log, read back from systemd's journal.
+# The history as the service records it from the module. history/ has the tests that need neither.
 . "$TOP/selftests/integration/setup.sh"
 
-start_journal()
+SERVICE=$BACKENDS/bloomnf-service
+DISK=/var/lib/bloomnf
+HISTORY=$DISK/history.db
+SETTINGS=/etc/bloomnf/history.conf
+
+setup()
 {
-	rm -rf /run/{log,systemd}/journal /var/log/journal
-	echo 0123456789abcdef0123456789abcdef >/etc/machine-id
-	mountpoint -q /sys/fs/cgroup || mount -t cgroup2 cgroup /sys/fs/cgroup
-	background /lib/systemd/systemd-journald
-	eventually test -S /run/systemd/journal/dev-log
-	ln -sf /run/systemd/journal/dev-log /dev/log
+	add_wan
+	add_sink
+	mkdir -p $DISK /etc/modprobe.d /etc/bloomnf/feeds
+	mount -t tmpfs -o size=64m disk $DISK
+	trap 'umount $DISK; rm -r /run/bloomnf "$WORK"; teardown' EXIT
+	echo "install bloomnf insmod $BLOOMNF_KO \$CMDLINE_OPTS" >/etc/modprobe.d/bloomnf.conf
 }
 
-# journal_ends_with LINE
-journal_ends_with()
+before_case()
 {
-	run journalctl -q -o cat -t bloomnfctl -t bloomnf-crowdsec -t bloomnf-sshguard --facility daemon
-	[[ $out = *"$1" ]]
+	[ ! -d $SYSFS ] || unload_module
+	rm -rf ${DISK:?}/* /run/bloomnf $SETTINGS /etc/bloomnf/feeds/*
+	$SERVICE start
 }
 
-each_change_leaves_a_line_and_a_batch_a_summary()
+# Asking makes the recorder catch up.
+is_recorded()
 {
-	start_journal
-	bloomnfctl add --timeout 90m --comment $'100%s\n"forged"' 11.0.0.1 11.0.1.0/24
-	bloomnfctl add --dry-run 11.0.0.2
-	refuses refused bloomnfctl add 198.18.0.0/24
-	bloomnfctl add --action count --comment bulk 11.0.2.{1..17}
-	bloomnfctl del 11.0.0.9
-	bloomnfctl del 11.0.0.1
-	bloomnfctl del --list manual 11.0.2.{1..17}
-	bloomnfctl load --list feed - <<<12.0.0.0/24
-	bloomnfctl attach --mode ingress wan0
-	bloomnfctl save state
-	bloomnfctl detach wan0
-	bloomnfctl flush manual
-	bloomnfctl restore state
+	run bloomnfctl query --at now 192.0.2.255
+	[ "$status" = 1 ]
+}
+
+start_recording()
+{
+	background $BACKENDS/bloomnf-recorder history 2>>log
+	recorder=$!
+	eventually "${@:-is_recorded}"
+}
+
+stop_recording()
+{
+	kill $recorder
+	wait $recorder || true
+}
+
+# mark VARIABLE
+mark()
+{
+	pause 0.01
+	printf -v "$1" @%s "$EPOCHREALTIME"
+	pause 0.01
+}
+
+has_problem()
+{
+	grep -qs "$1" /run/bloomnf/history-problem
+}
+
+# The recorder is stopped meanwhile, so all of this lies between two of its polls.
+bans_are_told_with_their_times_and_authors()
+{
+	local before banned deleted
+
+	start_recording
+	mark before
+	stop_recording
+	echo 0 >/proc/self/loginuid
+	bloomnfctl add --comment $'<b>"\n' 11.0.0.1
+	mark banned
+	echo 11.0.0.1 >$SYSFS/del
+	mark deleted
+	bloomnfctl add --timeout 300ms 11.0.0.0/24
+	"$BACKENDS/bloomnf-crowdsec" <<<'{"action": "add", "value": "11.0.0.1", "scope": "Ip", "type": "ban", "duration": "1h", "scenario": "ssh-bf"}'
+	bloomnfctl allow 11.0.0.1
+	start_recording
+
+	exits 1 bloomnfctl query --at "$before" 11.0.0.1
+	succeeds bloomnfctl query --at "$banned" 11.0.0.1
+	says 'list manual \(drop\): 11.0.0.1, "<b>\\"\\x0a"' 'added by bloomnfctl \(user root\)' \
+		'removed by history.sh'
+	exits 1 bloomnfctl query --at "$deleted" 11.0.0.1
+	exits 1 bloomnfctl query --at now 11.0.0.1
+	says 'list allow' 'due to expire'
+	succeeds bloomnfctl history --json 11.0.0.1
+	json '[.periods[] | [.list, .made_by.program, .ending]] == [["manual", "bloomnfctl", "removed"],
+		["manual", "bloomnfctl", "expired"], ["crowdsec", "bloomnf-crowdsec", "expired"],
+		["allow", "bloomnfctl", null]]' '.periods[2] | .until - .since - 3600 | fabs <= 1' \
+		'.gaps == []'
+	equal "$(stat -c '%a %U' $HISTORY* | sort -u)" '600 root'
+}
+
+loads_policies_feeds_and_reverts_are_told()
+{
+	local counted dropped
+
+	start_recording
+	lines 12.0.0.0/24 2a00::/32 >list
+	bloomnfctl load --list trial --action count list
+	is_recorded
+	mark counted
+	bloomnfctl set trial --action drop --revert-after 3s
+	mark dropped
+	is_recorded
+	eventually is_free 12.0.0.7
+	is_recorded
+	bloomnfctl load --list trial --force - <<<12.0.0.0/30
+	exits 1 bloomnfctl query --at "$counted" 12.0.0.7
+	succeeds bloomnfctl query --at "$dropped" 12.0.0.7 2a00::1
+	succeeds bloomnfctl history --json 12.0.0.7
+	json '[.periods[] | [.action, .policy_by.program, .ending]] == [["count", "bloomnfctl", "policy"],
+		["drop", "bloomnfctl", "policy"], ["count", "revert", "removed"]]'
+
+	lines 13.0.0.1 13.0.0.3 >/etc/bloomnf/mine.txt
+	lines 'file = /etc/bloomnf/mine.txt' >/etc/bloomnf/feeds/mine.feed
+	bloomnf-feeds refresh mine
+	drops -n 3 13.0.0.1
+	succeeds bloomnfctl report --json
+	json '.feeds | map([.name, .state, .entries, .unique_packets]) == [["mine", "ok", 2, 3]]'
+	bloomnfctl destroy mine
+	succeeds bloomnfctl history 13.0.0.1
+	says 'loaded by bloomnf-feeds \(feed mine\)' 'removed by bloomnfctl'
+}
+
+# SEED and ROUNDS try other policies, and more.
+the_past_verdict_is_that_of_the_module()
+{
+	local options=('--action allow' '--action drop' '--action drop' '--port tcp/22' '--port any'
+		'--port tcp/20-30 --port udp/53' '--interface wan0' '--interface !wan0' '--interface w*'
+		'--interface any' '--direction out' '--direction both' '--for 20.0.0.0/24' '--for any'
+		'--for !20.0.0.1' '--widen4 24' '--widen4 no' '--replies stateless')
+	local packets=('' '' '--port tcp/22' '--interface wan0' '--for 20.0.0.1' '--direction in')
+	local addresses=(11.0.0.1 11.0.0.2 11.0.1.1 64:ff9b::b00:1) asked=() answers=() round time
+
+	set -f
+	RANDOM=${SEED:-1}
+	bloomnfctl add --list l0 11.0.0.1 11.0.1.1
+	bloomnfctl add --list l1 11.0.0.1
+	bloomnfctl load --list l2 - <<<11.0.1.0/24
+	start_recording
+	# shellcheck disable=SC2086 # several words
+	for ((round = 0; round < ${ROUNDS:-10}; round++)); do
+		bloomnfctl set --force l$((RANDOM % 3)) ${options[RANDOM % 18]} &>/dev/null || true
+		mark time
+		asked+=("--at $time ${packets[RANDOM % 6]}")
+		run bloomnfctl query --json ${asked[-1]#* * } "${addresses[@]::3}"
+		answers+=("$(grep -o '"blocked":[a-z]*' <<<"$out")")
+		run bloomnfctl query --json ${asked[-1]} "${addresses[@]::3}"
+		equal "$(grep -o '"blocked":[a-z]*' <<<"$out")" "${answers[-1]}"
+	done
+	[[ ${answers[*]} = *true* && ${answers[*]} = *false* ]]
+	bloomnfctl add --list l3 11.0.0.1
+	bloomnfctl destroy l0
+	bloomnfctl destroy l1
+	succeeds bloomnfctl query --at now "${addresses[3]}"
+	# shellcheck disable=SC2086
+	run bloomnfctl query --json ${asked[0]} "${addresses[@]::3}"
+	equal "$(grep -o '"blocked":[a-z]*' <<<"$out")" "${answers[0]}"
+}
+
+what_was_not_seen_is_a_gap()
+{
+	local between down
+
+	bloomnfctl add --timeout 1d 11.0.0.1
+	refuses 'nothing has been recorded' bloomnfctl query --at now 11.0.0.1
+	start_recording
+	refuses 'not recorded: the history begins' bloomnfctl query --at -1h 11.0.0.1
+	stop_recording
+	bloomnfctl load --list twice - <<<12.0.0.1
+	mark between
+	bloomnfctl load --list twice - <<<12.0.0.2
+	refuses 'not recorded: the history ends' bloomnfctl query --at now 11.0.0.1
+	start_recording
+	refuses 'not recorded: the history has a gap' bloomnfctl query --at "$between" 12.0.0.1
+
+	stop_recording
+	$SERVICE stop
+	mark down
+	$SERVICE start
+	bloomnfctl destroy twice
+	start_recording
+	refuses 'gap' bloomnfctl query --at "$down" 11.0.0.1
+	succeeds bloomnfctl history --json 11.0.0.1
+	json '.periods | length == 1 and .[0].made_by.program == null' '.gaps | length == 2'
+	succeeds bloomnfctl history 12.0.0.2
+	says 'removed at an earlier time, which was not recorded'
+}
+
+# With such comments, the trail has room for fewer entries than these.
+a_vast_batch_keeps_its_author()
+{
+	start_recording
+	stop_recording
+	awk 'BEGIN { for (i = 0; i < 17000; i++) printf "12.0.%d.%d\n", i / 128, i % 128 * 2 }' |
+		bloomnfctl add --comment "$(printf %0200d 0)" -
+	bloomnfctl del 12.0.0.0
+	start_recording
+	exits 1 bloomnfctl query --at now 12.0.0.0
+	succeeds bloomnfctl history --json 12.0.132.206
+	json '.periods | length == 1 and .[0].made_by.program == "bloomnfctl"' '.gaps | length == 1'
+}
+
+the_report_counts_real_packets()
+{
+	bloomnfctl add --list a --comment old 11.0.0.1
+	drops -n 9 11.0.0.1
+	start_recording
+	bloomnfctl add --list b --comment scan 11.0.0.1 11.0.0.2
+	bloomnfctl add --list c2 --direction out --force 198.18.0.2
+	drops -n 5 -u 9:53 11.0.0.1
+	is_recorded
 	bloomnfctl zero
-	bloomnfctl destroy feed
-	eventually journal_ends_with 'destroyed list feed'
-	diff - <(echo "$out") <<-'EOT'
-		created list manual: drop on any
-		added 11.0.0.1 to list manual (drop) for 1h30m: "100%s\x0a\"forged\""
-		added 11.0.1.0/24 to list manual (drop) for 1h30m: "100%s\x0a\"forged\""
-		changed list manual from 'drop on any' to 'count on any'
-		added 17 entries to list manual (count) for ever: "bulk"
-		deleted 11.0.0.1 from all but allow lists
-		deleted 17 entries from list manual
-		created list feed: drop on any
-		loaded list feed (drop): 1 range
-		attached wan0 in mode ingress
-		detached wan0
-		flushed list manual
-		restored 2 lists with 2 entries
-		attached wan0 in mode ingress
-		reset the counters of all lists
-		destroyed list feed
-	EOT
+	is_recorded
+	drops -n 7 -u 9:123 11.0.0.2
+	exits 1 ping -c 1 -W 0.1 198.18.0.2
+	bloomnfctl set a --revert-after 1h --log yes
+	succeeds bloomnfctl report --json
+	json '[.dropped, .dropped_in, .dropped_out] == [13, 12, 1]' '.over_time.in | add == 12' \
+		'[.lists[] | [.name, .packets, .unique_packets]] == [["b", 12, 7], ["a", 5, 0], ["c2", 1, 1]]' \
+		'[.top.sources[] | [.address, .packets, .lists]] == [["11.0.0.2", 7, ["b"]], ["11.0.0.1", 5, ["a", "b"]]]' \
+		'[.top.ports[] | [.port, .direction]] == [["udp/123", "in"], ["udp/53", "in"], ["icmp", "out"]]' \
+		'[.top.callers[] | [.host, .address]] == [["198.18.0.1", "198.18.0.2"]]' \
+		'[.bans[] | [.list, .bans]] == [["b", 2], ["c2", 1]]' '.top.reasons[0].comment == "scan"' \
+		'any(.problems[]; .subject == "confirm")'
+	succeeds bloomnfctl report --html -
+	says 'Needs attention' 'bloomnfctl confirm'
 }
 
-the_manuals_search_finds_a_ban_that_has_ended()
+a_damaged_or_full_history_stops_nothing()
 {
-	start_journal
-	"$BACKENDS/bloomnf-crowdsec" <<<'{"action": "add", "value": "203.0.113.7", "scope": "Ip", "type": "ban", "duration": "1s", "scenario": "crowdsecurity/ssh-bf"}'
-	"$BACKENDS/bloomnf-sshguard" <<<$'block 203.0.113.7 4 32\nblock 203.0.113.70 4 32\nrelease 203.0.113.7 4 32'
-	eventually is_free 203.0.113.7
-	eventually journal_ends_with 'deleted 203.0.113.7 from list sshguard'
-	succeeds eval "$(sed -n 's/^# \(journalctl -t .*--grep\)/\1/p' "$TOP/docs/monitoring.md")"
-	says 'bloomnf-crowdsec\[[0-9]+\]: added 203.0.113.7 to list crowdsec \(drop\) for 1s: "crowdsecurity/ssh-bf"' \
-		'bloomnf-sshguard\[[0-9]+\]: added 203.0.113.7 to list sshguard' 'deleted 203.0.113.7'
-	says_not 203.0.113.70
+	yes junk | head -c 9000 >$HISTORY || true
+	refuses damaged bloomnfctl history 11.0.0.1
+	start_recording
+	grep -q junk $HISTORY.damaged
+
+	fallocate -l 50m $DISK/filler
+	eventually has_problem 'make room'
+	exits 1 bloomnfctl status
+	says 'no history is recorded'
+	bloomnfctl add 11.0.0.1
+	drops 11.0.0.1
+	$SERVICE save
+	rm $DISK/filler
+	succeeds bloomnfctl query --at now 11.0.0.1
+	says 'added by bloomnfctl'
+	stop_recording
+
+	echo 'max-mb = 1' >$SETTINGS
+	awk 'BEGIN { for (i = 0; i < 4000; i++) printf "12.0.%d.%d\n", i / 128, i % 128 * 2 }' |
+		bloomnfctl add --comment "$(printf %0250d 0)" -
+	start_recording has_problem 'is full'
+	holds "$(stat -c %s $HISTORY) <= 1000000"
+	$SERVICE save
+	bloomnfctl flush manual
+	eventually is_recorded
 }
 
-a_backend_keeps_the_action_of_its_list()
+the_settings_are_checked_and_can_turn_it_off()
 {
-	start_journal
-	bloomnfctl set crowdsec --action allow
-	bloomnfctl set sshguard --action allow
-	"$BACKENDS/bloomnf-crowdsec" <<<'{"action": "add", "value": "11.0.0.1", "scope": "Ip", "type": "ban", "duration": "1h"}'
-	"$BACKENDS/bloomnf-sshguard" <<<'block 11.0.0.1 4 32'
-	eventually journal_ends_with 'added 11.0.0.1 to list sshguard (allow) for ever'
-	succeeds bloomnfctl lists --json
-	json '[.lists[].action] == ["allow", "allow"]'
+	lines '# how long' 'days = 30d' >$SETTINGS
+	start_recording has_problem 'history.conf:2: days is a whole number'
+	stop_recording
+	echo days=0 >$SETTINGS
+	succeeds $BACKENDS/bloomnf-recorder history
+	says 'turned it off'
+	[ ! -e $HISTORY ]
 }
 
-run_cases each_change_leaves_a_line_and_a_batch_a_summary a_backend_keeps_the_action_of_its_list \
-	the_manuals_search_finds_a_ban_that_has_ended
+a_clock_that_is_set_loses_nothing()
+{
+	start_recording
+	bloomnfctl add --timeout 1h 11.0.0.1
+	is_recorded
+	date -s '-1 day' >/dev/null
+	eventually has_problem 'clock is behind'
+	date -s '+2 days' >/dev/null
+	succeeds bloomnfctl query --at now 11.0.0.1
+	refuses gap bloomnfctl query --at -12h 11.0.0.1
+	succeeds bloomnfctl history 11.0.0.1
+	date -s '-1 day' >/dev/null
+	says 'added by bloomnfctl'
+}
+
+run_cases bans_are_told_with_their_times_and_authors loads_policies_feeds_and_reverts_are_told \
+	the_past_verdict_is_that_of_the_module what_was_not_seen_is_a_gap a_vast_batch_keeps_its_author \
+	the_report_counts_real_packets a_damaged_or_full_history_stops_nothing \
+	the_settings_are_checked_and_can_turn_it_off a_clock_that_is_set_loses_nothing

@@ -31,7 +31,7 @@ find_daemons()
 has_apt || die "these tests use Debian's packages of ${PACKAGES[*]}"
 need curl:curl openssl:openssl python3:python3 libsqlite3-0:sqlite3.h faketime:faketime wireguard-tools:wg zip:zip
 [[ " $* " != *' feed_sandbox '* ]] || need bzip2:bzip2 xz-utils:xz zstd:zstd
-[[ " $* " != *' history '* ]] || need systemd:journalctl
+[[ " $* " != *' system_log '* ]] || need systemd:journalctl
 [[ " $* " != *' firewalls '* ]] || need iptables:iptables-nft
 [[ " $* " != *' logins '* ]] || need openssh-client:ssh tmux:tmux screen:screen
 daemons=$(find_daemons)

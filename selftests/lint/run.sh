@@ -134,7 +134,7 @@ check_layers()
 		sed -E 's|^kmod/(.*)\..:#include "(.*)\.h"|\1 \2|; s|/rank|/ranges|g' |
 		tsort >/dev/null
 	for program in bloomnfctl feeds integrations recorder; do
-		includes_only "$program" "$program|change|import|cli|lib"
+		includes_only "$program" "$program|change|history|import|cli|lib"
 		forbid "\\<client_($changes)[a-z_]*\\(" "userspace/$program"
 	done
 	for folder in util config state sandbox lists refresh cmd; do
@@ -143,6 +143,7 @@ check_layers()
 	done
 	below=
 	includes_only change 'change|import|cli|lib'
+	includes_only history 'history|cli/program.h|cli/service.h|lib'
 	includes_only import 'import|cli/program.h|lib'
 	for folder in io lex select parser formats detect; do
 		below+="|import/$folder"

@@ -94,7 +94,7 @@ the_tools_install_and_the_service_starts()
 {
 	is_unfiltered
 	dpkg -i --ignore-depends=bloomnf-dkms /test/bloomnf-tools_*.deb
-	for unit in bloomnf{,-recorder}.service bloomnf-feeds.timer; do
+	for unit in bloomnf{,-recorder,-history}.service bloomnf-feeds.timer; do
 		equal "$(property "$unit" ActiveState)" active
 	done
 	succeeds bloomnf-feeds status
@@ -135,6 +135,8 @@ the_recorder_outlives_a_kill()
 	systemctl kill -s KILL bloomnf-recorder
 	bloomnfctl add --list gap 11.0.0.5
 	eventually grep -qx 'added 11.0.0.5' $STATE.journal
+	succeeds bloomnfctl query --at now 11.0.0.5
+	says 'added by bloomnfctl'
 }
 
 # What the lists hold and do. The times at which entries end go to the file "expiries".

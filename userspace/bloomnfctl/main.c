@@ -14,6 +14,7 @@
 #define CHANGE_OPTIONS (OPTION(DRY_RUN) | OPTION(JSON))
 #define GUARDED_OPTIONS (CHANGE_OPTIONS | OPTION(FORCE))
 #define REVERTIBLE_OPTIONS (GUARDED_OPTIONS | OPTION(REVERT_AFTER))
+#define PAST_OPTIONS (OPTION(SINCE) | OPTION(UNTIL) | OPTION(HISTORY) | OPTION(JSON))
 #define READ_OPTIONS                                                                      \
 	(OPTION(FORMAT) | OPTION(COLUMN) | OPTION(SET) | OPTION(WHERE) | OPTION(STRICT) | \
 	 OPTION(IGNORE_CONDITIONS) | OPTION(SKIP_PRIVATE) | OPTION(INVERT))
@@ -61,12 +62,29 @@ static const struct command commands[] = {
 		.name = "query",
 		.run = cmd_query,
 		SEVERAL("ADDR"),
-		.options = PACKET_OPTIONS | OPTION(VERBOSE) | OPTION(JSON),
+		.options = PACKET_OPTIONS | OPTION(AT) | OPTION(HISTORY) | OPTION(VERBOSE) |
+			   OPTION(JSON),
 		.summary = "Say whether addresses are blocked, and why",
 		.details =
 			"Blocked means that some packet would be dropped; the options narrow that down.\n"
 			"For a prefix or a range, says which lists overlap it, and by how much.\n"
-			"Exits 0 if every one is blocked, else 1. '-' reads standard input.",
+			"Exits 0 if every one is blocked, else 1. '-' reads standard input.\n"
+			"With --at, exits 2 if that time was not recorded.",
+	},
+	{
+		.name = "history",
+		.run = cmd_history,
+		ONE("ADDR"),
+		.options = PAST_OPTIONS,
+		.summary = "Say when an address was on which list, and who put it there",
+		.details = "Also says which times were not recorded.",
+	},
+	{
+		.name = "report",
+		.run = cmd_report,
+		.options = PAST_OPTIONS | OPTION(HTML),
+		.summary = "Sum up drops, sources, ports, bans, feeds and problems",
+		.details = "Of the last 24 hours by default.",
 	},
 	{
 		.name = "load",
@@ -247,6 +265,12 @@ static int run_with_module(const struct command *command, const struct options *
 	return result;
 }
 
+static bool needs_module(const struct command *command, const struct options *options)
+{
+	return command->run != cmd_parse && command->run != cmd_status &&
+	       command->run != cmd_history && command->run != cmd_report && !given(options, OPT_AT);
+}
+
 static int run(const struct command *command, const struct options *options)
 {
 	bool names_list = options->nr_words && strstr(command->usage, "LIST");
@@ -257,7 +281,9 @@ static int run(const struct command *command, const struct options *options)
 	prints_json = given(options, OPT_JSON);
 	if (prints_json && given(options, OPT_PROMETHEUS))
 		return fail("give either --json or --prometheus, not both");
-	if (command->run == cmd_parse || command->run == cmd_status)
+	if (command->run == cmd_query && options->history && !given(options, OPT_AT))
+		return fail("a history tells of the past; give --at too");
+	if (!needs_module(command, options))
 		return ((command_fn *)command->run)(NULL, options);
 	return run_with_module(command, options);
 }

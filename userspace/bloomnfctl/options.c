@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "bloomnfctl/options.h"
+#include "bloomnfctl/past/times.h"
 
 const struct option_spec option_specs[NR_OPTIONS] = {
 	[OPT_LIST] = { "list", "L", "the list in question" },
@@ -28,6 +29,11 @@ const struct option_spec option_specs[NR_OPTIONS] = {
 	[OPT_FP_RATE] = { "fp-rate", "P", "a new false-positive target, as 0.01 or 1%" },
 	[OPT_COUNT] = { "count", "N", "show N packets or addresses at most" },
 	[OPT_DURATION] = { "duration", "T", "end after T: 30, 5m" },
+	[OPT_AT] = { "at", "TIME", "as it was then: '2026-03-03 14:00', yesterday, -2h, @SECONDS" },
+	[OPT_SINCE] = { "since", "TIME", "from then on: '2026-03-03 14:00', yesterday, -7d" },
+	[OPT_UNTIL] = { "until", "TIME", "up to then, and not up to now" },
+	[OPT_HISTORY] = { "history", "FILE", "read this copy of a history, and not the service's" },
+	[OPT_HTML] = { "html", "FILE", "write one page with charts; '-' is standard output" },
 	[OPT_VERBOSE] = { "verbose", NULL,
 			  "print more: every problem, or the Bloom filter's answer" },
 	[OPT_JSON] = { "json", NULL, "print JSON" },
@@ -158,6 +164,18 @@ const char *take_value(void *arg, int id, const char *value)
 		return NULL;
 	case OPT_DURATION:
 		return timeout_parse(value, &options->duration_ms);
+	case OPT_AT:
+		return time_parse(value, &options->at);
+	case OPT_SINCE:
+		return time_parse(value, &options->since);
+	case OPT_UNTIL:
+		return time_parse(value, &options->until);
+	case OPT_HISTORY:
+		options->history = value;
+		return NULL;
+	case OPT_HTML:
+		options->html = value;
+		return NULL;
 	default:
 		return NULL;
 	}

@@ -39,6 +39,11 @@ enum option_id {
 	OPT_FP_RATE,
 	OPT_COUNT,
 	OPT_DURATION,
+	OPT_AT,
+	OPT_SINCE,
+	OPT_UNTIL,
+	OPT_HISTORY,
+	OPT_HTML,
 	OPT_VERBOSE,
 	OPT_JSON,
 	OPT_PROMETHEUS,
@@ -57,6 +62,8 @@ struct options {
 	uint32_t fp_target_ppm;
 	uint64_t count;
 	uint64_t duration_ms;
+	int64_t at, since, until; /* milliseconds since 1970 */
+	const char *history, *html;
 	char **words; /* what is no option, in a part of argv */
 	int nr_words;
 };

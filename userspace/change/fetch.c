@@ -88,23 +88,13 @@ struct sieve {
 	void *arg;
 };
 
-static void add_to_verdict(struct bloomnf_verdict *verdict, const struct bloomnf_policy *policy,
-			   const struct bloomnf_meta *meta)
-{
-	unsigned long applies = policy_applies(policy, meta);
-	struct bloomnf_masks masks = { 0 };
-
-	bloomnf_masks_add(&masks, 1, policy);
-	bloomnf_verdict_add(verdict, &masks, (struct bloomnf_matches){ applies, applies });
-}
-
 static int sift_run(const struct range *run, const struct members *members, void *arg)
 {
 	struct bloomnf_verdict verdict = { 0 };
 	const struct sieve *sieve = arg;
 
 	for (size_t i = next_member(members, 0); i < MAX_HOLDERS; i = next_member(members, i + 1))
-		add_to_verdict(&verdict, sieve->holders->at[i].policy, sieve->meta);
+		policy_add_to_verdict(sieve->holders->at[i].policy, sieve->meta, &verdict);
 	return bloomnf_verdict_drops(&verdict) == (sieve->outcome == DROPPED) ?
 		       sieve->fn(run, sieve->arg) :
 		       0;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <inttypes.h>
+#include <netinet/in.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -23,6 +24,21 @@ const char *size_text(uint64_t bytes, char text[SIZE_TEXT_SIZE])
 	for (unit = 0; size >= 1024; unit++)
 		size /= 1024;
 	snprintf(text, SIZE_TEXT_SIZE, "%.*f %s", unit > 0, size, units[unit]);
+	return text;
+}
+
+/* Not getprotobynumber(): JSON must not depend on /etc/protocols. */
+const char *protocol_text(int protocol, char text[PROTOCOL_TEXT_SIZE])
+{
+	static const char *const names[] = {
+		[IPPROTO_ICMP] = "icmp",     [IPPROTO_TCP] = "tcp",   [IPPROTO_UDP] = "udp",
+		[IPPROTO_GRE] = "gre",	     [IPPROTO_ESP] = "esp",   [IPPROTO_AH] = "ah",
+		[IPPROTO_ICMPV6] = "icmpv6", [IPPROTO_SCTP] = "sctp",
+	};
+
+	if ((size_t)protocol < ARRAY_SIZE(names) && names[protocol])
+		return names[protocol];
+	snprintf(text, PROTOCOL_TEXT_SIZE, "%d", protocol);
 	return text;
 }
 

@@ -6,6 +6,7 @@
 #include "lib/list.h"
 
 #define SIZE_TEXT_SIZE 24
+#define PROTOCOL_TEXT_SIZE 12
 #define ACTION_TEXT_SIZE 24
 #define SCOPE_TEXT_SIZE (BLOOMNF_MAX_INTERFACES * SCOPE_SIZE)
 #define PORTS_TEXT_SIZE (BLOOMNF_MAX_PORTS * PORTS_SIZE)
@@ -27,6 +28,8 @@ static inline uint64_t seconds_left(uint64_t timeout_ms)
 const char *range_text(const struct range *range, char text[RANGE_TEXT_SIZE]);
 /* "12.3 MiB" */
 const char *size_text(uint64_t bytes, char text[SIZE_TEXT_SIZE]);
+/* "tcp", "99" */
+const char *protocol_text(int protocol, char text[PROTOCOL_TEXT_SIZE]);
 /* "drop", "mark 0x10" */
 const char *action_text(const struct bloomnf_policy *policy, char text[ACTION_TEXT_SIZE]);
 /* "wan0,wan1", "any" */

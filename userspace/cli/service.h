@@ -8,6 +8,8 @@
 #define RUN_DIR "/run/bloomnf"
 /* While changes do not reach the disk, the recorder keeps the reason here. */
 #define PROBLEM_FILE RUN_DIR "/problem"
+/* Likewise while they do not reach the history. */
+#define HISTORY_PROBLEM_FILE RUN_DIR "/history-problem"
 
 /* As it is during a start and a stop, and after a stop that could not unload it. */
 bool module_is_frozen(void);

@@ -29,6 +29,7 @@ _bloomnfctl_command()
 		case $word in
 		--list | --timeout | --action | --mark | --interface | --format | --column | --set | \
 			--log | --comment | --revert-after | --for | --widen4 | --widen6 | \
+			--at | --since | --until | --history | --html | \
 			--where | --direction | --replies | --mode | --port | --fp-rate | --count | --duration)
 			[ "${COMP_WORDS[++i]-}" != = ] || i=$((i + 1))
 			;;
@@ -66,6 +67,8 @@ _bloomnfctl()
 	--port:*) words='any tcp/ udp/ sctp/' ;;
 	--interface:*) words="any $(_bloomnfctl_interfaces)" ;;
 	--format:*) words=$("$program" load --help 2>/dev/null | sed -n 's/^Formats://p') ;;
+	--at:* | --since:* | --until:*) words='today yesterday' ;;
+	--history:* | --html:*) compopt -o default 2>/dev/null ;;
 	--comment:* | --revert-after:*) ;;
 	--timeout:* | --mark:* | --column:* | --set:* | --where:* | --fp-rate:* | --count:* | --duration:*) ;;
 	*:-)

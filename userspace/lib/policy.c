@@ -186,6 +186,16 @@ bool policy_applies(const struct bloomnf_policy *policy, const struct bloomnf_me
 	       (!policy->nr_ports || bloomnf_port_matches(policy, meta));
 }
 
+void policy_add_to_verdict(const struct bloomnf_policy *policy, const struct bloomnf_meta *meta,
+			   struct bloomnf_verdict *verdict)
+{
+	unsigned long applies = policy_applies(policy, meta);
+	struct bloomnf_masks masks = { 0 };
+
+	bloomnf_masks_add(&masks, 1, policy);
+	bloomnf_verdict_add(verdict, &masks, (struct bloomnf_matches){ applies, applies });
+}
+
 bool policy_has_patterns(const struct bloomnf_policy *policy)
 {
 	for (unsigned int i = 0; i < policy->nr_interfaces; i++)

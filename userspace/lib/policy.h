@@ -45,6 +45,8 @@ static inline bool policy_has_usual_direction(const struct bloomnf_policy *polic
 
 /* For a packet of which all is known. The hooks test the same conditions, by their masks. */
 bool policy_applies(const struct bloomnf_policy *policy, const struct bloomnf_meta *meta);
+void policy_add_to_verdict(const struct bloomnf_policy *policy, const struct bloomnf_meta *meta,
+			   struct bloomnf_verdict *verdict);
 bool policy_has_patterns(const struct bloomnf_policy *policy);
 /* Whether it is no more than an action, a mark and names of interfaces. */
 bool policy_is_basic(const struct bloomnf_policy *policy);

@@ -1,23 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/range.h"
 
-int u128_cmp(struct u128 a, struct u128 b)
-{
-	if (a.hi != b.hi)
-		return a.hi < b.hi ? -1 : 1;
-	return (a.lo > b.lo) - (a.lo < b.lo);
-}
-
-struct u128 u128_add(struct u128 a, struct u128 b)
-{
-	return (struct u128){ a.hi + b.hi + (a.lo + b.lo < a.lo), a.lo + b.lo };
-}
-
-struct u128 u128_sub(struct u128 a, struct u128 b)
-{
-	return (struct u128){ a.hi - b.hi - (a.lo < b.lo), a.lo - b.lo };
-}
-
 static struct u128 low_bits(unsigned int count)
 {
 	if (count >= 128)

@@ -26,9 +26,22 @@ struct range {
 #define WIDEST_USUAL_IPV6 16
 #define U128_ONE ((struct u128){ 0, 1 })
 
-int u128_cmp(struct u128 a, struct u128 b);
-struct u128 u128_add(struct u128 a, struct u128 b);
-struct u128 u128_sub(struct u128 a, struct u128 b);
+static inline int u128_cmp(struct u128 a, struct u128 b)
+{
+	if (a.hi != b.hi)
+		return a.hi < b.hi ? -1 : 1;
+	return (a.lo > b.lo) - (a.lo < b.lo);
+}
+
+static inline struct u128 u128_add(struct u128 a, struct u128 b)
+{
+	return (struct u128){ a.hi + b.hi + (a.lo + b.lo < a.lo), a.lo + b.lo };
+}
+
+static inline struct u128 u128_sub(struct u128 a, struct u128 b)
+{
+	return (struct u128){ a.hi - b.hi - (a.lo < b.lo), a.lo - b.lo };
+}
 
 static inline double u128_to_double(struct u128 value)
 {

@@ -129,28 +129,14 @@ static void save_all_if_due(struct recorder *recorder, uint64_t *due)
 	start_compaction(recorder);
 }
 
-/* To the log when it changes, and to those who make a change for as long as it lasts. */
 static void report_problem(struct recorder *recorder)
 {
 	const struct error *problem = *recorder->record.problem.message ?
 					      &recorder->record.problem :
 					      &recorder->compaction.problem;
-	FILE *out;
 
-	if (!strcmp(problem->message, recorder->reported.message))
-		return;
-	recorder->reported = *problem;
-	if (!*problem->message) {
-		unlink(PROBLEM_FILE);
-		notice("saving works again, and nothing was lost");
-		return;
-	}
-	notice("%s; trying again until it works", problem->message);
-	out = fopen(PROBLEM_FILE, "we");
-	if (out) {
-		fputs(problem->message, out);
-		fclose(out);
-	}
+	post_problem(PROBLEM_FILE, problem, &recorder->reported,
+		     "saving works again, and nothing was lost");
 }
 
 int follow(struct client *client)

@@ -19,11 +19,13 @@ static const struct command commands[] = {
 	{ "begin", begin_journal, .summary = "Note that the state has just been restored" },
 	{ "follow", follow, .summary = "Record changes as they come" },
 	{ "flush", flush, .summary = "Record the changes so far" },
+	{ "history", keep_history, .summary = "Keep the history of changes and drops" },
 };
 
 static const struct syntax syntax = {
 	.name = "bloomnf-recorder",
-	.about = "Keeps the changes to the lists in the journal of " STATE_FILE ".\n"
+	.about = "Keeps the changes to the lists in the journal of " STATE_FILE
+		 ",\nand in the history.\n"
 		 "bloomnf.service runs this; see bloomnf.service(8).",
 	.commands = commands,
 	.nr_commands = ARRAY_SIZE(commands),

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* bloomnf-recorder keeps the service's state on disk up to date. */
+/* bloomnf-recorder keeps the service's state on disk up to date, and its history. */
 #ifndef BLOOMNF_RECORDER_H
 #define BLOOMNF_RECORDER_H
 
 #include "lib/client/client.h"
 
-#define STATE_FILE "/var/lib/bloomnf/state"
+#define STATE_DIR "/var/lib/bloomnf"
+#define STATE_FILE STATE_DIR "/state"
 
 /* disk.c. Those that return an int give 0, or less with a message in library_error. */
 
@@ -21,6 +22,15 @@ int record_changes(struct client *client);
 bool journal_needs_compaction(void);
 /* Does that, with a client of its own, and so gives its message in @error. */
 int compact_journal(struct error *error);
+
+/* problem.c. Tells the log when @problem differs from the one @posted, and keeps it in the file
+ * @path for as long as it lasts. It is empty if there is none.
+ */
+void post_problem(const char *path, const struct error *problem, struct error *posted,
+		  const char *recovery);
+
+/* history/service.c. Returns when it is told to end, or if it cannot work at all. */
+int keep_history(struct client *client);
 
 /* follow.c. Returns only for lack of memory, or when the module has gone. */
 int follow(struct client *client);

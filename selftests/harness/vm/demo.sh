@@ -3,7 +3,8 @@
 #
 # Usage: demo.sh KERNEL [LIST]
 #
-# Shows bloomnf at work in a guest, on LIST or on a million random addresses.
+# Shows bloomnf at work in a guest, on LIST or on a million random addresses. Leaves the report
+# of a minute of made-up traffic in build/demo/report.html.
 set -euo pipefail
 . "$(dirname "$0")/../host.sh"
 
@@ -35,5 +36,9 @@ else
 	random_addresses >"$list"
 fi
 say "building the module and booting a guest; nothing is loaded into this machine's kernel"
-"$VM/boot.sh" -n -m 2048 -t 900 -a "$work/list" \
-	-a "$VM/demo_guest.sh" "$1" demo_guest.sh "${list##*/}" 2>&1
+install_tools "$work/installed"
+gcc -O2 -D_GNU_SOURCE "$TOP"/selftests/harness/traffic/*.c -lmnl -o "$work/traffic"
+mkdir -p "$TOP/build/demo"
+"$VM/boot.sh" -n -m 2048 -t 900 -a "$work/list" -a "$work/installed" -a "$work/traffic" \
+	-s "$TOP/build/demo" -a "$VM/demo_guest.sh" "$1" demo_guest.sh "${list##*/}" 2>&1
+say "the same report, with charts, is in build/demo/report.html"

@@ -8,7 +8,7 @@
 #include "lib/client/client.h"
 
 /* @options->words are the arguments after the command's name, as many as it takes.
- * @client is NULL for parse and status, which work without the module.
+ * @client is NULL for parse, status and what reads the history, which work without the module.
  * Returns 0, STATUS_NO, or less than 0 after saying what went wrong or
  * leaving that in library_error.
  */
@@ -22,5 +22,6 @@ command_fn cmd_status, cmd_stats, cmd_zero, cmd_rebuild;
 command_fn cmd_save, cmd_restore;
 command_fn cmd_attach, cmd_detach;
 command_fn cmd_top, cmd_watch;
+command_fn cmd_history, cmd_report;
 
 #endif

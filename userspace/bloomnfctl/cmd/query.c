@@ -6,6 +6,7 @@
 #include "bloomnfctl/arguments.h"
 #include "bloomnfctl/cmd/commands.h"
 #include "bloomnfctl/cmd/overlap.h"
+#include "bloomnfctl/past/query.h"
 #include "change/fetch.h"
 #include "change/widen.h"
 #include "cli/json_writer.h"
@@ -234,7 +235,9 @@ int cmd_query(struct client *client, const struct options *options)
 	/* Exit 0 would tell a script that something is blocked. */
 	if (!result && !addresses.count)
 		result = fail("there is no address on standard input; give at least one");
-	if (!result && given(options, OPT_JSON))
+	if (!result && given(options, OPT_AT))
+		result = query_past(options, &addresses, &packet.to);
+	else if (!result && given(options, OPT_JSON))
 		result = query_as_json(client, options, &addresses, about);
 	else if (!result)
 		result = query_all(client, options, &addresses, about);

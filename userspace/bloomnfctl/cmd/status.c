@@ -186,24 +186,6 @@ static void print_text(const struct health *health, bool verbose)
 	print_problems(health, verbose ? SIZE_MAX : limit_for_screen(health));
 }
 
-static void json_problems(const struct health *health)
-{
-	json_array("problems");
-	for (enum subject subject = 0; subject < NR_SUBJECTS; subject++) {
-		const struct problems *problems = &health->problems[subject];
-
-		for (size_t i = 0; i < problems->count; i++) {
-			json_object();
-			json_string("subject", subject_name(subject));
-			json_string_or_null("name", problems->at[i].name);
-			json_string("message", problems->at[i].message);
-			json_string("advice", problems->at[i].advice);
-			json_object_end();
-		}
-	}
-	json_array_end();
-}
-
 static void print_json(const struct health *health)
 {
 	struct tally drop = tally_action(&health->lists, BLOOMNF_ACTION_DROP);

@@ -14,7 +14,6 @@
 #define POLL_MS 1000
 #define MAX_VICTIMS 4
 #define MAX_VICTIM_PORTS 4
-#define PROTOCOL_TEXT_SIZE 12
 
 struct watcher {
 	bool json;
@@ -22,21 +21,6 @@ struct watcher {
 	uint64_t accounted; /* of the module's count: shown, left out, or before us */
 	time_t now;
 };
-
-/* Not getprotobynumber(): JSON must not depend on /etc/protocols. */
-static const char *protocol_text(int protocol, char text[PROTOCOL_TEXT_SIZE])
-{
-	static const char *const names[] = {
-		[IPPROTO_ICMP] = "icmp",     [IPPROTO_TCP] = "tcp",   [IPPROTO_UDP] = "udp",
-		[IPPROTO_GRE] = "gre",	     [IPPROTO_ESP] = "esp",   [IPPROTO_AH] = "ah",
-		[IPPROTO_ICMPV6] = "icmpv6", [IPPROTO_SCTP] = "sctp",
-	};
-
-	if ((size_t)protocol < ARRAY_SIZE(names) && names[protocol])
-		return names[protocol];
-	snprintf(text, PROTOCOL_TEXT_SIZE, "%d", protocol);
-	return text;
-}
 
 static void print_time(time_t now)
 {

@@ -5,6 +5,7 @@
 
 #include "change/health/ask.h"
 #include "change/health/checks.h"
+#include "cli/program.h"
 
 /* Returns NULL unless there is one of that type. */
 static struct json_object *member(struct json_object *object, const char *key, enum json_type type)
@@ -39,6 +40,19 @@ static void add_feed_problem(struct health *health, struct json_object *feed, bo
 	}
 }
 
+static void add_enabled(struct health *health, struct json_object *feed)
+{
+	struct feed_health *row;
+
+	health->feeds.at = xreallocarray(health->feeds.at, health->feeds.enabled + 1, sizeof(*row));
+	row = &health->feeds.at[health->feeds.enabled++];
+	snprintf(row->name, sizeof(row->name), "%s", text_of(feed, "name"));
+	snprintf(row->list, sizeof(row->list), "%s", text_of(feed, "list"));
+	snprintf(row->state, sizeof(row->state), "%s", text_of(feed, "state"));
+	row->entries = json_object_get_int64(member(feed, "entries", json_type_int));
+	row->last_success = json_object_get_int64(member(feed, "last_success", json_type_int));
+}
+
 static void check_feed(struct health *health, struct json_object *feed)
 {
 	bool is_enabled = json_object_get_boolean(member(feed, "enabled", json_type_boolean));
@@ -46,7 +60,8 @@ static void check_feed(struct health *health, struct json_object *feed)
 	const char *state = text_of(feed, "state");
 	bool is_ok = !strcmp(state, "ok");
 
-	health->feeds.enabled += is_enabled;
+	if (is_enabled)
+		add_enabled(health, feed);
 	health->feeds.ok += is_enabled && is_ok;
 	health->feeds.spared_ranges += spared ? json_object_array_length(spared) : 0;
 	if (!is_ok && strcmp(state, "disabled") != 0)

@@ -84,4 +84,5 @@ void health_free(struct health *health)
 		free(problems->at);
 	}
 	free(health->lists.at);
+	free(health->feeds.at);
 }

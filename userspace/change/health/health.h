@@ -17,6 +17,7 @@ enum subject {
 	SUBJECT_MEMORY,
 	SUBJECT_ATTACHMENT,
 	SUBJECT_FEED,
+	SUBJECT_HISTORY,
 	NR_SUBJECTS
 };
 
@@ -30,6 +31,12 @@ struct problem {
 struct problems {
 	struct problem *at;
 	size_t count;
+};
+
+struct feed_health {
+	char name[LIST_NAME_SIZE], list[LIST_NAME_SIZE], state[LIST_NAME_SIZE];
+	uint64_t entries;
+	int64_t last_success; /* seconds since 1970, or 0 */
 };
 
 struct health {
@@ -48,6 +55,7 @@ struct health {
 	struct {
 		bool known;
 		size_t enabled, ok, spared_ranges;
+		struct feed_health *at; /* those that are enabled */
 	} feeds;
 };
 
@@ -59,5 +67,7 @@ void health_free(struct health *health);
 
 size_t count_problems(const struct health *health);
 const char *subject_name(enum subject subject);
+/* The key "problems". */
+void json_problems(const struct health *health);
 
 #endif

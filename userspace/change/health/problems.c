@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "change/health/checks.h"
+#include "cli/json_writer.h"
 #include "cli/program.h"
 
 #define PLAIN_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
@@ -16,6 +17,7 @@ const char *subject_name(enum subject subject)
 		[SUBJECT_CONFIRM] = "confirm",	     [SUBJECT_SERVICE] = "service",
 		[SUBJECT_STATE] = "state",	     [SUBJECT_MEMORY] = "memory",
 		[SUBJECT_ATTACHMENT] = "attachment", [SUBJECT_FEED] = "feed",
+		[SUBJECT_HISTORY] = "history",
 	};
 
 	return names[subject];
@@ -28,6 +30,24 @@ size_t count_problems(const struct health *health)
 	for (enum subject subject = 0; subject < NR_SUBJECTS; subject++)
 		count += health->problems[subject].count;
 	return count;
+}
+
+void json_problems(const struct health *health)
+{
+	json_array("problems");
+	for (enum subject subject = 0; subject < NR_SUBJECTS; subject++) {
+		const struct problems *problems = &health->problems[subject];
+
+		for (size_t i = 0; i < problems->count; i++) {
+			json_object();
+			json_string("subject", subject_name(subject));
+			json_string_or_null("name", problems->at[i].name);
+			json_string("message", problems->at[i].message);
+			json_string("advice", problems->at[i].advice);
+			json_object_end();
+		}
+	}
+	json_array_end();
 }
 
 static char *copy_text(const char *text)

@@ -128,4 +128,8 @@ void check_service(struct health *health)
 		advise(add_problem(health, SUBJECT_STATE, "",
 				   "changes do not reach the disk: %s; mend that first", reason),
 		       "systemctl restart " RECORDER);
+	if (read_first_line(HISTORY_PROBLEM_FILE, reason, sizeof(reason)))
+		advise(add_problem(health, SUBJECT_HISTORY, "", "no history is recorded: %s",
+				   reason),
+		       "systemctl restart bloomnf-history.service");
 }

@@ -201,18 +201,45 @@ struct sample {
 	int source_port, destination_port;
 };
 
-/* Before the first poll, set the filter and zero the rest. The caller frees @victims.at. */
+/* Before the first poll, set the filter and zero the rest. The caller frees both arrays. */
 struct watch {
 	const char *list; /* or NULL */
 	const struct range *within; /* a prefix, or NULL */
+	bool tallies; /* it takes no samples, and its victims are only ports */
 	bool started;
 	uint64_t cursor;
 	uint64_t dropped; /* so far, sampled or not */
 	unsigned int nr_samples; /* since the last poll */
 	struct sample samples[MAX_SAMPLES];
 	struct hitters victims; /* of the rest, the most packets first */
+	struct hitters offenders; /* in a tally, likewise their listed addresses */
+	uint64_t outbound; /* in a tally, the drops so far that were */
 };
 
 int client_watch(struct client *client, struct watch *watch);
+
+/* A change in the audit trail. Its times are by the boot clock. */
+struct trail_record {
+	char list[LIST_NAME_SIZE];
+	uint64_t time_ms;
+	char author[LIST_NAME_SIZE];
+	bool has_login;
+	uint32_t login_uid;
+	uint32_t parts; /* of enum bloomnf_list_part, or 0 if it is about one entry */
+	struct range prefix;
+	uint64_t expiry_ms; /* or FOREVER, or DELETED */
+	char comment[BLOOMNF_MAX_COMMENT_LEN + 1];
+};
+
+#define MAX_TRAIL_RECORDS 256
+
+struct trail {
+	uint64_t cursor; /* the number of the first record, or of the next if there is none */
+	size_t count;
+	struct trail_record at[MAX_TRAIL_RECORDS];
+};
+
+/* Takes the oldest records away from the module. */
+int client_take_trail(struct client *client, struct trail *trail);
 
 #endif

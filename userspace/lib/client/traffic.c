@@ -26,7 +26,9 @@ static int add_hitter(struct hitters *hitters, const struct nlattr *nest)
 		else if (type == BLOOMNF_A_HITTER_ERROR)
 			hitter->error = get_number(attr);
 		else if (type == BLOOMNF_A_HITTER_HOST)
-			hitter->outbound = get_address(attr, &hitter->host);
+			get_address(attr, &hitter->host);
+		else if (type == BLOOMNF_A_HITTER_DIRECTION)
+			hitter->outbound = get_number(attr) == BLOOMNF_DIRECTION_OUT;
 		else if (type == BLOOMNF_A_HITTER_PROTOCOL)
 			hitter->protocol = get_number(attr);
 		else if (type == BLOOMNF_A_HITTER_PORT)
@@ -118,6 +120,10 @@ static int take_samples(const struct nlmsghdr *reply, void *arg)
 			watch->cursor = get_number(attr);
 		else if (type == BLOOMNF_A_DROPPED)
 			watch->dropped = get_number(attr);
+		else if (type == BLOOMNF_A_OUTBOUND)
+			watch->outbound = get_number(attr);
+		else if (type == BLOOMNF_A_OFFENDER && add_hitter(&watch->offenders, attr))
+			return -ENOMEM;
 		else if (type == BLOOMNF_A_SAMPLE && watch->nr_samples < MAX_SAMPLES)
 			get_sample(attr, &watch->samples[watch->nr_samples++]);
 	}
@@ -135,12 +141,16 @@ int client_watch(struct client *client, struct watch *watch)
 	if (watch->within)
 		put_entry(request, BLOOMNF_A_WITHIN,
 			  &(struct entry){ .prefix = *watch->within, .timeout_ms = FOREVER });
+	if (watch->tallies)
+		mnl_attr_put(request, BLOOMNF_A_TALLY, 0, "");
 	if (watch->started)
 		mnl_attr_put_u64(request, BLOOMNF_A_CURSOR, watch->cursor);
 	watch->started = true;
 	watch->nr_samples = 0;
 	watch->victims.count = 0;
+	watch->offenders.count = 0;
 	err = request_do(client, take_samples, watch);
 	hitters_sort(&watch->victims);
+	hitters_sort(&watch->offenders);
 	return err;
 }
