@@ -22,7 +22,7 @@ setup()
 before_case()
 {
 	[ ! -d $SYSFS ] || unload_module
-	rm -rf ${DISK:?}/* /run/bloomnf $SETTINGS /etc/bloomnf/feeds/*
+	rm -rf ${DISK:?}/* /run/bloomnf log $SETTINGS /etc/bloomnf/feeds/*
 	$SERVICE start
 }
 
@@ -42,8 +42,8 @@ start_recording()
 
 stop_recording()
 {
-	kill $recorder
-	wait $recorder || true
+	kill "$recorder"
+	wait "$recorder" || true
 }
 
 # mark VARIABLE
@@ -189,17 +189,20 @@ what_was_not_seen_is_a_gap()
 	says 'removed at an earlier time, which was not recorded'
 }
 
-# With such comments, the trail has room for fewer entries than these.
+# With such comments, the trail has room for 16,384 entries. Renewals are the quickest to record.
 a_vast_batch_keeps_its_author()
 {
 	start_recording
 	stop_recording
-	awk 'BEGIN { for (i = 0; i < 17000; i++) printf "12.0.%d.%d\n", i / 128, i % 128 * 2 }' |
-		bloomnfctl add --comment "$(printf %0200d 0)" -
+	awk 'BEGIN { for (i = 0; i < 2100; i++) printf "12.0.%d.%d\n", i / 128, i % 128 * 2 }' >entries
+	for _ in {1..8}; do
+		bloomnfctl add --comment "$(printf %0200d 0)" - <entries
+	done
+	bloomnfctl add 13.0.0.1
 	bloomnfctl del 12.0.0.0
 	start_recording
 	exits 1 bloomnfctl query --at now 12.0.0.0
-	succeeds bloomnfctl history --json 12.0.132.206
+	succeeds bloomnfctl history --json 13.0.0.1
 	json '.periods | length == 1 and .[0].made_by.program == "bloomnfctl"' '.gaps | length == 1'
 }
 
@@ -229,7 +232,7 @@ the_report_counts_real_packets()
 	says 'Needs attention' 'bloomnfctl confirm'
 }
 
-a_damaged_or_full_history_stops_nothing()
+a_damaged_history_or_a_full_disk_stops_nothing()
 {
 	yes junk | head -c 9000 >$HISTORY || true
 	refuses damaged bloomnfctl history 11.0.0.1
@@ -246,15 +249,41 @@ a_damaged_or_full_history_stops_nothing()
 	rm $DISK/filler
 	succeeds bloomnfctl query --at now 11.0.0.1
 	says 'added by bloomnfctl'
-	stop_recording
+}
+
+# load_scattered COUNT
+# The history needs about 40 bytes for each of these addresses, and 20 once they have gone.
+load_scattered()
+{
+	awk -v count="$1" 'BEGIN { for (i = 0; i < count; i++) printf "%x:%x::1\n", 8200 + i / 3, i }' |
+		bloomnfctl load --list large -
+}
+
+the_oldest_part_makes_room_for_a_large_load()
+{
+	local first
 
 	echo 'max-mb = 1' >$SETTINGS
-	awk 'BEGIN { for (i = 0; i < 4000; i++) printf "12.0.%d.%d\n", i / 128, i % 128 * 2 }' |
-		bloomnfctl add --comment "$(printf %0250d 0)" -
-	start_recording has_problem 'is full'
+	start_recording
+	load_scattered 12000
+	mark first
+	succeeds bloomnfctl query --at "$first" 2008::1
+	bloomnfctl destroy large
+	is_recorded
+	load_scattered 12000
+	eventually is_recorded
+	grep -q 'is full' log
+	succeeds bloomnfctl query --at now 2008::1
+	refuses 'history begins' bloomnfctl query --at "$first" 2008::1
+
+	load_scattered 30000
+	eventually has_problem 'is full'
+	refuses 'history ends' bloomnfctl query --at now 2008::1
 	holds "$(stat -c %s $HISTORY) <= 1000000"
+	bloomnfctl add 11.0.0.1
+	drops 11.0.0.1
 	$SERVICE save
-	bloomnfctl flush manual
+	bloomnfctl destroy large
 	eventually is_recorded
 }
 
@@ -277,6 +306,7 @@ a_clock_that_is_set_loses_nothing()
 	date -s '-1 day' >/dev/null
 	eventually has_problem 'clock is behind'
 	date -s '+2 days' >/dev/null
+	eventually is_recorded
 	succeeds bloomnfctl query --at now 11.0.0.1
 	refuses gap bloomnfctl query --at -12h 11.0.0.1
 	succeeds bloomnfctl history 11.0.0.1
@@ -286,5 +316,6 @@ a_clock_that_is_set_loses_nothing()
 
 run_cases bans_are_told_with_their_times_and_authors loads_policies_feeds_and_reverts_are_told \
 	the_past_verdict_is_that_of_the_module what_was_not_seen_is_a_gap a_vast_batch_keeps_its_author \
-	the_report_counts_real_packets a_damaged_or_full_history_stops_nothing \
-	the_settings_are_checked_and_can_turn_it_off a_clock_that_is_set_loses_nothing
+	the_report_counts_real_packets a_damaged_history_or_a_full_disk_stops_nothing \
+	the_oldest_part_makes_room_for_a_large_load the_settings_are_checked_and_can_turn_it_off \
+	a_clock_that_is_set_loses_nothing

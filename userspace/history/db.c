@@ -182,11 +182,10 @@ bool db_has_moved(struct db *db)
 	return has_moved;
 }
 
-/* The rest is for what one transaction may add. */
-bool db_is_crowded(struct db *db)
+bool db_is_fuller_than(struct db *db, int percent)
 {
 	return db_number(db, "PRAGMA page_count") - db_number(db, "PRAGMA freelist_count") >
-	       db->max_pages * 7 / 8;
+	       db->max_pages * percent / 100;
 }
 
 /* SQLite takes no limit below the file's size, so that must follow the file as it shrinks. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The history's database, which docs/history-format.md describes. Times are milliseconds since
+/* The history's database, which docs/history.md describes. Times are milliseconds since
  * 1970, and a span includes its beginning but not its end.
  *
  * The first failure sticks: later calls do nothing and find nothing. So a caller looks at
@@ -38,8 +38,8 @@ int db_result(const struct db *db);
 void db_fail(struct db *db, int code);
 /* Whether the file has been renamed or removed since it was opened. */
 bool db_has_moved(struct db *db);
-/* Whether so little room is left that old records should go. */
-bool db_is_crowded(struct db *db);
+/* Whether the records take more than that share of what they may. */
+bool db_is_fuller_than(struct db *db, int percent);
 
 /* Does nothing within a transaction. A reader sees one state throughout. */
 void db_begin(struct db *db);

@@ -6,6 +6,8 @@
 #define ENTRIES_A_STEP 1000
 /* A crowded history loses one of this many parts at a time. */
 #define PARTS 32
+/* The rest is for what one transaction may add. */
+#define CROWDED_PERCENT 88
 
 static bool forget_some_entries(struct db *db, int64_t before)
 {
@@ -42,14 +44,27 @@ int prune_by_age(struct db *db, int64_t keep_ms)
 	return forget(db, now - keep_ms);
 }
 
-int prune_by_size(struct db *db)
+static void shrink_to(struct db *db, int percent)
 {
-	while (db_is_crowded(db)) {
+	while (db_is_fuller_than(db, percent)) {
 		struct span recorded = progress_read(db).recorded;
 
-		if (recorded.began >= recorded.ended)
-			db_fail(db, SQLITE_FULL);
+		if (span_is_empty(recorded))
+			return;
 		forget(db, recorded.began + (recorded.ended - recorded.began + PARTS - 1) / PARTS);
 	}
+}
+
+int prune_by_size(struct db *db)
+{
+	shrink_to(db, CROWDED_PERCENT);
+	if (db_is_fuller_than(db, CROWDED_PERCENT))
+		db_fail(db, SQLITE_FULL);
+	return db_result(db);
+}
+
+int prune_to_half(struct db *db)
+{
+	shrink_to(db, 50);
 	return db_result(db);
 }

@@ -11,5 +11,7 @@
 int prune_by_age(struct db *db, int64_t keep_ms);
 /* Fails if the lists as they are now leave no room. */
 int prune_by_size(struct db *db);
+/* For a change that has not fitted. It may never fit, so no more than this goes for it. */
+int prune_to_half(struct db *db);
 
 #endif

@@ -37,6 +37,7 @@ struct service {
 	struct changes changes;
 	struct traffic traffic;
 	uint64_t commit_due, prune_due, retry_due, pause_ms;
+	bool has_overflowed;
 	struct error posted;
 };
 
@@ -93,6 +94,8 @@ static int open_history(struct service *service, uint64_t now)
 	service->db = db_open_to_write(HISTORY_FILE, service->settings.max_mb * 1000000);
 	service->changes = (struct changes){ .client = service->client, .db = service->db };
 	service->prune_due = 0;
+	if (service->has_overflowed)
+		prune_to_half(service->db);
 	return prune(service, now);
 }
 
@@ -137,6 +140,7 @@ static int attempt(struct service *service, bool must_commit)
 	int err = record(service, must_commit);
 	bool is_damaged = service->db && db_result(service->db) == -EBADMSG;
 
+	service->has_overflowed = err == -EFBIG;
 	if (err)
 		close_history(service);
 	if (err == -EOPNOTSUPP)
