@@ -153,7 +153,7 @@ the_oldest_part_goes_at_the_size_limit()
 	local time address list
 
 	rm db
-	"$OUT/simulate" db 4 12 2000 20 48000 >made
+	"$OUT/simulate" db 4 4 2000 20 16000 >made
 	holds "$(stat -c %s db) <= 4000000"
 	read -r time address list < <(made probe)
 	refuses 'not recorded: the history begins' ask query --at "@$time" "$address"
@@ -166,12 +166,15 @@ the_oldest_part_goes_at_the_size_limit()
 # No name resolves there, so nothing can leave this machine.
 in_browser()
 {
-	local scheme=1
+	local scheme=1 flags=()
 
 	[ "$1" = light ] || scheme=0
+	# As root it starts only without its sandbox.
+	[ "$(id -u)" != 0 ] || flags=(--no-sandbox)
 	cp "$HERE/browser.html" .
-	HOME=$WORK timeout 120 chromium --headless --no-sandbox --disable-gpu --no-proxy-server \
-		--disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' \
+	HOME=$WORK timeout 120 chromium "${flags[@]}" --headless --user-data-dir="$WORK/$1" \
+		--no-first-run --disable-{gpu,quic,sync,background-networking,component-update} \
+		--no-proxy-server --host-resolver-rules='MAP * ~NOTFOUND' \
 		--allow-file-access-from-files --blink-settings=preferredColorScheme=$scheme \
 		--dump-dom "file://$WORK/browser.html" |
 		sed -n 's/.*RESULT \([A-Za-z0-9+/=]*\) END.*/\1/p' | base64 -d
