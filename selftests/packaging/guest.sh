@@ -241,12 +241,14 @@ stopping_saves_and_unfilters()
 	is_unfiltered
 	equal "$(property bloomnf-feeds.timer ActiveState)" inactive
 	equal "$(property bloomnf-recorder ActiveState)" inactive
+	equal "$(property bloomnf-history ActiveState)" inactive
 	refuses 'not loaded' bloomnfctl lists
 	is_unfiltered
 	start_service
 	is_dropped $BANNED
 	equal "$(property bloomnf-feeds.timer ActiveState)" active
 	equal "$(property bloomnf-recorder ActiveState)" active
+	eventually bloomnfctl query --at now $BANNED
 }
 
 is_attached_at_XDP()

@@ -138,7 +138,8 @@ test_dkms()
 
 	copy_root "$root"
 	tar -C "$TOP" -c --exclude=./{.git,build} --exclude='*.[od]' . | tar -C "$root/test" -x
-	install_in "$root" gcc lowdown {lib{c6,mnl,json-c,maxminddb,expat1,archive,seccomp,smartcols,curl4-openssl},zlib1g}-dev
+	install_in "$root" gcc lowdown zlib1g-dev \
+		lib{c6,mnl,json-c,maxminddb,expat1,archive,seccomp,smartcols,sqlite3,curl4-openssl}-dev
 	in_root "$root" make -s -C /test install
 	echo '#error broken' >>"$root/test/kmod/main.c"
 	! in_root "$root" make -s -C /test install || die "a module that does not build was installed"
