@@ -68,10 +68,13 @@ int64_t counts_resolution(struct db *db, struct span span)
 	struct span reach = { span.began - tiers[ARRAY_SIZE(tiers) - 1].span, span.ended };
 	int64_t longest = tiers->span;
 
-	for (enum count_kind kind = 0; kind < COUNT_REASONS; kind++)
-		longest =
-			db_number(db, "SELECT max(span)" IN_SLOTS " AND time + span > ?7 AND span > ?8", SLOTS(kind, reach), NUMBER(span.began), NUMBER(longest)) ?:
-				longest;
+	for (enum count_kind kind = 0; kind < COUNT_REASONS; kind++) {
+		int64_t slot = db_number(db, "SELECT max(span)" IN_SLOTS " AND time + span > ?7",
+					 SLOTS(kind, reach), NUMBER(span.began));
+
+		if (slot > longest)
+			longest = slot;
+	}
 	return longest;
 }
 
