@@ -136,7 +136,7 @@ static void fill_feeds(const struct report *report, struct section *section)
 
 	*section = (struct section){ .title = "Feeds",
 				     .if_empty = "No feed is enabled.",
-				     .headings = "Feed|State|Refreshed|>Entries|>Packets|>Alone" };
+				     .headings = "Feed|State|Refreshed|>Packets|>Alone" };
 	if (!report->health || !report->health->feeds.known)
 		section->if_empty = "Their state is not known.";
 	for (size_t i = 0; report->health && i < report->health->feeds.enabled; i++) {
@@ -149,7 +149,6 @@ static void fill_feeds(const struct report *report, struct section *section)
 		add_text(row, feed->last_success ?
 				      time_text(feed->last_success * 1000, "%b %d %H:%M", time) :
 				      "never");
-		add_amount(row, feed->entries);
 		add_amount(row, list.packets);
 		add_amount(row, list.unique);
 	}

@@ -5,7 +5,7 @@
 
 #include "bloomnfctl/report/report.h"
 
-#define MAX_COLUMNS 6
+#define MAX_COLUMNS 5
 #define CELL_SIZE (MAX_HOLDERS_NAMED * (LIST_NAME_SIZE + 2))
 #define AMOUNT_TEXT_SIZE 32
 
