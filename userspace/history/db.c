@@ -234,7 +234,7 @@ sqlite3_stmt *db_bind(struct db *db, const char *sql, const struct value *values
 	sqlite3_stmt *statement = db->err ? NULL : prepare(db, sql);
 
 	sqlite3_reset(statement);
-	for (int i = 1; i <= sqlite3_bind_parameter_count(statement); i++)
+	for (int i = 1; statement && values[i].type; i++)
 		check(db, bind_value(statement, i, &values[i]));
 	return statement;
 }

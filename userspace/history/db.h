@@ -54,7 +54,8 @@ struct value {
 #define NUMBER(integer) ((struct value){ SQLITE_INTEGER, (int64_t)(integer), NULL })
 #define TEXT(text) ((struct value){ SQLITE_TEXT, 0, (text) })
 #define BLOB(data, size) ((struct value){ SQLITE_BLOB, (int64_t)(size), (data) })
-#define PARAMETERS(...) ((const struct value[]){ { 0 }, ##__VA_ARGS__ })
+/* SQLite counts them from 1. One without a type ends them. */
+#define PARAMETERS(...) ((const struct value[]){ { 0 }, ##__VA_ARGS__, { 0 } })
 
 /* @sql is a string literal, by whose address the statement is kept. The values follow it. */
 #define db_select(db, sql, ...) db_bind(db, sql, PARAMETERS(__VA_ARGS__))

@@ -22,7 +22,7 @@ struct recorded_entry {
 	unsigned int widest; /* the shortest length to which a policy could widen it */
 };
 
-void record_policy(const struct act *act, const struct list_info *list);
+void record_policy(const struct act *act, const struct list_info *info);
 void record_load(const struct act *act, const struct addrset *loaded);
 void record_entry(const struct act *act, const struct recorded_entry *entry);
 /* All entries of a list: the first for each that is there, and then the second. An entry that is
