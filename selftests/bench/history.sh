@@ -4,8 +4,8 @@
 # Usage: history.sh [MONTHS...]
 #
 # Times "query --at", "history" and "report" on a simulated history of the server workload, of one
-# month and of ten unless others are named. Each month has a million bans, and 256 MB. A history
-# is kept in build/bench/history for the next run. Every answer is checked.
+# month unless other lengths are named. Each month has a million bans, and 256 MB. A history takes
+# minutes a month to make, and is kept in build/bench/history. Every answer is checked.
 set -euo pipefail
 . "$(dirname "$0")/../harness/host.sh"
 . "$TOP/selftests/history/build.sh"
@@ -26,13 +26,13 @@ simulate()
 
 made()
 {
-	awk -v key="$1" '$1 == key { $1 = ""; print substr($0, 2) }' "$dir/made"
+	awk -v key="$1" '$1 == key { $1 = ""; print substr($0, 2) }' "$data/made"
 }
 
 # timed JQ_CHECK ARGUMENT...
 timed()
 {
-	time "$OUT/bloomnfctl" "${@:2}" --history "$dir/db" --json >"$OUT/answer"
+	time "$OUT/bloomnfctl" "${@:2}" --history "$data/db" --json >"$OUT/answer"
 	jq -e "$1" "$OUT/answer" >/dev/null || die "a wrong answer from: ${*:2}"
 }
 
@@ -49,6 +49,12 @@ time_all()
 {
 	local time address list
 
+	read -r time address list < <(made probe)
+	for _ in 1 2 3; do
+		dd if="$data/db" iflag=nocache count=0 status=none
+		timed '.results[0].blocked' query --at "@$time" "$address" 2>>"$OUT/cold"
+	done
+	cksum "$data/db" >/dev/null
 	while read -r time address list; do
 		timed "any(.results[0].matches[]; .list == \"$list\")" query --at "@$time" "$address" \
 			2>>"$OUT/query"
@@ -61,21 +67,23 @@ time_all()
 	done
 }
 
-[ $# -gt 0 ] || set -- 1 10
+[ $# -gt 0 ] || set -- 1
 need jq:jq
 build_history_programs "$OUT"
 recipe=$(cksum <"$TOP/selftests/history/simulate.c")
 for months; do
-	dir=$OUT/$months-${recipe%% *}
-	cached "$dir" simulate "$dir" "$months"
-	rm -f "$OUT"/{query,history,day,whole}
-	time_all || die "$(cat "$OUT"/{query,history,day,whole})"
+	data=$OUT/$months-${recipe%% *}
+	cached "$data" simulate "$data" "$months"
+	rm -f "$OUT"/{cold,query,history,day,whole}
+	time_all || die "$(cat "$OUT"/{cold,query,history,day,whole})"
+	(($(made peak_bytes) <= months * 256000000)) || die "the history has outgrown its limit"
 	echo "$(made loads) loads changed $(made changed) ranges, beside $(made bans) bans." \
 		"The files took at most $(($(made peak_bytes) / 1000000)) MB." \
-		"Simulating took (wall, user, system): $(<"$dir/cost") s."
+		"Simulating took (wall, user, system): $(<"$data/cost") s."
 	printf '\n%s\n' '| Months | Command | Median s | Slowest s | Processor s |'
 	echo '|--:|---|--:|--:|--:|'
 	row 'query --at' <"$OUT/query"
+	row 'query --at, from the disk' <"$OUT/cold"
 	row history <"$OUT/history"
 	row 'report, of a day' <"$OUT/day"
 	row 'report, of all' <"$OUT/whole"
