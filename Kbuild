@@ -5,13 +5,13 @@ objects = $(patsubst %,kmod/$(1)/%.o,$(2))
 bloomnf-y := kmod/main.o
 bloomnf-y += $(call objects,control,netlink netlink_attach netlink_attr netlink_change \
 	netlink_dump netlink_policy netlink_read netlink_traffic netlink_trail query stats sysfs)
-bloomnf-y += $(call objects,change,delete edit merge operations refilter revert revision schedule \
-	trail transaction widen workers zero)
+bloomnf-y += $(call objects,change,autoban delete edit follow merge operations refilter revert \
+	revision schedule trail transaction widen workers zero)
 bloomnf-y += $(call objects,datapath,attachments conditions conntrack enforce exempt ingress log \
-	netfilter packet report uppers xdp)
+	metering netfilter packet report uppers xdp)
 bloomnf-y += $(call objects,state,list quota snapshot staging watch)
 bloomnf-y += $(call objects,added,dirty entries entry hosts rollback table trie)
-bloomnf-y += $(call objects,filter,bloom prefilter)
+bloomnf-y += $(call objects,filter,bloom meter prefilter)
 bloomnf-y += $(call objects,loaded,index ranges singles sweep)
 bloomnf-y += $(call objects,policy,check networks protected)
 bloomnf-y += $(call objects,util,addr counters memory sampling top)

@@ -68,7 +68,7 @@ test-integrations_suites = $(if $(TESTS),'$(INTEGRATION) $(TESTS)',\
 
 test-attached: ## run the kselftests of policies at XDP and at the ingress hook
 test-attached_suites = $(foreach mode,xdp ingress,\
-	'ATTACH=$(mode) kselftests $(GUEST) policies exemptions timeouts ports replies protected widening')
+	'ATTACH=$(mode) kselftests $(GUEST) policies exemptions timeouts ports replies protected widening autoban')
 
 test-old: ## run the kselftests on Linux 5.10
 test-old_suites = 'kselftests 5.10 $(TESTS)'

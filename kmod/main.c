@@ -2,9 +2,10 @@
 /* bloomnf: address blocklists behind a Bloom filter. */
 #include <linux/module.h>
 
+#include "change/autoban.h"
+#include "change/follow.h"
 #include "change/revert.h"
 #include "change/trail.h"
-#include "change/widen.h"
 #include "change/workers.h"
 #include "control/netlink.h"
 #include "control/sysfs.h"
@@ -33,7 +34,8 @@ static int __net_init pernet_init(struct net *net)
 	mutex_init(&pernet->edit_mutex);
 	INIT_DELAYED_WORK(&pernet->revert_work, bloomnf_revert_work);
 	INIT_DELAYED_WORK(&pernet->gc_work, bloomnf_gc_work);
-	INIT_DELAYED_WORK(&pernet->widen_work, bloomnf_widen_work);
+	INIT_DELAYED_WORK(&pernet->networks_work, bloomnf_networks_work);
+	INIT_DELAYED_WORK(&pernet->ban_work, bloomnf_ban_work);
 	INIT_DELAYED_WORK(&pernet->optimize_work, bloomnf_optimize_work);
 	bloomnf_staging_init(&pernet->staging, &pernet->quota);
 	bloomnf_watchers_init(&pernet->watchers);
@@ -58,17 +60,17 @@ static void __net_exit pernet_exit(struct net *net)
 
 	/* The workers would queue each other. */
 	mutex_lock(&pernet->edit_mutex);
-	pernet->is_dying = true;
+	WRITE_ONCE(pernet->is_dying, true);
 	bloomnf_trail_close(pernet);
 	mutex_unlock(&pernet->edit_mutex);
 	cancel_delayed_work_sync(&pernet->revert_work);
-	cancel_delayed_work_sync(&pernet->widen_work);
+	cancel_delayed_work_sync(&pernet->ban_work);
+	bloomnf_stop_following(pernet);
 	cancel_delayed_work_sync(&pernet->gc_work);
 	cancel_delayed_work_sync(&pernet->optimize_work);
 	bloomnf_snapshot_free(rcu_dereference_protected(pernet->snapshot, true),
 			      &bloomnf_empty_snapshot);
 	bloomnf_quota_update(&pernet->quota, &bloomnf_empty_snapshot);
-	bloomnf_protected_put(pernet->own_networks);
 	bloomnf_staging_destroy(&pernet->staging);
 	bloomnf_attachments_destroy(pernet);
 	bloomnf_watchers_destroy(&pernet->watchers);
@@ -95,12 +97,12 @@ static int __init bloomnf_init(void)
 	err = register_pernet_subsys(&net_ops);
 	if (err)
 		goto err_cache;
-	err = bloomnf_widen_register();
+	err = bloomnf_follow_register();
 	if (err)
 		goto err_pernets;
 	err = bloomnf_attachments_register();
 	if (err)
-		goto err_widen;
+		goto err_follow;
 	err = bloomnf_sysfs_register();
 	if (err)
 		goto err_attachments;
@@ -114,8 +116,8 @@ err_sysfs:
 	bloomnf_sysfs_unregister();
 err_attachments:
 	bloomnf_attachments_unregister();
-err_widen:
-	bloomnf_widen_unregister();
+err_follow:
+	bloomnf_follow_unregister();
 err_pernets:
 	unregister_pernet_subsys(&net_ops);
 err_cache:
@@ -128,7 +130,7 @@ static void __exit bloomnf_exit(void)
 	bloomnf_netlink_unregister();
 	bloomnf_sysfs_unregister();
 	bloomnf_attachments_unregister();
-	bloomnf_widen_unregister();
+	bloomnf_follow_unregister();
 	unregister_pernet_subsys(&net_ops);
 	bloomnf_entry_cache_exit();
 }

@@ -2,6 +2,7 @@
 #include <linux/ktime.h>
 #include <linux/sizes.h>
 
+#include "change/follow.h"
 #include "change/merge.h"
 #include "change/operations.h"
 #include "change/refilter.h"
@@ -13,6 +14,16 @@
 
 /* Going through this many entries costs less than the transaction around it. */
 #define FREE_ENTRIES SZ_16K
+
+static bool meter_fits(struct bloomnf_pernet *pernet, const struct bloomnf_snapshot *next,
+		       const struct bloomnf_list *list)
+{
+	s64 more = (s64)bloomnf_meter_size(list->policy.rule.limit) -
+		   (s64)bloomnf_meter_memory(list->meter);
+
+	return !bloomnf_policy_has_rule(&list->policy) || more <= 0 ||
+	       more <= bloomnf_quota_left(&pernet->quota, next, false);
+}
 
 /* Finds or creates the list in @next, and changes its policy. */
 static struct bloomnf_list *edit_list(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *next,
@@ -30,10 +41,12 @@ static struct bloomnf_list *edit_list(struct bloomnf_pernet *pernet, struct bloo
 	err = change->revert_after ? bloomnf_prepare_undo(pernet, list, change) : 0;
 	if (!err)
 		err = bloomnf_list_set_policy(list, &change->policy, change->extack);
+	if (!err && !meter_fits(pernet, next, list))
+		err = -ENOSPC;
 	if (!err)
 		err = bloomnf_meet_needs(pernet, &list->policy, change->extack);
 	if (!err)
-		err = bloomnf_widen_prepare(pernet, &list->policy);
+		err = bloomnf_follow_networks(pernet, &list->policy);
 	change->policy.to = list->policy;
 	return err ? ERR_PTR(err) : list;
 }
@@ -203,7 +216,7 @@ static int replace_lists(struct bloomnf_pernet *pernet, struct bloomnf_snapshot 
 		if (!err)
 			err = bloomnf_meet_needs(pernet, &list->policy, extack);
 		if (!err)
-			err = bloomnf_widen_prepare(pernet, &list->policy);
+			err = bloomnf_follow_networks(pernet, &list->policy);
 		if (err)
 			return err;
 		mutex_lock(&pernet->edit_mutex);

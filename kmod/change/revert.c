@@ -32,8 +32,10 @@ int bloomnf_prepare_undo(struct bloomnf_pernet *pernet, struct bloomnf_list *lis
 	if (!undo->has_policy && bloomnf_policy_would_change(&list->policy, &change->policy)) {
 		undo->has_policy = true;
 		undo->policy = list->policy;
+		undo->meter = list->meter;
 	}
 	bloomnf_protected_get(undo->policy.protected);
+	bloomnf_meter_get(undo->meter);
 	undo->created_with_policy |= change->created && undo->has_policy;
 	list->undo = undo;
 
@@ -133,6 +135,8 @@ static void revert_list(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *
 	list->undo = NULL;
 	if (undo->has_policy && undo->policy.protected != list->policy.protected)
 		bloomnf_protected_get(undo->policy.protected);
+	if (undo->has_policy && undo->meter != list->meter)
+		list->meter = bloomnf_meter_get(undo->meter);
 	if (undo->has_policy)
 		list->policy = undo->policy;
 	if (!undo->has_loaded)

@@ -12,6 +12,9 @@ static const char *author_of_change(struct bloomnf_pernet *pernet)
 {
 	if (current_work() == &pernet->revert_work.work)
 		return "revert";
+	if (current_work() == &pernet->ban_work.work ||
+	    current_work() == &pernet->networks_work.work)
+		return "autoban";
 	return current->comm;
 }
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "change/autoban.h"
 #include "change/refilter.h"
 #include "change/revision.h"
 #include "change/schedule.h"
@@ -118,7 +119,7 @@ static void release_unneeded(struct bloomnf_pernet *pernet)
 }
 
 /* Commits, with the entries of @adding unless that is NULL. Aborts instead if @err is set, or if
- * those entries do not fit. Returns the error.
+ * those entries or a new rule's meter do not fit. Returns the error.
  */
 int bloomnf_transaction_end(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *next,
 			    struct bloomnf_change *adding, int err)
@@ -127,6 +128,8 @@ int bloomnf_transaction_end(struct bloomnf_pernet *pernet, struct bloomnf_snapsh
 
 	lockdep_assert_held(&pernet->transaction_mutex);
 	bloomnf_snapshot_compile(next);
+	if (!err)
+		err = bloomnf_update_meters(pernet, next);
 	if (!err)
 		bloomnf_update_prefilter(pernet, next);
 

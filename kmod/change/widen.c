@@ -1,29 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/inetdevice.h>
-#include <linux/rtnetlink.h>
 #include <linux/sizes.h>
-#include <net/addrconf.h>
 
-#include "change/schedule.h"
 #include "change/widen.h"
-#include "policy/networks.h"
 #include "util/memory.h"
 
 #define RETRY_JIFFIES (10 * HZ)
-
-int bloomnf_widen_prepare(struct bloomnf_pernet *pernet, const struct bloomnf_policy *policy)
-{
-	lockdep_assert_held(&pernet->transaction_mutex);
-	if (!bloomnf_policy_widens(policy) || pernet->own_networks)
-		return 0;
-
-	/* Either this finds an address, or its notifier sees the flag. */
-	smp_store_mb(pernet->follows_networks, true);
-	mutex_lock(&pernet->edit_mutex);
-	pernet->own_networks = bloomnf_own_networks(pernet->net);
-	mutex_unlock(&pernet->edit_mutex);
-	return pernet->own_networks ? 0 : -ENOMEM;
-}
 
 /* Returns whether @offender stands for a wider prefix, and gives that. */
 static bool find_ban(struct bloomnf_pernet *pernet, const struct bloomnf_list *list,
@@ -33,17 +14,17 @@ static bool find_ban(struct bloomnf_pernet *pernet, const struct bloomnf_list *l
 
 	for (len = list->policy.widen[offender->family]; len && len < offender->len; len++) {
 		*ban = bloomnf_prefix_of(offender->family, offender->addr, len);
-		if (!bloomnf_ranges_overlap(pernet->own_networks->ranges[ban->family], ban))
+		if (!bloomnf_protects_any(bloomnf_locked_networks(pernet), ban))
 			return true;
 	}
 	return false;
 }
 
-static void try_again_later(struct bloomnf_pernet *pernet)
+void bloomnf_widen_later(struct bloomnf_pernet *pernet)
 {
 	pernet->lacks_bans = true;
 	if (!pernet->is_dying)
-		queue_delayed_work(system_dfl_wq, &pernet->widen_work, RETRY_JIFFIES);
+		queue_delayed_work(system_dfl_wq, &pernet->networks_work, RETRY_JIFFIES);
 }
 
 /* A list that is being restored is in no snapshot yet, and gets a prefilter of its own. */
@@ -74,7 +55,7 @@ static void extend_ban(struct bloomnf_pernet *pernet, const struct bloomnf_list 
 		return;
 	ban = bloomnf_entries_find(list->widened, &wide) ?: new_ban(pernet, list, &wide);
 	if (!ban)
-		try_again_later(pernet);
+		bloomnf_widen_later(pernet);
 	else if (atomic64_read(&ban->expiry) < expiry)
 		bloomnf_entries_set_expiry(list->widened, ban, expiry);
 }
@@ -146,77 +127,4 @@ void bloomnf_widen_list(struct bloomnf_pernet *pernet, const struct bloomnf_list
 	if (bloomnf_policy_widens(&list->policy))
 		bloomnf_edit_walk(pernet, list, list->added, extend_ban);
 	bloomnf_edit_walk(pernet, list, list->widened, shorten_ban);
-}
-
-void bloomnf_widen_work(struct work_struct *work)
-{
-	struct bloomnf_pernet *pernet = container_of(to_delayed_work(work), struct bloomnf_pernet,
-						     widen_work);
-	const struct bloomnf_snapshot *snapshot;
-	struct bloomnf_protected *networks;
-	const struct bloomnf_list *list;
-
-	/* A device that goes down announces the end of each address before that has gone. */
-	rtnl_lock();
-	networks = bloomnf_own_networks(pernet->net);
-	rtnl_unlock();
-
-	mutex_lock(&pernet->transaction_mutex);
-	mutex_lock(&pernet->edit_mutex);
-	snapshot = bloomnf_locked_snapshot(pernet);
-	if (!networks) {
-		try_again_later(pernet);
-	} else if (pernet->lacks_bans || !bloomnf_protected_equal(networks, pernet->own_networks)) {
-		swap(networks, pernet->own_networks);
-		pernet->lacks_bans = false;
-		bloomnf_for_each_list(list, snapshot)
-			bloomnf_widen_list(pernet, list);
-	}
-	bloomnf_unlock_and_schedule(pernet);
-	mutex_unlock(&pernet->transaction_mutex);
-	bloomnf_protected_put(networks);
-}
-
-/* A dying namespace loses its devices before its state. */
-static int networks_changed(const struct net_device *dev)
-{
-	struct bloomnf_pernet *pernet = bloomnf_pernet_of(dev_net(dev));
-
-	/* Pairs with bloomnf_widen_prepare(). */
-	smp_mb();
-	if (READ_ONCE(pernet->follows_networks))
-		mod_delayed_work(system_dfl_wq, &pernet->widen_work, 0);
-	return NOTIFY_DONE;
-}
-
-static int ipv4_event(struct notifier_block *block, unsigned long event, void *ifa)
-{
-	return networks_changed(((struct in_ifaddr *)ifa)->ifa_dev->dev);
-}
-
-static int ipv6_event(struct notifier_block *block, unsigned long event, void *ifa)
-{
-	return networks_changed(((struct inet6_ifaddr *)ifa)->idev->dev);
-}
-
-static struct notifier_block ipv4_notifier = { .notifier_call = ipv4_event };
-static struct notifier_block ipv6_notifier = { .notifier_call = ipv6_event };
-
-int __init bloomnf_widen_register(void)
-{
-	int err = register_inetaddr_notifier(&ipv4_notifier);
-
-	if (err)
-		return err;
-
-	err = register_inet6addr_notifier(&ipv6_notifier);
-	if (err)
-		unregister_inetaddr_notifier(&ipv4_notifier);
-	return err;
-}
-
-void bloomnf_widen_unregister(void)
-{
-	unregister_inet6addr_notifier(&ipv6_notifier);
-	unregister_inetaddr_notifier(&ipv4_notifier);
 }

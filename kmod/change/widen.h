@@ -19,18 +19,12 @@
  * tries again. After a new width, they change in place, just behind the transaction.
  */
 
-/* In a transaction, before a list gets @policy. */
-int bloomnf_widen_prepare(struct bloomnf_pernet *pernet, const struct bloomnf_policy *policy);
-
 /* These need the edit mutex, and the last one the transaction mutex too. */
+void bloomnf_widen_later(struct bloomnf_pernet *pernet);
 void bloomnf_widen_added(struct bloomnf_pernet *pernet, const struct bloomnf_list *list,
 			 const struct bloomnf_batch *batch);
 void bloomnf_widen_deleted(struct bloomnf_pernet *pernet, const struct bloomnf_list *list,
 			   const struct bloomnf_batch *sorted);
 void bloomnf_widen_list(struct bloomnf_pernet *pernet, const struct bloomnf_list *list);
-
-void bloomnf_widen_work(struct work_struct *work);
-int bloomnf_widen_register(void);
-void bloomnf_widen_unregister(void);
 
 #endif /* _BLOOMNF_WIDEN_H */

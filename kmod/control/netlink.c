@@ -27,6 +27,14 @@ static const struct nla_policy ports_policy[] = {
 	[BLOOMNF_A_PORTS_LAST] = { .type = NLA_U32 },
 };
 
+static const struct nla_policy rule_policy[] = {
+	[BLOOMNF_A_RULE_LIMIT] = { .type = NLA_U32 },
+	[BLOOMNF_A_RULE_WINDOW_S] = { .type = NLA_U32 },
+	[BLOOMNF_A_RULE_TIMEOUT_S] = { .type = NLA_U32 },
+	[BLOOMNF_A_RULE_MAX_ENTRIES] = { .type = NLA_U32 },
+	[BLOOMNF_A_RULE_PORTS] = NLA_POLICY_NESTED(ports_policy),
+};
+
 static const struct nla_policy pattern_policy[] = {
 	[BLOOMNF_A_PATTERN_NAME] = { .type = NLA_NUL_STRING },
 	[BLOOMNF_A_PATTERN_WILDCARD] = { .type = NLA_FLAG },
@@ -48,7 +56,8 @@ static const struct nla_policy pattern_policy[] = {
 	[BLOOMNF_A_FOR] = NLA_POLICY_NESTED(entry_policy),                                         \
 	[BLOOMNF_A_NOT_FOR] = NLA_POLICY_NESTED(entry_policy),                                     \
 	[BLOOMNF_A_FOR_ANY] = { .type = NLA_FLAG }, [BLOOMNF_A_WIDEN4] = { .type = NLA_U32 },      \
-	[BLOOMNF_A_WIDEN6] = { .type = NLA_U32 }
+	[BLOOMNF_A_WIDEN6] = { .type = NLA_U32 },                                                  \
+	[BLOOMNF_A_AUTOBAN] = NLA_POLICY_NESTED(rule_policy)
 
 static const struct nla_policy set_policy[] = {
 	LIST_AND_ITS_POLICY,

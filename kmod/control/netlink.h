@@ -9,10 +9,10 @@
 #include "change/operations.h"
 
 /* The most that bloomnf_nl_put_list() writes. */
-#define BLOOMNF_NL_LIST_SIZE                                                          \
-	(nla_total_size(BLOOMNF_MAX_NAME_LEN + 1) + 8 * nla_total_size(sizeof(u32)) + \
-	 BLOOMNF_MAX_INTERFACES * (nla_total_size(IFNAMSIZ) + 3 * NLA_HDRLEN) +       \
-	 BLOOMNF_MAX_PORTS * nla_total_size(3 * nla_total_size(sizeof(u32))))
+#define BLOOMNF_NL_LIST_SIZE                                                           \
+	(nla_total_size(BLOOMNF_MAX_NAME_LEN + 1) + 13 * nla_total_size(sizeof(u32)) + \
+	 BLOOMNF_MAX_INTERFACES * (nla_total_size(IFNAMSIZ) + 3 * NLA_HDRLEN) +        \
+	 2 * BLOOMNF_MAX_PORTS * nla_total_size(3 * nla_total_size(sizeof(u32))))
 
 #define bloomnf_for_each_attr(attr, info, left) \
 	nlmsg_for_each_attr(attr, (info)->nlhdr, GENL_HDRLEN, left)

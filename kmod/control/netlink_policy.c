@@ -17,14 +17,14 @@ int bloomnf_nl_get_ports(const struct nlattr *nest, struct bloomnf_ports *ports,
 				  nla_get_u32(last), extack);
 }
 
-static int add_ports(struct bloomnf_policy *policy, const struct nlattr *nest,
+static int add_ports(struct bloomnf_ports *ports, u32 *count, const struct nlattr *nest,
 		     struct netlink_ext_ack *extack)
 {
-	if (policy->nr_ports == BLOOMNF_MAX_PORTS) {
+	if (*count == BLOOMNF_MAX_PORTS) {
 		NL_SET_ERR_MSG(extack, "a list is limited to 32 ranges of ports");
 		return -ENOSPC;
 	}
-	return bloomnf_nl_get_ports(nest, &policy->ports[policy->nr_ports++], extack);
+	return bloomnf_nl_get_ports(nest, &ports[(*count)++], extack);
 }
 
 static int add_pattern(struct bloomnf_policy *policy, const struct nlattr *nest,
@@ -61,6 +61,27 @@ static int get_widen(struct genl_info *info, enum bloomnf_family family,
 	change->set_widen[family] = attr;
 	change->to.widen[family] = len % bloomnf_family_bits(family);
 	return 0;
+}
+
+static int get_rule(const struct nlattr *nest, struct bloomnf_policy_change *change,
+		    struct netlink_ext_ack *extack)
+{
+	struct bloomnf_rule *rule = &change->to.rule;
+	const struct nlattr *attr;
+	int left, err = 0;
+
+	change->set_rule = nest;
+	if (!nest || !nla_len(nest))
+		return 0;
+
+	get_u32(nla_find_nested(nest, BLOOMNF_A_RULE_LIMIT), &rule->limit);
+	get_u32(nla_find_nested(nest, BLOOMNF_A_RULE_WINDOW_S), &rule->window_s);
+	get_u32(nla_find_nested(nest, BLOOMNF_A_RULE_TIMEOUT_S), &rule->timeout_s);
+	get_u32(nla_find_nested(nest, BLOOMNF_A_RULE_MAX_ENTRIES), &rule->max_entries);
+	nla_for_each_nested(attr, nest, left)
+		if (!err && nla_type(attr) == BLOOMNF_A_RULE_PORTS)
+			err = add_ports(rule->ports, &rule->nr_ports, attr, extack);
+	return err ?: bloomnf_check_rule(rule, extack);
 }
 
 static int fill_protected(struct genl_info *info, struct bloomnf_protected *protected)
@@ -134,13 +155,14 @@ int bloomnf_nl_get_policy(struct genl_info *info, struct bloomnf_policy_change *
 		else if (nla_type(attr) == BLOOMNF_A_INTERFACE_PATTERN)
 			err = add_pattern(to, attr, info->extack);
 		else if (nla_type(attr) == BLOOMNF_A_PORTS)
-			err = add_ports(to, attr, info->extack);
+			err = add_ports(to->ports, &to->nr_ports, attr, info->extack);
 		if (err)
 			return err;
 	}
 	change->set_interfaces = to->nr_interfaces || attrs[BLOOMNF_A_ANY_INTERFACE];
 	change->set_ports = to->nr_ports || attrs[BLOOMNF_A_ANY_PORT];
 	err = get_widen(info, BLOOMNF_IPV4, change) ?: get_widen(info, BLOOMNF_IPV6, change);
+	err = err ?: get_rule(attrs[BLOOMNF_A_AUTOBAN], change, info->extack);
 	return err ?: get_protected(info, change);
 }
 
@@ -160,13 +182,30 @@ static int put_scope(struct sk_buff *skb, const struct bloomnf_scope *scope)
 	return 0;
 }
 
-static int put_ports(struct sk_buff *skb, const struct bloomnf_ports *ports)
+static int put_ports(struct sk_buff *skb, int type, const struct bloomnf_ports *ports, u32 count)
 {
-	struct nlattr *nest = nla_nest_start(skb, BLOOMNF_A_PORTS);
+	struct nlattr *nest;
 
-	if (!nest || nla_put_u32(skb, BLOOMNF_A_PORTS_PROTOCOL, ports->protocol) ||
-	    nla_put_u32(skb, BLOOMNF_A_PORTS_FIRST, ports->first) ||
-	    nla_put_u32(skb, BLOOMNF_A_PORTS_LAST, ports->last))
+	for (; count; count--, ports++) {
+		nest = nla_nest_start(skb, type);
+		if (!nest || nla_put_u32(skb, BLOOMNF_A_PORTS_PROTOCOL, ports->protocol) ||
+		    nla_put_u32(skb, BLOOMNF_A_PORTS_FIRST, ports->first) ||
+		    nla_put_u32(skb, BLOOMNF_A_PORTS_LAST, ports->last))
+			return -EMSGSIZE;
+		nla_nest_end(skb, nest);
+	}
+	return 0;
+}
+
+static int put_rule(struct sk_buff *skb, const struct bloomnf_rule *rule)
+{
+	struct nlattr *nest = nla_nest_start(skb, BLOOMNF_A_AUTOBAN);
+
+	if (!nest || nla_put_u32(skb, BLOOMNF_A_RULE_LIMIT, rule->limit) ||
+	    nla_put_u32(skb, BLOOMNF_A_RULE_WINDOW_S, rule->window_s) ||
+	    nla_put_u32(skb, BLOOMNF_A_RULE_TIMEOUT_S, rule->timeout_s) ||
+	    nla_put_u32(skb, BLOOMNF_A_RULE_MAX_ENTRIES, rule->max_entries) ||
+	    put_ports(skb, BLOOMNF_A_RULE_PORTS, rule->ports, rule->nr_ports))
 		return -EMSGSIZE;
 	nla_nest_end(skb, nest);
 	return 0;
@@ -185,16 +224,14 @@ int bloomnf_nl_put_list(struct sk_buff *skb, const char *name, const struct bloo
 	    (policy->replies && nla_put_u32(skb, BLOOMNF_A_REPLIES, policy->replies)) ||
 	    (policy->widen[0] && nla_put_u32(skb, BLOOMNF_A_WIDEN4, policy->widen[0])) ||
 	    (policy->widen[1] && nla_put_u32(skb, BLOOMNF_A_WIDEN6, policy->widen[1])) ||
+	    (bloomnf_policy_has_rule(policy) && put_rule(skb, &policy->rule)) ||
 	    (policy->protected && nla_put_flag(skb, BLOOMNF_A_HAS_FOR)))
 		return -EMSGSIZE;
 
 	for (i = 0; i < policy->nr_interfaces; i++)
 		if (put_scope(skb, &policy->interfaces[i]))
 			return -EMSGSIZE;
-	for (i = 0; i < policy->nr_ports; i++)
-		if (put_ports(skb, &policy->ports[i]))
-			return -EMSGSIZE;
-	return 0;
+	return put_ports(skb, BLOOMNF_A_PORTS, policy->ports, policy->nr_ports);
 }
 
 int bloomnf_nl_put_protected(struct sk_buff *skb, const struct bloomnf_protected *protected)

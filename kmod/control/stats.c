@@ -17,6 +17,21 @@ static void read_filter(const struct bloomnf_prefilter *filter, u64 *values)
 	values[BLOOMNF_A_STATS_STALE_KEYS] = min_t(u64, atomic64_read(&filter->stale_keys), keys);
 }
 
+static void raise_to(u64 *value, u64 least)
+{
+	*value = max(*value, least);
+}
+
+static void read_meter(const struct bloomnf_meter *meter, u64 *values)
+{
+	struct bloomnf_meter_stats stats = bloomnf_meter_stats(meter,
+							       ktime_get_coarse_boottime_ns());
+
+	raise_to(&values[BLOOMNF_A_STATS_SKETCH_FILL_PPM], stats.fill);
+	raise_to(&values[BLOOMNF_A_STATS_SKETCH_FP_PREDICTED_PPM], stats.fp_predicted);
+	raise_to(&values[BLOOMNF_A_STATS_SKETCH_FP_MEASURED_PPM], stats.fp_measured);
+}
+
 static void read_packets(struct bloomnf_pernet *pernet, const struct bloomnf_snapshot *snapshot,
 			 u64 *values)
 {
@@ -54,6 +69,8 @@ void bloomnf_stats_read(struct bloomnf_pernet *pernet, struct bloomnf_stats *sta
 	/* Pairs with bloomnf_request_end(). */
 	values[BLOOMNF_A_STATS_REVISION] = atomic64_read_acquire(&pernet->revision);
 	values[BLOOMNF_A_STATS_REBUILD_FAILURES] = atomic64_read(&pernet->rebuild_failures);
+	values[BLOOMNF_A_STATS_AUTOBANS] = atomic64_read(&pernet->autobans_made);
+	values[BLOOMNF_A_STATS_AUTOBANS_REFUSED] = atomic64_read(&pernet->autobans_refused);
 
 	rcu_read_lock();
 	snapshot = rcu_dereference(pernet->snapshot);
@@ -64,12 +81,14 @@ void bloomnf_stats_read(struct bloomnf_pernet *pernet, struct bloomnf_stats *sta
 	values[BLOOMNF_A_STATS_GENERATION] = snapshot->generation;
 	values[BLOOMNF_A_STATS_RESTORES] = snapshot->restores;
 	bloomnf_for_each_family(family)
-		values[BLOOMNF_A_STATS_SEARCHES] =
-			max_t(u64, values[BLOOMNF_A_STATS_SEARCHES],
-			      snapshot->ends[family] - snapshot->searches[family]);
-	bloomnf_for_each_list(list, snapshot)
+		raise_to(&values[BLOOMNF_A_STATS_SEARCHES],
+			 snapshot->ends[family] - snapshot->searches[family]);
+	bloomnf_for_each_list(list, snapshot) {
 		values[BLOOMNF_A_STATS_ENTRIES] += bloomnf_list_nr_loaded(list) +
 						   READ_ONCE(list->added->count);
+		if (list->meter)
+			read_meter(list->meter, values);
+	}
 	if (snapshot->prefilter)
 		read_filter(snapshot->prefilter, values);
 	read_packets(pernet, snapshot, values);

@@ -85,6 +85,21 @@ unsigned long bloomnf_for_others(const struct bloomnf_snapshot *snapshot, unsign
 					for_others(snapshot, word, lists, BLOOMNF_IPV6, near);
 }
 
+/* For an inbound packet at a netfilter hook: whether it has the interface and the protected
+ * address of @policy.
+ */
+bool bloomnf_is_in_scope(const struct bloomnf_packet *packet, const struct bloomnf_policy *policy)
+{
+	struct net_device *dev = packet->state->in;
+
+	if (policy->nr_interfaces &&
+	    !bloomnf_scope_covers(policy, dev->name, vrf_partner(packet, dev)))
+		return false;
+	return !policy->protected ||
+	       bloomnf_protects(policy->protected, packet->family,
+				bloomnf_addr_read(packet->family, bloomnf_near_end(packet)));
+}
+
 /* XDP reads only the first of a frame's buffers. */
 static bool is_partly_hidden(const struct bloomnf_packet *packet)
 {
@@ -92,13 +107,13 @@ static bool is_partly_hidden(const struct bloomnf_packet *packet)
 	       xdp_get_buff_len(packet->xdp) > packet->xdp->data_end - packet->xdp->data;
 }
 
-static void test_port(struct trial *trial, unsigned long lists)
+static void test_port(struct trial *trial, unsigned long lists,
+		      const struct bloomnf_transport *transport)
 {
 	const struct bloomnf_packet *packet = trial->packet;
-	struct bloomnf_transport transport = bloomnf_find_transport(packet);
-	struct bloomnf_meta meta = { .port_state = transport.port_state,
-				     .protocol = transport.protocol,
-				     .port = ntohs(bloomnf_original_port(packet, &transport)) };
+	struct bloomnf_meta meta = { .port_state = transport->port_state,
+				     .protocol = transport->protocol,
+				     .port = ntohs(bloomnf_original_port(packet, transport)) };
 
 	if (meta.port_state == BLOOMNF_HIDDEN_PORT && is_partly_hidden(packet)) {
 		trial->matches.sure &= ~lists;
@@ -132,21 +147,21 @@ static void test_reply(struct trial *trial, unsigned long lists, struct bloomnf_
 }
 
 /* Only an evasion hides its ports or its flags, so that counts as a beginning too. */
-static bool begins_conversation(const struct bloomnf_packet *packet, struct net *net)
+bool bloomnf_begins_conversation(const struct bloomnf_packet *packet,
+				 const struct bloomnf_transport *transport, struct net *net)
 {
-	struct bloomnf_transport transport = bloomnf_find_transport(packet);
 	const struct tcphdr *tcp;
 	struct tcphdr copy;
 
-	if (transport.port_state == BLOOMNF_HIDDEN_PORT)
+	if (transport->port_state == BLOOMNF_HIDDEN_PORT)
 		return !is_partly_hidden(packet);
-	if (transport.port_state != BLOOMNF_HAS_PORT)
-		return bloomnf_is_echo_request(packet, &transport);
-	if (transport.protocol != IPPROTO_TCP)
-		return transport.protocol == IPPROTO_UDP &&
-		       !bloomnf_is_ephemeral(net, ntohs(bloomnf_original_port(packet, &transport)));
+	if (transport->port_state != BLOOMNF_HAS_PORT)
+		return bloomnf_is_echo_request(packet, transport);
+	if (transport->protocol != IPPROTO_TCP)
+		return transport->protocol == IPPROTO_UDP &&
+		       !bloomnf_is_ephemeral(net, ntohs(bloomnf_original_port(packet, transport)));
 
-	tcp = bloomnf_read(packet, transport.offset, offsetof(struct tcphdr, window), &copy);
+	tcp = bloomnf_read(packet, transport->offset, offsetof(struct tcphdr, window), &copy);
 	return tcp ? tcp->syn && !tcp->ack : !is_partly_hidden(packet);
 }
 
@@ -157,6 +172,7 @@ struct bloomnf_matches bloomnf_test_rest(struct bloomnf_pernet *pernet,
 {
 	struct trial trial = { &packet, snapshot, word, { lists, lists } };
 	const struct bloomnf_masks *masks = &snapshot->masks[word];
+	struct bloomnf_transport transport __uninitialized;
 	struct bloomnf_uppers scratch __uninitialized;
 
 	if (bloomnf_is_early(&packet) && lists & (masks->by_interface | masks->spare_replies))
@@ -164,10 +180,13 @@ struct bloomnf_matches bloomnf_test_rest(struct bloomnf_pernet *pernet,
 
 	if (lists & masks->by_interface)
 		test_interface(&trial, lists & masks->by_interface);
-	if (trial.matches.may & masks->stateless && !begins_conversation(&packet, pernet->net))
+	if (trial.matches.may & (masks->stateless | masks->by_port))
+		transport = bloomnf_find_transport(&packet);
+	if (trial.matches.may & masks->stateless &&
+	    !bloomnf_begins_conversation(&packet, &transport, pernet->net))
 		rule_out(&trial, masks->stateless);
 	if (trial.matches.may & masks->by_port)
-		test_port(&trial, trial.matches.may & masks->by_port);
+		test_port(&trial, trial.matches.may & masks->by_port, &transport);
 	if (trial.matches.sure & masks->spare_replies)
 		test_reply(&trial, trial.matches.sure & masks->spare_replies, pernet);
 	return trial.matches;

@@ -10,6 +10,9 @@
 unsigned long bloomnf_for_others(const struct bloomnf_snapshot *snapshot, unsigned int word,
 				 unsigned long lists, enum bloomnf_family family,
 				 const __be32 *near);
+bool bloomnf_is_in_scope(const struct bloomnf_packet *packet, const struct bloomnf_policy *policy);
+bool bloomnf_begins_conversation(const struct bloomnf_packet *packet,
+				 const struct bloomnf_transport *transport, struct net *net);
 struct bloomnf_matches bloomnf_test_rest(struct bloomnf_pernet *pernet,
 					 struct bloomnf_snapshot *snapshot,
 					 struct bloomnf_packet packet, unsigned int word,

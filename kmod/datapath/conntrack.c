@@ -26,7 +26,7 @@ int bloomnf_conntrack_get(struct net *net, struct netlink_ext_ack *extack)
 	int err;
 
 	if (!get) {
-		NL_SET_ERR_MSG(extack, "allowing replies needs the module nf_conntrack");
+		NL_SET_ERR_MSG(extack, "telling replies needs the module nf_conntrack");
 		return -EOPNOTSUPP;
 	}
 	WRITE_ONCE(find_connection, symbol_get(nf_conntrack_find_get));
@@ -74,6 +74,14 @@ static const struct nf_conn *connection_of(const struct sk_buff *skb, enum ip_co
 	const struct nf_conn *ct = nf_ct_get(skb, info);
 
 	return ct && !nf_ct_is_template(ct) ? ct : NULL;
+}
+
+/* IP_CT_UNTRACKED for an invalid packet too. */
+enum ip_conntrack_info bloomnf_tracked_state(const struct sk_buff *skb)
+{
+	enum ip_conntrack_info info;
+
+	return connection_of(skb, &info) ? info : IP_CT_UNTRACKED;
 }
 
 /* Neighbours need this to exchange replies, but it is not tracked. No router passes it on. */

@@ -10,6 +10,7 @@ int bloomnf_conntrack_get(struct net *net, struct netlink_ext_ack *extack);
 void bloomnf_conntrack_put(struct net *net);
 
 /* After tracking. */
+enum ip_conntrack_info bloomnf_tracked_state(const struct sk_buff *skb);
 bool bloomnf_is_tracked_as_reply(const struct sk_buff *skb);
 bool bloomnf_is_reply(const struct bloomnf_packet *packet);
 const __be32 *bloomnf_original_destination(const struct sk_buff *skb, const __be32 *destination);

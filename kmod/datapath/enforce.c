@@ -149,6 +149,19 @@ static noinline unsigned int judge_many(struct bloomnf_pernet *pernet, struct bl
 	return judge(pernet, &packet, listing, family, listing->snapshot->nr_longs);
 }
 
+/* Judges a tracked packet as if @list alone held its address, at the stage at which that would. */
+unsigned int bloomnf_enforce_list(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *snapshot,
+				  const struct bloomnf_list *list, struct bloomnf_packet packet,
+				  enum bloomnf_family family)
+{
+	struct bloomnf_listing listing = { snapshot };
+
+	bloomnf_ids_add(&listing.ids, list->id);
+	if (!bloomnf_policy_spares_replies(&list->policy))
+		packet.stage = BLOOMNF_ARRIVAL;
+	return judge_many(pernet, packet, &listing, family);
+}
+
 static __always_inline unsigned int enforce(struct bloomnf_pernet *pernet,
 					    const struct bloomnf_packet *packet,
 					    enum bloomnf_family family,

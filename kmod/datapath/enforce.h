@@ -31,6 +31,9 @@ unsigned int bloomnf_enforce_xdp4(struct bloomnf_pernet *pernet, struct xdp_buff
 unsigned int bloomnf_enforce_arrival4(struct bloomnf_pernet *pernet, struct sk_buff *skb,
 				      const struct nf_hook_state *state,
 				      struct bloomnf_suspicion suspicion);
+unsigned int bloomnf_enforce_list(struct bloomnf_pernet *pernet, struct bloomnf_snapshot *snapshot,
+				  const struct bloomnf_list *list, struct bloomnf_packet packet,
+				  enum bloomnf_family family);
 unsigned int bloomnf_screen_embedded(struct bloomnf_pernet *pernet, struct bloomnf_packet packet);
 
 /* Of the stages that an arriving packet may pass, one counts it. */

@@ -16,6 +16,10 @@ void bloomnf_release_need(struct bloomnf_pernet *pernet, enum bloomnf_need need)
 unsigned int bloomnf_ingress_hook(void *pernet, struct sk_buff *skb,
 				  const struct nf_hook_state *state);
 
+/* metering.c: counts packets for automatic bans. */
+unsigned int bloomnf_metering_hook(void *pernet, struct sk_buff *skb,
+				   const struct nf_hook_state *state);
+
 /* xdp.c: the function that XDP programs call. */
 int bloomnf_xdp_verdict(struct xdp_md *ctx);
 void bloomnf_xdp_register(void);

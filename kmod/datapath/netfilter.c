@@ -108,6 +108,11 @@ static const struct nf_hook_ops hooks_for[BLOOMNF_NR_NEEDS][BLOOMNF_HOOKS_PER_NE
 		HOOK(zone_hook, NFPROTO_IPV4, NF_INET_LOCAL_OUT, AFTER_TRACKING),
 		HOOK(zone_hook, NFPROTO_IPV6, NF_INET_LOCAL_OUT, AFTER_TRACKING),
 	},
+	/* Behind those, so that what they drop is not counted. */
+	[BLOOMNF_NEEDS_METERING_HOOK] = {
+		HOOK(bloomnf_metering_hook, NFPROTO_IPV4, NF_INET_PRE_ROUTING, AFTER_TRACKING + 1),
+		HOOK(bloomnf_metering_hook, NFPROTO_IPV6, NF_INET_PRE_ROUTING, AFTER_TRACKING + 1),
+	},
 	/* After DNAT, when the destination is final, and before the filter rules. */
 	[BLOOMNF_NEEDS_OUTBOUND_HOOKS] = {
 		HOOK(departure_hook, NFPROTO_IPV4, NF_INET_FORWARD, AFTER_DNAT),

@@ -13,6 +13,7 @@ enum bloomnf_need {
 	BLOOMNF_NEEDS_INBOUND_HOOK,
 	BLOOMNF_NEEDS_REPLY_HOOK,
 	BLOOMNF_NEEDS_OUTBOUND_HOOKS,
+	BLOOMNF_NEEDS_METERING_HOOK,
 	BLOOMNF_NEEDS_CONNTRACK,
 	BLOOMNF_NEEDS_LOGGER,
 	BLOOMNF_NR_NEEDS
@@ -29,6 +30,7 @@ int bloomnf_policy_add_interface(struct bloomnf_policy *policy, const char *name
 				 bool negated, struct netlink_ext_ack *extack);
 int bloomnf_ports_init(struct bloomnf_ports *ports, u32 protocol, u32 first, u32 last,
 		       struct netlink_ext_ack *extack);
+int bloomnf_check_rule(const struct bloomnf_rule *rule, struct netlink_ext_ack *extack);
 bool bloomnf_policy_would_change(const struct bloomnf_policy *policy,
 				 const struct bloomnf_policy_change *change);
 unsigned long bloomnf_policy_needs(const struct bloomnf_policy *policy);

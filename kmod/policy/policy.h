@@ -33,6 +33,29 @@ struct bloomnf_ports {
 /* Where Linux begins its ephemeral ports by default. Other systems begin no lower. */
 #define BLOOMNF_EPHEMERAL_PORTS 32768
 
+/* With a @timeout_s, the module bans each source that sends more than @limit packets to @ports
+ * within @window_s, while the list has fewer than @max_entries. No ports means all packets.
+ */
+struct bloomnf_rule {
+	__u32 limit;
+	__u32 window_s;
+	__u32 timeout_s;
+	__u32 max_entries;
+	__u32 nr_ports;
+	__u32 unused; /* or a policy would end in padding */
+	struct bloomnf_ports ports[BLOOMNF_MAX_PORTS];
+};
+
+/* Automatic bans get the memory cap divided by this, on top of the cap. */
+#define BLOOMNF_AUTOBAN_SHARE 16
+#define BLOOMNF_METER_SIZE (4 << 20)
+
+/* A trap convicts at once, so its meter holds only those that await their ban. */
+static inline size_t bloomnf_meter_size(__u32 limit)
+{
+	return limit ? BLOOMNF_METER_SIZE : BLOOMNF_METER_SIZE / 16;
+}
+
 /* The addresses that a list protects. The module and the tools each have their own kind. */
 struct bloomnf_protected;
 
@@ -51,6 +74,7 @@ struct bloomnf_policy {
 	__u32 log;
 	struct bloomnf_scope interfaces[BLOOMNF_MAX_INTERFACES];
 	struct bloomnf_ports ports[BLOOMNF_MAX_PORTS];
+	struct bloomnf_rule rule;
 };
 
 /* Zeroed, it changes nothing. */
@@ -64,6 +88,7 @@ struct bloomnf_policy_change {
 	bool set_log;
 	bool set_protected;
 	bool set_widen[2];
+	bool set_rule;
 	struct bloomnf_policy to;
 };
 
@@ -131,6 +156,8 @@ static inline void bloomnf_policy_apply(struct bloomnf_policy *policy,
 		policy->widen[0] = change->to.widen[0];
 	if (change->set_widen[1])
 		policy->widen[1] = change->to.widen[1];
+	if (change->set_rule)
+		policy->rule = change->to.rule;
 	if (change->set_interfaces) {
 		policy->nr_interfaces = change->to.nr_interfaces;
 		memcpy(policy->interfaces, change->to.interfaces, sizeof(policy->interfaces));
@@ -166,6 +193,11 @@ static inline bool bloomnf_policy_is_stateless(const struct bloomnf_policy *poli
 static inline bool bloomnf_policy_widens(const struct bloomnf_policy *policy)
 {
 	return policy->widen[0] || policy->widen[1];
+}
+
+static inline bool bloomnf_policy_has_rule(const struct bloomnf_policy *policy)
+{
+	return policy->rule.timeout_s;
 }
 
 static inline bool bloomnf_policy_has_scope(const struct bloomnf_policy *policy,
@@ -206,21 +238,24 @@ static inline bool bloomnf_scope_covers(const struct bloomnf_policy *policy, con
 	return named || !any_plain;
 }
 
+static inline bool bloomnf_ports_hold(const struct bloomnf_ports *ports, __u32 count, __u8 protocol,
+				      __u16 port)
+{
+	for (; count; count--, ports++)
+		if (ports->protocol == protocol && ports->first <= port && port <= ports->last)
+			return true;
+	return false;
+}
+
 static inline bool bloomnf_port_matches(const struct bloomnf_policy *policy,
 					const struct bloomnf_meta *meta)
 {
-	const struct bloomnf_ports *ports;
-
 	if (meta->port_state == BLOOMNF_LATER_FRAGMENT)
 		return policy->action == BLOOMNF_ACTION_ALLOW;
 	if (meta->port_state == BLOOMNF_HIDDEN_PORT)
 		return policy->action != BLOOMNF_ACTION_ALLOW;
-
-	for (ports = policy->ports; ports < policy->ports + policy->nr_ports; ports++)
-		if (ports->protocol == meta->protocol && ports->first <= meta->port &&
-		    meta->port <= ports->last)
-			return meta->port_state == BLOOMNF_HAS_PORT;
-	return false;
+	return meta->port_state == BLOOMNF_HAS_PORT &&
+	       bloomnf_ports_hold(policy->ports, policy->nr_ports, meta->protocol, meta->port);
 }
 
 static inline bool bloomnf_interface_matches(const struct bloomnf_policy *policy,

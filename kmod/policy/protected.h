@@ -31,6 +31,12 @@ static __always_inline bool bloomnf_protects(const struct bloomnf_protected *pro
 	return ranges && bloomnf_ranges_hold(ranges, family, addr);
 }
 
+static inline bool bloomnf_protects_any(const struct bloomnf_protected *protected,
+					const struct bloomnf_prefix *prefix)
+{
+	return bloomnf_ranges_overlap(protected->ranges[prefix->family], prefix);
+}
+
 /* Allocate, fill in the prefixes, seal once; only then read. */
 struct bloomnf_protected *bloomnf_protected_alloc(u32 nr_included, u32 count);
 int bloomnf_protected_seal(struct bloomnf_protected *protected);

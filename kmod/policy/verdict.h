@@ -20,6 +20,7 @@
  * @by_interface: or only on some interfaces
  * @by_protected: or only for some protected addresses
  * @stateless: or only to what begins a conversation
+ * @metered: the lists that have a rule for automatic bans
  *
  * A condition is tested only if a list that holds the address has it.
  */
@@ -27,6 +28,7 @@ struct bloomnf_masks {
 	unsigned long inbound, outbound, conditional;
 	unsigned long drop, allow, mark_or_log;
 	unsigned long spare_replies, by_port, by_interface, by_protected, stateless;
+	unsigned long metered;
 };
 
 /* The lists that match a packet for @sure, and those that @may, once all about it is known.
@@ -54,6 +56,7 @@ static inline void bloomnf_masks_add(struct bloomnf_masks *masks, unsigned long 
 	masks->by_interface |= policy->nr_interfaces ? bit : 0;
 	masks->by_protected |= policy->protected ? bit : 0;
 	masks->stateless |= bloomnf_policy_is_stateless(policy) ? bit : 0;
+	masks->metered |= bloomnf_policy_has_rule(policy) ? bit : 0;
 	masks->conditional = masks->spare_replies | masks->by_port | masks->by_interface |
 			     masks->by_protected | masks->stateless;
 }

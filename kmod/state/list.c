@@ -60,6 +60,7 @@ static void undo_free(struct bloomnf_undo *undo)
 	bloomnf_for_each_family(family)
 		bloomnf_ranges_put(undo->loaded[family]);
 	bloomnf_protected_put(undo->policy.protected);
+	bloomnf_meter_put(undo->meter);
 	kfree(undo);
 }
 
@@ -81,6 +82,8 @@ void bloomnf_list_release(struct bloomnf_list *list, const struct bloomnf_list *
 		free_percpu(list->counters);
 	if (!keep || keep->top != list->top)
 		bloomnf_top_free(list->top);
+	if (!keep || keep->meter != list->meter)
+		bloomnf_meter_put(list->meter);
 	if (list->undo && (!keep || keep->undo != list->undo))
 		undo_free(list->undo);
 }
@@ -96,6 +99,10 @@ int bloomnf_list_set_policy(struct bloomnf_list *list, const struct bloomnf_poli
 	bloomnf_policy_apply(policy, change);
 	if (policy->action != BLOOMNF_ACTION_ALLOW && !strcmp(list->name, BLOOMNF_ALLOW_LIST)) {
 		NL_SET_ERR_MSG(extack, "the list named allow always has the action allow");
+		return -EINVAL;
+	}
+	if (policy->action == BLOOMNF_ACTION_ALLOW && bloomnf_policy_has_rule(policy)) {
+		NL_SET_ERR_MSG(extack, "an allow list cannot have automatic entries");
 		return -EINVAL;
 	}
 	if (policy->action == BLOOMNF_ACTION_MARK && !policy->mark) {
@@ -142,5 +149,6 @@ size_t bloomnf_list_memory(const struct bloomnf_list *list)
 	return bloomnf_list_loaded_memory(list) + READ_ONCE(list->added->bytes) +
 	       READ_ONCE(list->widened->bytes) + bloomnf_protected_memory(list->policy.protected) +
 	       2 * kmalloc_size_roundup(sizeof(*list->added)) + bloomnf_top_memory(list->top) +
+	       bloomnf_meter_memory(list->meter) +
 	       num_possible_cpus() * sizeof(struct bloomnf_counters);
 }

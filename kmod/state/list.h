@@ -4,6 +4,7 @@
 #define _BLOOMNF_LIST_H
 
 #include "added/entries.h"
+#include "filter/meter.h"
 #include "loaded/index.h"
 #include "policy/check.h"
 #include "policy/protected.h"
@@ -29,9 +30,10 @@ struct bloomnf_owner {
  * @due: the boot time at which it comes back
  * @created: there was no list
  * @created_with_policy: and the change that made it gave it one
- * @has_policy: they have replaced @policy
+ * @has_policy: they have replaced @policy and @meter
  * @has_loaded: they have replaced @loaded, @loaded_at and @owner
  * @policy: as in the list, with a reference of its own
+ * @meter: likewise
  * @loaded: likewise
  * @loaded_at: likewise
  * @owner: likewise
@@ -43,6 +45,7 @@ struct bloomnf_undo {
 	bool has_policy;
 	bool has_loaded;
 	struct bloomnf_policy policy;
+	struct bloomnf_meter *meter;
 	struct bloomnf_ranges *loaded[BLOOMNF_FAMILIES];
 	s64 loaded_at;
 	struct bloomnf_owner owner;
@@ -58,6 +61,7 @@ struct bloomnf_undo {
  * @added: the added part
  * @widened: the prefixes that those entries stand for; see change/widen.h
  * @top: the addresses that it has matched most
+ * @meter: NULL unless the policy has a rule
  * @undo: NULL unless a change awaits confirmation; see revert.h
  * @loaded_at: in boot time, so negative if restored from an earlier boot
  * @generation: of the snapshot in which the loaded part was last replaced
@@ -75,6 +79,7 @@ struct bloomnf_list {
 	struct bloomnf_entries *added;
 	struct bloomnf_entries *widened;
 	struct bloomnf_top *top;
+	struct bloomnf_meter *meter;
 	struct bloomnf_undo *undo;
 	s64 loaded_at;
 	u64 generation;

@@ -10,6 +10,7 @@
 #include <net/net_namespace.h>
 #include <net/netns/generic.h>
 
+#include "policy/networks.h"
 #include "state/snapshot.h"
 #include "state/staging.h"
 #include "state/watch.h"
@@ -37,6 +38,7 @@ enum {
  * @needs_met: a bit for each; changes under @transaction_mutex
  * @has_zones: a connection has been seen outside conntrack's default zone
  * @watchers: are shown some of the listed packets
+ * @own_networks: from the first list that widens or has a rule on
  * @hooks: those that meet each need
  * @nr_hooks: their numbers
  * @attachments: see datapath/attachments.h; under the RTNL lock
@@ -46,19 +48,24 @@ enum {
  * @is_dying: no more work is scheduled
  * @edit_steps: of long work under @edit_mutex
  * @next_prefilter: a prefilter that is being built, and must not miss an edit
- * @own_networks: from the first list that widens on; changes under both mutexes
- * @follows_networks: likewise, but for the notifiers, which take no lock
+ * @follows_networks: the notifiers, which take no lock, start @networks_work
+ * @gateways: from the first list with a rule on; set once
+ * @follows_routes: @route_notifier is registered. Both belong to @networks_work.
+ * @route_notifier: notes @gateways
  * @lacks_bans: a widened one did not fit
  * @trail: see change/trail.h
  * @trail_bytes: the size of its records
  * @trail_cursor: the number of the first; 0 while there is no trail
  * @revert_work: undoes the changes that were not confirmed in time
  * @gc_work: frees expired entries
- * @widen_work: follows the namespace's addresses, and a lack of memory
+ * @networks_work: follows the namespace's own networks, and a lack of memory for widening
+ * @ban_work: adds those that the meters have convicted
  * @optimize_work: merges lists and rebuilds the prefilter
  * @optimize_not_before: the boot time before which it does not run again
  * @unmergeable: the generation that could not be merged for lack of memory
  * @rebuild_failures: filters for which there was no memory
+ * @autobans_made: entries that rules have added
+ * @autobans_refused: convictions for which there was no space
  * @revision: see change/revision.h
  * @quota: its share of the memory cap
  * @staging: loads under way
@@ -71,6 +78,7 @@ struct bloomnf_pernet {
 	unsigned long needs_met;
 	bool has_zones;
 	struct bloomnf_watchers watchers;
+	struct bloomnf_protected __rcu *own_networks;
 	struct nf_hook_ops hooks[BLOOMNF_NR_NEEDS][BLOOMNF_HOOKS_PER_NEED];
 	u8 nr_hooks[BLOOMNF_NR_NEEDS];
 	struct list_head attachments;
@@ -81,19 +89,24 @@ struct bloomnf_pernet {
 	bool is_dying;
 	u32 edit_steps;
 	struct bloomnf_prefilter *next_prefilter;
-	struct bloomnf_protected *own_networks;
 	bool follows_networks;
+	struct bloomnf_gateways *gateways;
+	bool follows_routes;
+	struct notifier_block route_notifier;
 	bool lacks_bans;
 	struct list_head trail;
 	size_t trail_bytes;
 	u64 trail_cursor;
 	struct delayed_work revert_work;
 	struct delayed_work gc_work;
-	struct delayed_work widen_work;
+	struct delayed_work networks_work;
+	struct delayed_work ban_work;
 	struct delayed_work optimize_work;
 	s64 optimize_not_before;
 	u64 unmergeable;
 	atomic64_t rebuild_failures;
+	atomic64_t autobans_made;
+	atomic64_t autobans_refused;
 	atomic64_t revision;
 	struct bloomnf_quota quota;
 	struct bloomnf_staging staging;
@@ -103,6 +116,14 @@ struct bloomnf_pernet {
 static inline struct bloomnf_snapshot *bloomnf_locked_snapshot(struct bloomnf_pernet *pernet)
 {
 	return rcu_dereference_protected(pernet->snapshot,
+					 lockdep_is_held(&pernet->transaction_mutex) ||
+						 lockdep_is_held(&pernet->edit_mutex));
+}
+
+/* Likewise. */
+static inline struct bloomnf_protected *bloomnf_locked_networks(struct bloomnf_pernet *pernet)
+{
+	return rcu_dereference_protected(pernet->own_networks,
 					 lockdep_is_held(&pernet->transaction_mutex) ||
 						 lockdep_is_held(&pernet->edit_mutex));
 }

@@ -22,6 +22,11 @@ static s64 memory_cap(void)
 	return cap ?: (u64)(totalram_pages() - totalhigh_pages()) * (PAGE_SIZE / 2);
 }
 
+static s64 autoban_cap(void)
+{
+	return (u64)memory_cap() / BLOOMNF_AUTOBAN_SHARE;
+}
+
 /* Lists may have grown past the cap as deletions split their ranges. */
 static s64 restore_limit(void)
 {
@@ -73,17 +78,42 @@ static u64 price_of_policies(const struct bloomnf_snapshot *snapshot)
 
 	bloomnf_for_each_list(list, snapshot)
 		price += READ_ONCE(list->widened->price) +
-			 bloomnf_protected_memory(list->policy.protected);
+			 bloomnf_protected_memory(list->policy.protected) +
+			 max(bloomnf_meter_memory(list->meter),
+			     bloomnf_meter_memory(list->undo ? list->undo->meter : NULL));
 	return price;
+}
+
+static u64 price_of_prefilter(const struct bloomnf_snapshot *snapshot)
+{
+	return snapshot->prefilter ? bloomnf_prefilter_memory(snapshot->prefilter) : 0;
+}
+
+/* The part of those prices that is left out of the cap, and a sixteenth for their filter keys. */
+static u64 price_of_autobans(const struct bloomnf_snapshot *snapshot)
+{
+	const struct bloomnf_list *list;
+	u64 price = 0;
+
+	bloomnf_for_each_list(list, snapshot)
+		if (bloomnf_policy_has_rule(&list->policy))
+			price += READ_ONCE(list->added->price) + READ_ONCE(list->widened->price);
+	price += min_t(u64, price >> 4, price_of_prefilter(snapshot));
+	return min_t(u64, price, autoban_cap());
+}
+
+/* No entry takes as much as this, with its comment and its widened prefix. */
+bool bloomnf_quota_fits_autoban(const struct bloomnf_snapshot *snapshot)
+{
+	return price_of_autobans(snapshot) + SZ_1K <= autoban_cap();
 }
 
 static u64 price_of(const struct bloomnf_snapshot *snapshot)
 {
 	return price_of_lists(snapshot, false) + price_of_lists(snapshot, true) +
-	       price_of_policies(snapshot) + bloomnf_snapshot_index_memory(snapshot) +
-	       (snapshot->top ? BLOOMNF_LARGE_TOP : 0) +
-	       (u64)snapshot->nr_lists * BLOOMNF_SMALL_TOP +
-	       (snapshot->prefilter ? bloomnf_prefilter_memory(snapshot->prefilter) : 0);
+	       price_of_policies(snapshot) - price_of_autobans(snapshot) +
+	       bloomnf_snapshot_index_memory(snapshot) + (snapshot->top ? BLOOMNF_LARGE_TOP : 0) +
+	       (u64)snapshot->nr_lists * BLOOMNF_SMALL_TOP + price_of_prefilter(snapshot);
 }
 
 /* Under the edit mutex, after every change. */
@@ -125,8 +155,8 @@ u64 bloomnf_quota_spare(struct bloomnf_quota *quota, const struct bloomnf_snapsh
 
 static bool is_restorable(const struct bloomnf_snapshot *snapshot)
 {
-	return max(price_of_lists(snapshot, false), price_of_lists(snapshot, true)) <=
-	       restore_limit();
+	return price_of_lists(snapshot, false) <= restore_limit() + price_of_autobans(snapshot) &&
+	       price_of_lists(snapshot, true) <= restore_limit();
 }
 
 /* For the changes that may pass the cap: a cut, and an action to or from allow. */
@@ -145,7 +175,7 @@ int bloomnf_quota_stage(struct bloomnf_quota *quota, bool for_allow_list, s64 by
 
 	spin_lock(&lock);
 	if (!for_allow_list)
-		limit -= total - charge_of(quota);
+		limit += autoban_cap() - (s64)(total - charge_of(quota));
 	if (bytes > 0 && *staged + bytes > max_t(s64, limit, quota->used))
 		err = -ENOSPC;
 	else

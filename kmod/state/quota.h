@@ -17,6 +17,8 @@
  *
  * Allow lists take memory from the others, but not the reverse: by themselves they
  * may fill the cap once more.
+ *
+ * Automatic bans have a sixteenth more to themselves, and take nothing else.
  */
 
 /**
@@ -38,6 +40,7 @@ void bloomnf_quota_update(struct bloomnf_quota *quota, const struct bloomnf_snap
 s64 bloomnf_quota_left(struct bloomnf_quota *quota, const struct bloomnf_snapshot *snapshot,
 		       bool for_allow_list);
 u64 bloomnf_quota_spare(struct bloomnf_quota *quota, const struct bloomnf_snapshot *snapshot);
+bool bloomnf_quota_fits_autoban(const struct bloomnf_snapshot *snapshot);
 int bloomnf_quota_keep_restorable(const struct bloomnf_snapshot *now,
 				  const struct bloomnf_snapshot *next);
 

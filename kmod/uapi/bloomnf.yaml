@@ -27,6 +27,8 @@ definitions:
   - {type: const, name: max-watchers, value: 16, doc: Private watchers in a namespace.}
   - {type: const, name: max-timeout-days, value: 36500}
   - {type: const, name: max-fp-target-ppm, value: 500000}
+  - {type: const, name: max-autoban-limit, value: 1000000}
+  - {type: const, name: max-autoban-window-days, value: 30}
   - type: enum
     name: action
     entries:
@@ -260,6 +262,12 @@ attribute-sets:
       - {name: tally, type: flag, doc: "Take no samples, and rank the listed addresses too."}
       - {name: outbound, type: u64, doc: "In a tally, the outbound drops so far; an estimate."}
       - {name: offender, type: nest, nested-attributes: hitter, multi-attr: true}
+      - name: autoban
+        type: nest
+        nested-attributes: rule
+        doc: |
+          The rule by which the module adds entries to the list itself. In a
+          request it replaces the old one, and an empty nest removes that.
   - name: entry
     attributes:
       - {name: pad, type: pad}
@@ -287,6 +295,24 @@ attribute-sets:
       - {name: protocol, type: u32, doc: "6 for TCP, 17 for UDP or 132 for SCTP."}
       - {name: first, type: u32}
       - {name: last, type: u32, doc: The first if absent.}
+  - name: rule
+    doc: A source is an IPv4 host or an IPv6 /64.
+    attributes:
+      - name: limit
+        type: u32
+        doc: The packets that a source may send in a window, up to max-autoban-limit; 0 by default.
+      - name: window-s
+        type: u32
+        doc: From 1 to max-autoban-window-days with a limit, and else 0 or absent.
+      - {name: timeout-s, type: u32, doc: "Of a ban, from 1 to max-timeout-days. Required."}
+      - name: max-entries
+        type: u32
+        doc: Ban no more while the list has this many added entries, from 1 to max-added. Required.
+      - name: ports
+        type: nest
+        nested-attributes: ports
+        multi-attr: true
+        doc: Count only packets to these. A rule needs ports, a limit or both.
   - name: attachment
     attributes:
       - {name: interface, type: string}
@@ -318,6 +344,7 @@ attribute-sets:
       - name: has-for
       - name: widen4
       - name: widen6
+      - name: autoban
       - name: widened
       - name: entry
       - name: ranges4
@@ -396,6 +423,17 @@ attribute-sets:
       - {name: dropped-at-ingress, type: u64, doc: Likewise.}
       - {name: revision, type: u64, doc: Rises with each request that may change something.}
       - {name: restores, type: u64, doc: How often restore has replaced all lists.}
+      - {name: autobans, type: u64, doc: Entries that rules have added.}
+      - {name: autobans-refused, type: u64, doc: Offenders for which there was no space.}
+      - name: sketch-fill-ppm
+        type: u64
+        doc: The share of counters that are not 0. This and the next two are the highest of all rules.
+      - name: sketch-fp-predicted-ppm
+        type: u64
+        doc: The chance that a source's first packet pushes out a candidate.
+      - name: sketch-fp-measured-ppm
+        type: u64
+        doc: Candidates that were pushed out with one packet, for each packet counted.
 
 operations:
   list:
@@ -409,10 +447,11 @@ operations:
         request:
           attributes: [list, action, mark, interface, any-interface, entry, comment, revert-ms,
                        direction, replies, ports, any-port, interface-pattern, log, load-id,
-                       for, not-for, for-any, widen4, widen6]
+                       for, not-for, for-any, widen4, widen6, autoban]
         reply: &change-reply
           attributes: [list, action, mark, interface, created, changed,
-                       direction, replies, ports, interface-pattern, log, has-for, widen4, widen6]
+                       direction, replies, ports, interface-pattern, log, has-for,
+                       widen4, widen6, autoban]
     - name: del
       doc: |
         Remove these added entries and cut their addresses out of the loaded
@@ -447,7 +486,7 @@ operations:
         reply: &list-reply
           attributes: [list, action, mark, interface, age-ms, loaded, added,
                        packets, bytes, memory-bytes, unique-packets, comments, revert-ms,
-                       owner, owner-version, has-for, for, not-for, widen4, widen6,
+                       owner, owner-version, has-for, for, not-for, widen4, widen6, autoban,
                        direction, replies, ports, interface-pattern, log]
       dump:
         request:
@@ -461,7 +500,7 @@ operations:
         request:
           attributes: [list, action, mark, interface, any-interface, revert-ms,
                        direction, replies, ports, any-port, interface-pattern, log,
-                       for, not-for, for-any, widen4, widen6]
+                       for, not-for, for-any, widen4, widen6, autoban]
         reply: *change-reply
     - name: list-show
       doc: |
@@ -480,7 +519,7 @@ operations:
         reply:
           attributes: [list, action, mark, interface, age-ms, loaded, added,
                        packets, bytes, memory-bytes, unique-packets, comments, revert-ms,
-                       owner, owner-version, has-for, for, not-for, widen4, widen6,
+                       owner, owner-version, has-for, for, not-for, widen4, widen6, autoban,
                        direction, replies, ports, interface-pattern, log,
                        ranges4, ranges6, entry, same-loaded, only-changes, deleted]
     - name: list-flush
@@ -506,7 +545,7 @@ operations:
           attributes: [list, action, mark, interface, any-interface,
                        hosts4, spans4, hosts6, spans6, age-ms, owner, owner-version,
                        direction, replies, ports, any-port, interface-pattern, log,
-                       for, not-for, for-any, widen4, widen6]
+                       for, not-for, for-any, widen4, widen6, autoban]
         reply:
           attributes: [load-id]
     - name: load-data
@@ -556,7 +595,8 @@ operations:
                        fp-measured-ppm, fp-predicted-ppm, fill-ppm, filter-bits,
                        hashes, filter-keys, stale-keys, rebuilds,
                        rebuild-failures, generation, searches, dropped-at-xdp,
-                       dropped-at-ingress, revision, restores]
+                       dropped-at-ingress, revision, restores, autobans, autobans-refused,
+                       sketch-fill-ppm, sketch-fp-predicted-ppm, sketch-fp-measured-ppm]
     - name: rebuild
       doc: Build a filter of the tightest size, with a new salt, and merge lists now.
       attribute-set: bloomnf

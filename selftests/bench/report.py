@@ -50,6 +50,13 @@ PATHS = {
     "vlans": "The same, under 500 VLANs",
     "attach": "Added to an unlisted packet by `attach`",
 }
+SPOOFING = {
+    "bloomnf": "bloomnf, `--replies stateless`", "nftables": "nftables meter, large enough",
+    "hashlimit": "`hashlimit`, large enough", "nftables-default": "nftables meter, default size",
+    "hashlimit-default": "`hashlimit`, default size", "tracking": "Connection tracking alone",
+    "bloomnf-tracking": "bloomnf, with tracking",
+    "nftables-tracking": "nftables meter, with tracking",
+}
 TEN_MILLION, MANY = "10 million entries / none", "200 lists and subnets / 1"
 CHANGES = {
     "reload_a_hundred": ["Reloading 100 entries", TEN_MILLION],
@@ -69,8 +76,8 @@ Row = list[str]
 
 def read_results(directory: Path) -> dict[str, Any]:
     return {name: json.loads(file.read_text())
-            for name in (*WORKLOADS, "cliffs", "router", "flood", "instructions", "loads",
-                         "changes")
+            for name in (*WORKLOADS, "cliffs", "router", "flood", "instructions", "spoofing",
+                         "loads", "changes")
             if (file := directory / f"{name}.json").exists()}
 
 
@@ -145,6 +152,13 @@ def change_rows(changes: dict[str, list[float]]) -> Iterator[Row]:
         yield [*titles, f"{much / 1e6:.1f} / {little / 1e6:.1f}", f"{much / little:.2f}"]
 
 
+def spoofing_rows(turns: dict[str, list[dict[str, float]]]) -> Iterator[Row]:
+    for name, title in SPOOFING.items():
+        each = {key: [turn[key] for turn in turns[name]] for key in turns[name][0]}
+        yield [title, f"{median(each['ns']):,.0f}", f"{median(each['bytes']) / 2**20:.1f}",
+               f"{min(each['caught']):,}", f"{max(each['innocent']):,}"]
+
+
 def scaling(results: dict[str, Any]) -> Iterator[tuple[str, float]]:
     if "threat-ten" in results:
         yield ("A source that the filter rejects: ten lists against one",
@@ -192,6 +206,9 @@ def main(directory: Path) -> None:
                 f"{flood['drop'][name] / flood['drop']['xdp']:.1f}",
                 f"{flood['pass'][name]:,.0f}" if name in flood["pass"] else ""]
                for name, title in FLOOD.items()])
+    if "spoofing" in results:
+        table("A spoofed flood", ["Engine", "ns a packet", "MiB", "Offenders caught, of 100",
+                                  "Innocents dropped"], list(spoofing_rows(results["spoofing"])))
     if million := results.get("hosts-1m"):
         table("The whole stack, 1 million hosts",
               ["Engine", "Packets a second", "ns a packet", "The look-up's share"],

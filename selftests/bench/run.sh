@@ -7,8 +7,8 @@
 # charts into build/bench/results. Nothing else should run meanwhile.
 #
 # A part is a workload (server, bans, hosts-10k, hosts-100k, hosts-1m, hosts-10m, threat,
-# threat-ten, countries, ipv6), "cliffs", "router", "flood", "instructions", "loads", "changes"
-# or "history".
+# threat-ten, countries, ipv6), "cliffs", "router", "flood", "instructions", "spoofing", "loads",
+# "changes" or "history".
 # The default is all but hosts-10m, which takes the peers minutes to load; "all" has that too.
 # FEEDS names the directory of real lists.
 set -euo pipefail
@@ -19,7 +19,7 @@ BENCH=$TOP/build/bench
 FEEDS=${FEEDS:-$TOP/../shared/feeds}
 PYTHON=(/usr/bin/python3 -B)
 USUAL=(server bans hosts-10k hosts-100k hosts-1m threat threat-ten countries ipv6 cliffs loads
-	router flood instructions changes history)
+	router flood instructions spoofing changes history)
 
 make_workloads()
 {
@@ -100,6 +100,7 @@ for part; do
 	history) "$HERE/history.sh" | tee "$BENCH/results/history.md" ;;
 	flood | instructions) count_packets "$part" ;;
 	router) time_packets router router.py countries ;;
+	spoofing) time_packets spoofing spoofing.py ;;
 	cliffs)
 		time_packets cliffs cliffs.py server lists-200{,-ban} every-16 \
 			ipv6-{56-40,97,lengths,nested}

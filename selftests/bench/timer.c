@@ -14,7 +14,16 @@
 
 #include "state/pernet.h"
 
-enum { OP_SEND, OP_SWEEP, OP_EMPTY_HOOK, OP_MAP_HOOK, OP_BYPASS, OP_FALSE_POSITIVES, OP_REJECTED };
+enum {
+	OP_SEND,
+	OP_SWEEP,
+	OP_EMPTY_HOOK,
+	OP_MAP_HOOK,
+	OP_BYPASS,
+	OP_FALSE_POSITIVES,
+	OP_REJECTED,
+	OP_SEND_ONCE
+};
 
 struct request {
 	u64 op;
@@ -133,6 +142,31 @@ static void time_bursts(struct request *request, const __be32 *sources, struct p
 		request->timed += BURST;
 		request->ns = ktime_get_ns() - start;
 	} while ((sources ? request->ns : request->sent) < request->limit);
+}
+
+/* IPv4: each packet begins a connection. The user's array keeps the sources of the dropped. */
+static int send_once(struct request *request, __be32 *sources, struct packet packet)
+{
+	u64 start = ktime_get_ns(), i, end;
+
+	for (i = 0; i < request->count; cond_resched()) {
+		refcount_set(&packet.skb->users, BURST + 1);
+		local_bh_disable();
+		for (end = min(i + BURST, request->count); i < end; i++) {
+			*packet.source = sources[i];
+			if (is_dropped(packet))
+				sources[request->dropped++] = *packet.source;
+			nf_reset_ct(packet.skb);
+			asm volatile("lfence" : : : "memory");
+		}
+		local_bh_enable();
+		refcount_set(&packet.skb->users, 1);
+	}
+	request->ns = ktime_get_ns() - start;
+	return copy_to_user(u64_to_user_ptr(request->sources), sources,
+			    request->dropped * sizeof(*sources)) ?
+		       -EFAULT :
+		       0;
 }
 
 static unsigned int empty_hook(void *priv, struct sk_buff *skb, const struct nf_hook_state *state)
@@ -258,6 +292,8 @@ static int run_on_sources(struct request *request, struct packet packet)
 		/* The first half of a turn wins back the caches, which the copy has emptied. */
 		time_bursts(request, sources, packet);
 		time_bursts(request, sources, packet);
+	} else if (request->op == OP_SEND_ONCE) {
+		err = send_once(request, sources, packet);
 	} else {
 		err = select_sources(request, sources, packet);
 	}

@@ -2,8 +2,9 @@
 """The user's end of timer.c. Everything acts on the current namespace."""
 import ctypes
 import fcntl
+import struct
 
-SEND, SWEEP, EMPTY_HOOK, MAP_HOOK, BYPASS, FALSE_POSITIVES, REJECTED = range(7)
+SEND, SWEEP, EMPTY_HOOK, MAP_HOOK, BYPASS, FALSE_POSITIVES, REJECTED, SEND_ONCE = range(8)
 
 
 class Request(ctypes.Structure):
@@ -15,6 +16,13 @@ def call(request: Request) -> Request:
     with open("/proc/bloomnf_timer", "rb") as timer:
         fcntl.ioctl(timer, 0, request)
     return request
+
+
+def send_once(sources: bytes) -> tuple[float, set[int]]:
+    """For IPv4. Returns nanoseconds a packet, and the sources of those that were dropped."""
+    array = ctypes.create_string_buffer(sources, len(sources))
+    result = call(Request(SEND_ONCE, 1, ctypes.addressof(array), len(sources) // 4))
+    return result.ns / result.count, set(struct.unpack_from(f"!{result.dropped}I", array.raw))
 
 
 class Stream:

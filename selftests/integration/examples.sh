@@ -71,6 +71,6 @@ the_reference_has_every_feed_key_and_statistic()
 
 run_cases 'the_examples_work '{'README.md 5','docs/reference/bloomnfctl.md 6'} \
 	'the_examples_work docs/'{'getting-started.md 7','blocking.md 18','policies.md 10'} \
-	'the_examples_work docs/'{'lockout.md 6','state.md 3','migrating.md 35'} \
+	'the_examples_work docs/'{'lockout.md 6','state.md 3','migrating.md 35','autoban.md 5'} \
 	'the_reference_has_every_command_and_option '{'bloomnfctl 22 31','bloomnf-feeds 7 14'} \
 	the_reference_has_every_feed_key_and_statistic

@@ -90,6 +90,9 @@ mutant 'an index answers for a list that has changed' loaded/index.c \
 	's/ & wanted->bits\[i\]//' \
 	stress.sh match_a_model 'PASSED\(FIRST.* is [0-9]+, not'
 
+mutant 'a source at the limit is convicted' filter/meter.c 's/count > meter->limit/count >= meter->limit/' \
+	stress.sh cpus_count 'AUTOBANS|AT_THE_LIMIT'
+
 mutant 'a failed addition is not undone' added/entries.c 's/while \(err && i--\)/while (false)/' \
 	faults.sh '' 'wrong state after result -12'
 

@@ -9,6 +9,7 @@ RACES=(
 	no_verdict_is_wrong_while_lists_change
 	no_verdict_is_wrong_while_sources_move_between_lists
 	add_and_del_take_effect_at_once_during_rebuilds
+	no_verdict_is_wrong_when_cpus_count_one_source
 )
 
 # A grace period that ends as early as it may is the harder test, and the faster one.

@@ -15,6 +15,7 @@ cases=(
 	namespaces_may_go_during_loads_dumps_and_watches
 	an_open_dump_pins_the_module
 	the_module_may_go_during_any_work
+	a_rule_may_go_during_a_flood
 	malformed_messages_are_refused_with_a_reason
 	messages_with_flipped_bits_do_no_harm
 	bad_text_in_sysfs_is_refused

@@ -125,6 +125,17 @@ static const struct command commands[] = {
 		.details = "What is not named stays. Makes the list if need be.",
 	},
 	{
+		.name = "autoban",
+		.run = cmd_autoban,
+		ONE("LIST"),
+		.options = RULE_OPTIONS | OPTION(OFF) | POLICY_OPTIONS | REVERTIBLE_OPTIONS,
+		.summary = "Have the module ban floods and scanners by itself",
+		.details =
+			"Needs --timeout, and --on, --over or both. They replace the list's rule.\n"
+			"TCP counts SYNs, and UDP what a stranger sends until it gets an answer.\n"
+			"The list's policy says what a ban covers; '--action count' is a trial.",
+	},
+	{
 		.name = "confirm",
 		.run = cmd_confirm,
 		OPTIONAL("LIST"),

@@ -7,7 +7,11 @@
 
 const struct option_spec option_specs[NR_OPTIONS] = {
 	[OPT_LIST] = { "list", "L", "the list in question" },
+	[OPT_ON] = { "on", "SPEC", "count only packets to tcp/22, tcp/23,445 (repeatable)" },
+	[OPT_OVER] = { "over", "N/T", "ban above N packets in T, as 10/1m; else one is enough" },
 	[OPT_TIMEOUT] = { "timeout", "T", "expire after T: 600, 10m, 1h30m, 4w; -1 is for ever" },
+	[OPT_MAX] = { "max", "N", "make no ban while the list has N entries; 100000 by default" },
+	[OPT_OFF] = { "off", NULL, "remove the rule; its bans stay until they expire" },
 	[OPT_COMMENT] = { "comment", "TEXT", "why, in up to 255 bytes; 'query' shows it" },
 	POLICY_OPTION_SPECS,
 	[OPT_FORMAT] = { "format", "F", "read the files as F, whatever they look like" },
@@ -59,7 +63,7 @@ static const char *take_ports(const char *spec, struct bloomnf_policy_change *po
 	if (any ? policy->to.nr_ports > 0 : had_any)
 		return "give either 'any' or ports, not both";
 	policy->set_ports = true;
-	return any ? NULL : policy_add_ports(&policy->to, spec);
+	return any ? NULL : ports_add(policy->to.ports, &policy->to.nr_ports, spec);
 }
 
 static const char *take_protected(const char *word, struct bloomnf_policy_change *policy)
@@ -102,6 +106,7 @@ static bool append(const char **values, size_t room, const char *value)
 const char *take_value(void *arg, int id, const char *value)
 {
 	struct options *options = arg;
+	struct bloomnf_rule *rule = &options->policy.to.rule;
 
 	switch (id) {
 	case OPT_LIST:
@@ -109,6 +114,13 @@ const char *take_value(void *arg, int id, const char *value)
 			return "a command takes one list; give --list once";
 		options->list = value;
 		return list_name_check(value);
+	case OPT_ON:
+		return ports_add(rule->ports, &rule->nr_ports, value);
+	case OPT_OVER:
+		return rule->limit ? "a rule has one limit; make a second list for another" :
+				     rule_rate_parse(value, rule);
+	case OPT_MAX:
+		return rule_max_parse(value, rule);
 	case OPT_TIMEOUT:
 		return timeout_parse(value, &options->timeout_ms);
 	case OPT_COMMENT:

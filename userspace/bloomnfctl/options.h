@@ -10,7 +10,11 @@
 /* In the order of --help. */
 enum option_id {
 	OPT_LIST,
+	OPT_ON,
+	OPT_OVER,
 	OPT_TIMEOUT,
+	OPT_MAX,
+	OPT_OFF,
 	OPT_COMMENT,
 	OPT_ACTION,
 	OPT_MARK,
@@ -49,6 +53,8 @@ enum option_id {
 	OPT_PROMETHEUS,
 	NR_OPTIONS
 };
+
+#define RULE_OPTIONS (OPTION(ON) | OPTION(OVER) | OPTION(TIMEOUT) | OPTION(MAX))
 
 struct options {
 	uint64_t given; /* OPTION() bits; all there is to an option without a value */

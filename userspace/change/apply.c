@@ -11,6 +11,7 @@ static struct bloomnf_policy_change needed_part(const struct bloomnf_policy_chan
 	struct bloomnf_policy_change part = change ? *change : (struct bloomnf_policy_change){ 0 };
 
 	part.set_protected &= old->protected || part.to.protected;
+	part.set_rule &= bloomnf_policy_has_rule(old) || bloomnf_policy_has_rule(&part.to);
 	for (enum family family = IPV4; family < NR_FAMILIES; family++)
 		part.set_widen[family] &= old->widen[family] || part.to.widen[family];
 	return part;

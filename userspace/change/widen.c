@@ -9,19 +9,21 @@
 /* What cannot be read only makes a ban seem wider than it is. */
 static const struct addrset *own_networks(void)
 {
-	const struct range mapped = range_from_prefix(IPV6, (struct u128){ 0, 0xffffULL << 32 },
-						      96);
-	const struct range nat64 = range_from_prefix(IPV6, (struct u128){ 0x0064ff9bULL << 32, 0 },
-						     96);
+	/* Each of these stands for all of IPv4. */
+	const struct range embedding[] = {
+		range_from_prefix(IPV6, (struct u128){ 0, 0xffffULL << 32 }, 96),
+		range_from_prefix(IPV6, (struct u128){ 0x0064ff9b00000000, 0 }, 96),
+		range_from_prefix(IPV6, (struct u128){ 0x0064ff9b00010000, 0 }, 48),
+	};
 	static struct addrset networks;
 	static uint64_t valid_until;
 
 	if (clock_ms(CLOCK_MONOTONIC_COARSE) < valid_until)
 		return &networks;
 	addrset_free(&networks);
-	or_exit(addrset_add(&networks, &link_local)	?:
-			addrset_add(&networks, &mapped) ?:
-							  addrset_add(&networks, &nat64));
+	or_exit(addrset_add(&networks, &link_local));
+	for (size_t i = 0; i < ARRAY_SIZE(embedding); i++)
+		or_exit(addrset_add(&networks, &embedding[i]));
 	find_address_networks(&networks);
 	valid_until = clock_ms(CLOCK_MONOTONIC_COARSE) + NETWORKS_VALID_MS;
 	return &networks;
@@ -38,6 +40,14 @@ const struct range *widened_ban(const struct bloomnf_policy *policy, const struc
 			return ban;
 	}
 	return NULL;
+}
+
+bool rule_can_ban(const struct range *host)
+{
+	const struct range source = range_from_prefix(host->family, host->first,
+						      host->family == IPV4 ? 32 : 64);
+
+	return !addrset_overlaps(own_networks(), &source);
 }
 
 struct range ban_of(const struct bloomnf_policy *policy, const struct range *prefix)

@@ -156,14 +156,37 @@ int json_prefix(const struct range *prefix, void *arg __always_unused)
 	return 0;
 }
 
+static void json_ports(const struct bloomnf_ports *set, uint32_t size)
+{
+	char text[PORTS_SIZE];
+
+	json_array("ports");
+	for (unsigned int i = 0; i < size; i++)
+		json_string(NULL, ports_format(&set[i], text));
+	json_array_end();
+}
+
 void json_policy(const struct bloomnf_policy *policy)
 {
+	const struct bloomnf_rule *rule = &policy->rule;
+
 	json_policy_as(action_name(policy->action), policy);
+	if (!bloomnf_policy_has_rule(policy)) {
+		json_null("autoban");
+		return;
+	}
+	json_member("autoban");
+	json_ports(rule->ports, rule->nr_ports);
+	json_number_or_null("limit", rule->limit, rule->limit);
+	json_number_or_null("window_seconds", rule->limit, rule->window_s);
+	json_number("timeout_seconds", rule->timeout_s);
+	json_number("max", rule->max_entries);
+	json_object_end();
 }
 
 void json_policy_as(const char *action, const struct bloomnf_policy *policy)
 {
-	char scope[SCOPE_SIZE], ports[PORTS_SIZE], protected[PROTECTED_SIZE];
+	char scope[SCOPE_SIZE], protected[PROTECTED_SIZE];
 
 	json_string("action", action);
 	json_number("mark", policy->mark);
@@ -174,10 +197,7 @@ void json_policy_as(const char *action, const struct bloomnf_policy *policy)
 	json_string("direction", direction_name(bloomnf_policy_direction(policy)));
 	json_string("replies", replies_name(policy->replies));
 	json_bool("log", policy->log);
-	json_array("ports");
-	for (unsigned int i = 0; i < policy->nr_ports; i++)
-		json_string(NULL, ports_format(&policy->ports[i], ports));
-	json_array_end();
+	json_ports(policy->ports, policy->nr_ports);
 	json_array("for");
 	for (size_t i = 0; i < protected_count(policy->protected); i++)
 		json_string(NULL, protected_format(&policy->protected->at[i], protected));

@@ -34,8 +34,9 @@ void json_range(const char *key, const struct range *range);
 /* The same in an array, as a range_fn. */
 int json_prefix(const struct range *prefix, void *arg);
 
-/* The keys action, mark, interfaces, direction, replies, log and ports. */
+/* The keys that the manual calls "policy". */
 void json_policy(const struct bloomnf_policy *policy);
+/* Those that a feed has. */
 void json_policy_as(const char *action, const struct bloomnf_policy *policy);
 /* Each an object in an array of entries. They fit a struct list_visitor. */
 int json_loaded(const struct range *range, void *arg);

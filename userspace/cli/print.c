@@ -61,17 +61,32 @@ const char *scope_text(const struct bloomnf_policy *policy, char text[SCOPE_TEXT
 	return text;
 }
 
-const char *ports_text(const struct bloomnf_policy *policy, char text[PORTS_TEXT_SIZE])
+const char *ports_text(const struct bloomnf_ports *set, uint32_t size, char text[PORTS_TEXT_SIZE])
 {
-	char *end = stpcpy(text, policy->nr_ports ? "" : "any"), ports[PORTS_SIZE];
+	char *end = stpcpy(text, size ? "" : "any"), ports[PORTS_SIZE];
 
-	for (unsigned int i = 0; i < policy->nr_ports; i++) {
-		ports_format(&policy->ports[i], ports);
-		if (i && policy->ports[i].protocol == policy->ports[i - 1].protocol)
+	for (unsigned int i = 0; i < size; i++) {
+		ports_format(&set[i], ports);
+		if (i && set[i].protocol == set[i - 1].protocol)
 			end = stpcpy(stpcpy(end, ","), strchr(ports, '/') + 1);
 		else
 			end = stpcpy(stpcpy(end, i ? " " : ""), ports);
 	}
+	return text;
+}
+
+const char *rule_text(const struct bloomnf_rule *rule, char text[RULE_TEXT_SIZE])
+{
+	char *end = text, part[PORTS_TEXT_SIZE];
+
+	if (rule->limit)
+		end += sprintf(end, "over %" PRIu32 "/%s ", rule->limit,
+			       duration_format(rule->window_s, part));
+	if (rule->nr_ports)
+		end += sprintf(end, "on %s ", ports_text(rule->ports, rule->nr_ports, part));
+	end += sprintf(end, "for %s", duration_format(rule->timeout_s, part));
+	if (rule->max_entries != DEFAULT_RULE_MAX)
+		sprintf(end, " up to %" PRIu32, rule->max_entries);
 	return text;
 }
 
@@ -111,7 +126,8 @@ const char *conditions_text(const struct bloomnf_policy *policy, char text[POLIC
 	if (policy->nr_interfaces)
 		end = stpcpy(stpcpy(end, " on "), scope_text(policy, part));
 	if (policy->nr_ports)
-		end = stpcpy(stpcpy(end, " to "), ports_text(policy, part));
+		end = stpcpy(stpcpy(end, " to "),
+			     ports_text(policy->ports, policy->nr_ports, part));
 	if (policy->protected)
 		end = stpcpy(stpcpy(end, " for "), protected_text(policy, part));
 	if (bloomnf_policy_spares_replies(policy))
@@ -130,6 +146,8 @@ static const char *whole_text(const struct bloomnf_policy *policy, const char *u
 	end = stpcpy(end, *conditions_text(policy, part) ? part : unconditional);
 	if (bloomnf_policy_widens(policy))
 		end = stpcpy(stpcpy(end, ", widened to "), widen_text(policy, part));
+	if (bloomnf_policy_has_rule(policy))
+		end = stpcpy(stpcpy(end, ", autoban "), rule_text(&policy->rule, part));
 	stpcpy(end, policy->log ? ", logged" : "");
 	return text;
 }

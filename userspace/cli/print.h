@@ -12,7 +12,9 @@
 #define PORTS_TEXT_SIZE (BLOOMNF_MAX_PORTS * PORTS_SIZE)
 #define MAX_PROTECTED_SHOWN 3
 #define PROTECTED_TEXT_SIZE (MAX_PROTECTED_SHOWN * PROTECTED_SIZE + 24)
-#define POLICY_TEXT_SIZE (SCOPE_TEXT_SIZE + PORTS_TEXT_SIZE + PROTECTED_TEXT_SIZE + 160)
+#define RULE_TEXT_SIZE (PORTS_TEXT_SIZE + 80)
+#define POLICY_TEXT_SIZE \
+	(SCOPE_TEXT_SIZE + PORTS_TEXT_SIZE + PROTECTED_TEXT_SIZE + RULE_TEXT_SIZE + 160)
 
 static inline const char *plural(uint64_t count, const char *one, const char *many)
 {
@@ -35,7 +37,9 @@ const char *action_text(const struct bloomnf_policy *policy, char text[ACTION_TE
 /* "wan0,wan1", "any" */
 const char *scope_text(const struct bloomnf_policy *policy, char text[SCOPE_TEXT_SIZE]);
 /* "tcp/22,80 udp/53", "any" */
-const char *ports_text(const struct bloomnf_policy *policy, char text[PORTS_TEXT_SIZE]);
+const char *ports_text(const struct bloomnf_ports *set, uint32_t size, char text[PORTS_TEXT_SIZE]);
+/* "over 10/1m on tcp/22 for 1h up to 500" */
+const char *rule_text(const struct bloomnf_rule *rule, char text[RULE_TEXT_SIZE]);
 /* "192.0.2.0/24,!192.0.2.7", "any" */
 const char *protected_text(const struct bloomnf_policy *policy, char text[PROTECTED_TEXT_SIZE]);
 /* "IPv4 /24 and IPv6 /64", "no" */

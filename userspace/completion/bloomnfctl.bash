@@ -29,7 +29,7 @@ _bloomnfctl_command()
 		case $word in
 		--list | --timeout | --action | --mark | --interface | --format | --column | --set | \
 			--log | --comment | --revert-after | --for | --widen4 | --widen6 | \
-			--at | --since | --until | --history | --html | \
+			--at | --since | --until | --history | --html | --on | --over | --max | \
 			--where | --direction | --replies | --mode | --port | --fp-rate | --count | --duration)
 			[ "${COMP_WORDS[++i]-}" != = ] || i=$((i + 1))
 			;;
@@ -65,18 +65,19 @@ _bloomnfctl()
 	--widen6:*) words='48 56 64 no' ;;
 	--log:*) words='yes no' ;;
 	--port:*) words='any tcp/ udp/ sctp/' ;;
+	--on:*) words='tcp/ udp/ sctp/' ;;
 	--interface:*) words="any $(_bloomnfctl_interfaces)" ;;
 	--format:*) words=$("$program" load --help 2>/dev/null | sed -n 's/^Formats://p') ;;
 	--at:* | --since:* | --until:*) words='today yesterday' ;;
 	--history:* | --html:*) compopt -o default 2>/dev/null ;;
-	--comment:* | --revert-after:*) ;;
+	--comment:* | --revert-after:* | --over:* | --max:*) ;;
 	--timeout:* | --mark:* | --column:* | --set:* | --where:* | --fp-rate:* | --count:* | --duration:*) ;;
 	*:-)
 		words=$("$program" ${command:+"$command"} --help 2>/dev/null |
 			awk '/^  --/ { print $1 }')
 		;;
 	*:help:*) words=$("$program" --help 2>/dev/null | awk '/^  [a-z]/ { print $1 }') ;;
-	*:show:* | *:set:* | *:flush:* | *:destroy:* | *:zero:* | *:confirm:*)
+	*:show:* | *:set:* | *:autoban:* | *:flush:* | *:destroy:* | *:zero:* | *:confirm:*)
 		words=$(_bloomnfctl_lists "$program")
 		;;
 	*:attach:* | *:detach:*) words=$(_bloomnfctl_interfaces) ;;

@@ -223,7 +223,7 @@ bool policy_acts_alike(const struct bloomnf_policy *a, const struct bloomnf_poli
 	       bloomnf_policy_is_stateless(a) == bloomnf_policy_is_stateless(b) &&
 	       protected_equal(a->protected, b->protected) &&
 	       !memcmp(a->widen, b->widen, sizeof(a->widen)) && a->log == b->log &&
-	       a->nr_ports == b->nr_ports &&
+	       !memcmp(&a->rule, &b->rule, sizeof(a->rule)) && a->nr_ports == b->nr_ports &&
 	       !memcmp(a->ports, b->ports, a->nr_ports * sizeof(*a->ports));
 }
 
@@ -244,6 +244,7 @@ struct bloomnf_policy_change policy_change_to(const struct bloomnf_policy *polic
 		.set_log = true,
 		.set_protected = policy->protected,
 		.set_widen = { policy->widen[IPV4], policy->widen[IPV6] },
+		.set_rule = bloomnf_policy_has_rule(policy),
 		.to = *policy,
 	};
 }
@@ -253,5 +254,5 @@ bool policy_change_is_empty(const struct bloomnf_policy_change *change)
 	return !change || !(change->set_action || change->set_mark || change->set_direction ||
 			    change->set_replies || change->set_interfaces || change->set_ports ||
 			    change->set_log || change->set_protected || change->set_widen[IPV4] ||
-			    change->set_widen[IPV6]);
+			    change->set_widen[IPV6] || change->set_rule);
 }

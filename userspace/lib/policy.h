@@ -10,6 +10,7 @@
 
 #define SCOPE_SIZE (IF_NAMESIZE + 2)
 #define PORTS_SIZE sizeof("sctp/65534-65535")
+#define DEFAULT_RULE_MAX 100000
 
 const char *action_parse(const char *text, uint32_t *action);
 const char *direction_parse(const char *text, uint32_t *direction);
@@ -29,9 +30,14 @@ const char *policy_add_pattern(struct bloomnf_policy *policy, const char *patter
 const char *policy_add_scope(struct bloomnf_policy *policy, const char *word);
 const char *scope_format(const struct bloomnf_scope *scope, char text[SCOPE_SIZE]);
 
-/* "tcp/22", "tcp,udp/domain,5060-5070". The policy's ports stay sorted and merged. */
-const char *policy_add_ports(struct bloomnf_policy *policy, const char *spec);
+/* "tcp/22", "tcp,udp/domain,5060-5070". @set stays sorted and merged. */
+const char *ports_add(struct bloomnf_ports *set, uint32_t *size, const char *spec);
 const char *ports_format(const struct bloomnf_ports *ports, char text[PORTS_SIZE]);
+
+/* "10/1m", "2000/s" */
+const char *rule_rate_parse(const char *text, struct bloomnf_rule *rule);
+const char *rule_max_parse(const char *text, struct bloomnf_rule *rule);
+const char *rule_set_timeout(struct bloomnf_rule *rule, uint64_t ms);
 
 static inline bool scope_is_pattern(const struct bloomnf_scope *scope)
 {

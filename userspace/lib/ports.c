@@ -50,10 +50,10 @@ static bool ends_before(const struct bloomnf_ports *a, const struct bloomnf_port
 	return a->protocol != b->protocol ? a->protocol < b->protocol : a->last + 1 < b->first;
 }
 
-static const char *insert(struct bloomnf_policy *policy, struct bloomnf_ports new)
+static const char *insert(struct bloomnf_ports *set, uint32_t *size, struct bloomnf_ports new)
 {
 	struct bloomnf_ports all[BLOOMNF_MAX_PORTS + 1] = { 0 };
-	const struct bloomnf_ports *old = policy->ports, *end = old + policy->nr_ports;
+	const struct bloomnf_ports *old = set, *end = old + *size;
 	unsigned int count = 0;
 
 	while (old < end && ends_before(old, &new))
@@ -68,8 +68,8 @@ static const char *insert(struct bloomnf_policy *policy, struct bloomnf_ports ne
 
 	if (count > BLOOMNF_MAX_PORTS)
 		return "a list has at most 32 ranges of ports";
-	memcpy(policy->ports, all, sizeof(policy->ports));
-	policy->nr_ports = count;
+	memcpy(set, all, BLOOMNF_MAX_PORTS * sizeof(*set));
+	*size = count;
 	return NULL;
 }
 
@@ -87,7 +87,7 @@ static void next_item(const char **text, const char *end, char item[ITEM_SIZE])
 		 start);
 }
 
-static const char *add_for_protocol(struct bloomnf_policy *policy, uint8_t protocol,
+static const char *add_for_protocol(struct bloomnf_ports *set, uint32_t *size, uint8_t protocol,
 				    const char *text)
 {
 	struct bloomnf_ports ports = { .protocol = protocol };
@@ -96,12 +96,12 @@ static const char *add_for_protocol(struct bloomnf_policy *policy, uint8_t proto
 
 	for (const char *end = text + strlen(text); !why && text <= end;) {
 		next_item(&text, end, item);
-		why = range_of_ports(item, &ports) ?: insert(policy, ports);
+		why = range_of_ports(item, &ports) ?: insert(set, size, ports);
 	}
 	return why;
 }
 
-const char *policy_add_ports(struct bloomnf_policy *policy, const char *spec)
+const char *ports_add(struct bloomnf_ports *set, uint32_t *size, const char *spec)
 {
 	const char *slash = strchr(spec, '/'), *why = NULL;
 	char item[ITEM_SIZE];
@@ -117,7 +117,7 @@ const char *policy_add_ports(struct bloomnf_policy *policy, const char *spec)
 			    strcasecmp(item, "all") != 0)
 				continue;
 			known = true;
-			why = add_for_protocol(policy, protocols[i].number, slash + 1);
+			why = add_for_protocol(set, size, protocols[i].number, slash + 1);
 		}
 		if (!known)
 			why = "the protocols with ports are tcp, udp and sctp, or 'all' three";

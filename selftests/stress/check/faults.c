@@ -121,6 +121,12 @@ static int add_for_a_host_and_widen(struct link *link)
 	return exchange(link, NULL, NULL);
 }
 
+static int set_a_trap(struct link *link)
+{
+	put_rule(request_for(link, BLOOMNF_CMD_LIST_SET, "feed"), 0, 3600);
+	return exchange(link, NULL, NULL);
+}
+
 static int add_by_sysfs(struct link *link)
 {
 	int fd = open(SYSFS "add", O_WRONLY), result;
@@ -323,6 +329,7 @@ CASE(every_allocation_may_fail)
 	STEP_THROUGH(link, add_with_a_new_action);
 	STEP_THROUGH(link, add_unconfirmed_with_a_comment);
 	STEP_THROUGH(link, add_for_a_host_and_widen);
+	STEP_THROUGH(link, set_a_trap);
 	STEP_THROUGH(link, add_by_sysfs);
 	STEP_THROUGH(link, delete_from_both_parts);
 	STEP_THROUGH(link, restore_others);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <netinet/in.h>
 #include <string.h>
 
 #include "ops.h"
@@ -36,6 +37,22 @@ void put_entries(struct nlmsghdr *message, uint32_t number, unsigned int bits, u
 {
 	put_prefix(message, source(AF_INET, number), 32 - bits, timeout_ms);
 	put_prefix(message, source(AF_INET6, number), bits ? 64 - bits : 128, timeout_ms);
+}
+
+void put_rule(struct nlmsghdr *message, uint32_t limit, uint32_t timeout_s)
+{
+	struct nlattr *rule = mnl_attr_nest_start(message, BLOOMNF_A_AUTOBAN);
+	struct nlattr *ports = mnl_attr_nest_start(message, BLOOMNF_A_RULE_PORTS);
+
+	mnl_attr_put_u32(message, BLOOMNF_A_PORTS_PROTOCOL, IPPROTO_UDP);
+	mnl_attr_put_u32(message, BLOOMNF_A_PORTS_FIRST, 9);
+	mnl_attr_nest_end(message, ports);
+	mnl_attr_put_u32(message, BLOOMNF_A_RULE_LIMIT, limit);
+	mnl_attr_put_u32(message, BLOOMNF_A_RULE_WINDOW_S, limit ? 3600 : 0);
+	mnl_attr_put_u32(message, BLOOMNF_A_RULE_TIMEOUT_S, timeout_s);
+	mnl_attr_put_u32(message, BLOOMNF_A_RULE_MAX_ENTRIES, 1000);
+	mnl_attr_nest_end(message, rule);
+	mnl_attr_put_u32(message, BLOOMNF_A_REPLIES, BLOOMNF_REPLIES_STATELESS);
 }
 
 struct nlmsghdr *request_load(struct link *link, uint8_t command, uint32_t id)

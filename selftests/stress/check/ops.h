@@ -23,6 +23,8 @@ void put_prefix(struct nlmsghdr *message, struct address address, uint32_t lengt
 		uint64_t timeout_ms);
 /* In both families, the 2^@bits numbers from @number on. */
 void put_entries(struct nlmsghdr *message, uint32_t number, unsigned int bits, uint64_t timeout_ms);
+/* For the packets of sources.h, with a window of an hour. */
+void put_rule(struct nlmsghdr *message, uint32_t limit, uint32_t timeout_s);
 struct nlmsghdr *request_load(struct link *link, uint8_t command, uint32_t id);
 
 /* These return 0 or a negative errno. */

@@ -69,14 +69,27 @@ void packets_open(int cpu)
 	passed = counter_read("passed");
 }
 
-static void send_from(struct address source)
+static void send_frame(const struct shape *kind, struct address source)
 {
 	uint8_t frame[MAX_FRAME];
-	size_t length = frame_build(frame, &shape, &source);
+	size_t length = frame_build(frame, kind, &source);
 
 	/* This fails while the link is still coming up. */
 	EVENTUALLY(send(sender, frame, length, 0) > 0);
+}
+
+static void send_from(struct address source)
+{
+	send_frame(&shape, source);
 	offered++;
+}
+
+void deliver(struct address source)
+{
+	struct shape delivered = shape;
+
+	delivered.deliver = true;
+	send_frame(&delivered, source);
 }
 
 /* A packet that never reached the hook must not look like a drop. */

@@ -37,6 +37,8 @@ unsigned int count_passed(const struct address *sources, unsigned int count);
 /* From both families of each number. */
 unsigned int count_passed_of(const uint32_t *numbers, unsigned int count);
 uint64_t packets_sent(void);
+/* Past the counters and on to the stack. Any thread may send these. */
+void deliver(struct address source);
 
 #define PASSED(...)                                  \
 	count_passed_of((uint32_t[]){ __VA_ARGS__ }, \

@@ -107,6 +107,7 @@ static void hash_summary(const struct nlattr *attr, void *arg)
 	case BLOOMNF_A_ACTION:
 	case BLOOMNF_A_MARK:
 	case BLOOMNF_A_INTERFACE:
+	case BLOOMNF_A_AUTOBAN:
 	case BLOOMNF_A_LOADED:
 	case BLOOMNF_A_ADDED:
 		hash_payload(&summaries->hash, attr);
@@ -167,9 +168,9 @@ uint32_t hog_memory(struct link *link, uint32_t spare_bytes)
 {
 	uint32_t hosts = most_hosts(link), spare_hosts, id;
 
-	/* Staging goes an eighth past the cap. A host of a large list takes 17 bits. */
+	/* Staging goes 3/16 past the cap. A host of a large list takes 17 bits. */
 	if (spare_bytes)
-		spare_bytes += cap_megabytes * (1 << 20) / 8;
+		spare_bytes += cap_megabytes * (1 << 20) / 16 * 3;
 	spare_hosts = spare_bytes * 8 / 17;
 	ASSERT(hosts >= spare_hosts);
 	ACCEPTED(link, reserve_hosts(link, hosts - spare_hosts, &id));

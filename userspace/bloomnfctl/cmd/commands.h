@@ -17,7 +17,7 @@ typedef int command_fn(struct client *client, const struct options *options);
 command_fn cmd_add, cmd_allow, cmd_del, cmd_query;
 command_fn cmd_load, cmd_parse;
 command_fn cmd_lists, cmd_show;
-command_fn cmd_set, cmd_flush, cmd_destroy, cmd_confirm;
+command_fn cmd_set, cmd_autoban, cmd_flush, cmd_destroy, cmd_confirm;
 command_fn cmd_status, cmd_stats, cmd_zero, cmd_rebuild;
 command_fn cmd_save, cmd_restore;
 command_fn cmd_attach, cmd_detach;

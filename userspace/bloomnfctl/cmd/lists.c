@@ -41,10 +41,11 @@ static void add_row(const struct list_info *list, enum waiting waiting)
 	table_cell("%s", action_text(policy, text));
 	table_cell("%s", scope_text(policy, text));
 	table_cell("%s", direction_name(bloomnf_policy_direction(policy)));
-	table_cell("%s", ports_text(policy, text));
+	table_cell("%s", ports_text(policy->ports, policy->nr_ports, text));
 	table_cell("%s", replies_name(policy->replies));
 	table_cell("%s", protected_text(policy, text));
 	table_cell("%s", widen_text(policy, text));
+	table_cell("%s", bloomnf_policy_has_rule(policy) ? rule_text(&policy->rule, text) : "no");
 	table_cell("%s", policy->log ? "yes" : "no");
 	table_cell("%s", waiting == WAITING_NONE ? "-" : waiting_name(waiting));
 	table_cell("%" PRIu64, list->loaded + list->added);
@@ -64,16 +65,17 @@ static void add_row(const struct list_info *list, enum waiting waiting)
 static void print_table(const struct lists *lists, const enum waiting *waiting)
 {
 	bool all_basic = true, any_protects = false, any_widens = false, any_logs = false,
-	     any_waits = false;
+	     any_waits = false, any_bans = false;
 
 	for (size_t i = 0; i < lists->count; i++) {
 		all_basic &= policy_is_basic(&lists->at[i].policy);
 		any_protects |= !!lists->at[i].policy.protected;
 		any_widens |= bloomnf_policy_widens(&lists->at[i].policy);
+		any_bans |= bloomnf_policy_has_rule(&lists->at[i].policy);
 		any_logs |= lists->at[i].policy.log;
 		any_waits |= waiting[i] != WAITING_NONE;
 	}
-	table_begin("LIST|ACTION|INTERFACES|DIRECTION|PORTS|REPLIES|FOR|WIDEN|LOG|WAITING|"
+	table_begin("LIST|ACTION|INTERFACES|DIRECTION|PORTS|REPLIES|FOR|WIDEN|AUTOBAN|LOG|WAITING|"
 		    ">ENTRIES|>LOADED|>ADDED|>PACKETS|>UNIQUE|>BYTES|>MEMORY|>AGE");
 	if (all_basic)
 		table_hide("DIRECTION|PORTS|REPLIES");
@@ -81,6 +83,8 @@ static void print_table(const struct lists *lists, const enum waiting *waiting)
 		table_hide("FOR");
 	if (!any_widens)
 		table_hide("WIDEN");
+	if (!any_bans)
+		table_hide("AUTOBAN");
 	if (!any_logs)
 		table_hide("LOG");
 	if (!any_waits)

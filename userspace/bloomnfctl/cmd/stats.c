@@ -62,6 +62,17 @@ static const struct statistic {
 	  "rebuild_failures_total", "Filters for which there was no memory." },
 	{ BLOOMNF_A_STATS_SEARCHES, NUMBER, "searches", "exact searches", "searches",
 	  "Arrays that an exact look-up searches." },
+	{ BLOOMNF_A_STATS_AUTOBANS, NUMBER, "autobans", "automatic bans", "autobans_total",
+	  "Bans that rules have made." },
+	{ BLOOMNF_A_STATS_AUTOBANS_REFUSED, NUMBER, "autobans_refused", "  refused",
+	  "autobans_refused_total", "Bans for which a list or the memory had no space." },
+	{ BLOOMNF_A_STATS_SKETCH_FILL_PPM, PPM, "sketch_fill_ppm", "  sketch fill",
+	  "sketch_fill_ratio", "The share of a rule's counters that are in use, at most." },
+	{ BLOOMNF_A_STATS_SKETCH_FP_MEASURED_PPM, PPM, "sketch_fp_measured_ppm", "  measured rate",
+	  "sketch_fp_measured_ratio", "Candidates that sent only one packet, for each packet." },
+	{ BLOOMNF_A_STATS_SKETCH_FP_PREDICTED_PPM, PPM, "sketch_fp_predicted_ppm",
+	  "  predicted rate", "sketch_fp_predicted_ratio",
+	  "The chance that a source's first packet pushes out a candidate." },
 };
 
 typedef void statistic_fn(const struct statistic *statistic, uint64_t value);

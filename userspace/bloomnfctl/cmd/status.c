@@ -77,6 +77,31 @@ static void print_drops(const struct health *health)
 	putchar('\n');
 }
 
+static size_t count_rules(const struct lists *lists)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < lists->count; i++)
+		count += bloomnf_policy_has_rule(&lists->at[i].policy);
+	return count;
+}
+
+static void print_rules(const struct health *health)
+{
+	uint64_t made = health->stats.value[BLOOMNF_A_STATS_AUTOBANS];
+	size_t count = count_rules(&health->lists), named = 0;
+
+	if (!count)
+		return;
+	printf(LABEL "%zu %s (", "Autoban", count, plural(count, "rule", "rules"));
+	for (size_t i = 0; i < health->lists.count && named < MAX_NAMED; i++)
+		if (bloomnf_policy_has_rule(&health->lists.at[i].policy))
+			printf("%s%s", named++ ? ", " : "", health->lists.at[i].name);
+	printf("%s); %" PRIu64 " %s made, %" PRIu64 " refused\n", named < count ? ", ..." : "",
+	       made, plural(made, "ban", "bans"),
+	       health->stats.value[BLOOMNF_A_STATS_AUTOBANS_REFUSED]);
+}
+
 static void print_feeds(const struct health *health)
 {
 	size_t spared = health->feeds.spared_ranges;
@@ -120,6 +145,7 @@ static void print_summary(const struct health *health)
 	       size_text(health->memory_cap, cap));
 	print_lists(&health->lists);
 	print_drops(health);
+	print_rules(health);
 	if (health->feeds.known)
 		print_feeds(health);
 	if (!health->is_host)
@@ -200,6 +226,9 @@ static void print_json(const struct health *health)
 	json_number("drop_entries", drop.entries);
 	json_number("packets", stats[BLOOMNF_A_STATS_PACKETS]);
 	json_number("dropped", stats[BLOOMNF_A_STATS_DROPPED]);
+	json_number("autoban_rules", count_rules(&health->lists));
+	json_number("autobans", stats[BLOOMNF_A_STATS_AUTOBANS]);
+	json_number("autobans_refused", stats[BLOOMNF_A_STATS_AUTOBANS_REFUSED]);
 	json_number("memory_bytes", stats[BLOOMNF_A_STATS_MEMORY_BYTES]);
 	json_number_or_null("memory_cap_bytes", health->has_module, health->memory_cap);
 	json_number_or_null("feeds_enabled", has_feeds, health->feeds.enabled);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <limits.h>
+#include <netinet/in.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -82,6 +83,18 @@ void advise_on_logger(const char *list)
 	fclose(binding);
 }
 
+static void advise_on_stateless_rule(const char *list, const struct bloomnf_rule *rule)
+{
+	char text[PORTS_SIZE];
+
+	for (const struct bloomnf_ports *ports = rule->ports; ports < rule->ports + rule->nr_ports;
+	     ports++)
+		if (ports->protocol == IPPROTO_SCTP ||
+		    (ports->protocol == IPPROTO_UDP && ports->last >= BLOOMNF_EPHEMERAL_PORTS))
+			notice("with --replies stateless, list %s takes SCTP and UDP from port %d on for replies, so it does not count all of %s",
+			       list, BLOOMNF_EPHEMERAL_PORTS, ports_format(ports, text));
+}
+
 void advise_on_policy(struct client *client, const char *list,
 		      const struct bloomnf_policy_change *asked,
 		      const struct bloomnf_policy *policy)
@@ -96,6 +109,8 @@ void advise_on_policy(struct client *client, const char *list,
 	    bloomnf_policy_direction(policy) & BLOOMNF_DIRECTION_OUT)
 		notice("for outbound packets, the interfaces of list %s are those by which they leave, not those on which they came in; --for picks their senders",
 		       list);
+	if ((asked->set_rule || asked->set_replies) && bloomnf_policy_is_stateless(policy))
+		advise_on_stateless_rule(list, &policy->rule);
 	if (asked->to.nr_interfaces)
 		advise_on_scopes(client, list, &asked->to);
 }

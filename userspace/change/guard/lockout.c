@@ -65,7 +65,8 @@ static bool may_touch(const struct range *prefix, const void *arg)
 	const struct trial *trial = arg;
 	const struct change *change = trial->change;
 
-	if (trial->old->revert_ms || addrset_overlaps(change->loaded ?: &trial->named, prefix))
+	if (trial->old->revert_ms || addrset_overlaps(change->loaded ?: &trial->named, prefix) ||
+	    (trial->new_policy && bloomnf_policy_has_rule(&trial->after)))
 		return true;
 	return (trial->new_policy || change->clear || (change->loaded && was_allow_list(trial))) &&
 	       may_hold(trial, prefix);
@@ -148,6 +149,10 @@ static void object_to_cut(const struct trial *trial, const struct bloomnf_meta *
 		notice("this cuts an established SSH connection, by dropping %s%s%s%s%s; "
 		       "'bloomnfctl allow %s' lets it through",
 		       to, text, on, meta->interface, when, text);
+	else if (trial->others.is_forged)
+		object(trial->objections, "lock-out",
+		       "anyone could forge packets from %s %s, and so have it banned%s; %s",
+		       protected_peer_name(peer), text, when, cut_remedy_text(cut, text, remedy));
 	else if (was_allow_list(trial) && !cut->cause.ms)
 		object(trial->objections, "lock-out",
 		       "this would drop %s%s %s%s%s, which list %s lets through now; "
@@ -173,6 +178,14 @@ static int try_packet(const struct bloomnf_meta *meta, void *arg)
 	return result;
 }
 
+/* The module never bans a gateway or a neighbour by itself. */
+static bool can_be_framed(const struct peer *peer)
+{
+	enum peer_kind kind = peer->kind == TUNNEL_ENDPOINT ? peer->carried : peer->kind;
+
+	return (kind == SSH_CLIENT || kind == RESOLVER) && rule_can_ban(&peer->prefix);
+}
+
 /* Returns 1 after objecting, 0 if @peer is safe, or an error. */
 static int try_peer(struct trial *trial, const struct peer *peer)
 {
@@ -190,6 +203,9 @@ static int try_peer(struct trial *trial, const struct peer *peer)
 	if (!result) {
 		result = timeline_fetch(trial->client, trial->old, &reach, &trial->list);
 		result = result ?: walk_packets(trial->client, peer, try_packet, trial);
+		trial->others.is_forged = true;
+		if (!result && can_be_framed(peer))
+			result = walk_packets(trial->client, peer, try_packet, trial);
 		timeline_free(&trial->list);
 	}
 	outlook_close(&trial->others);

@@ -24,7 +24,8 @@ int outlook_open(struct outlook *outlook)
 	if (lists->count > MAX_LISTS)
 		return fail("there are more lists than this tool can check; upgrade it");
 	for (size_t i = 0; result >= 0 && i < lists->count; i++)
-		if (lists->at[i].policy.action == BLOOMNF_ACTION_ALLOW || lists->at[i].revert_ms)
+		if (lists->at[i].policy.action == BLOOMNF_ACTION_ALLOW || lists->at[i].revert_ms ||
+		    bloomnf_policy_has_rule(&lists->at[i].policy))
 			result = fetch_list(outlook, i);
 	return result < 0 ? result : 0;
 }
@@ -77,11 +78,16 @@ static int take_first(const struct range *range, void *host)
 	return 1;
 }
 
-static void add_holder(struct holders *holders, const struct timeline *list, uint64_t ms)
+static void add_holder(const struct outlook *outlook, struct holders *holders,
+		       const struct timeline *list, uint64_t ms)
 {
 	const struct version *version = timeline_at(list, ms);
+	struct holder *holder = &holders->at[holders->count++];
 
-	holder_fill(&holders->at[holders->count++], &version->policy, &version->contents, ms);
+	holder_fill(holder, &version->policy, &version->contents, ms);
+	if (outlook->is_forged && bloomnf_policy_has_rule(&version->policy))
+		or_exit(addrset_add(&holder->set, &outlook->prefix) ?:
+				addrset_normalise(&holder->set));
 }
 
 /* Returns 1 if a sender passes at the time @ms, 0 if none does, or an error. */
@@ -94,10 +100,10 @@ static int find_survivor(struct outlook *outlook, const struct side *side, uint6
 
 	do {
 		if (side->list)
-			add_holder(&holders, side->list, ms);
+			add_holder(outlook, &holders, side->list, ms);
 		for (size_t i = 0; i < outlook->lists->count; i++)
 			if (outlook->at[i].name)
-				add_holder(&holders, &outlook->at[i], ms);
+				add_holder(outlook, &holders, &outlook->at[i], ms);
 		result = holders_walk(&holders, &window, side->meta, PASSED, take_first, survivor);
 		holders_free(&holders);
 		if (!result)

@@ -11,6 +11,7 @@ struct outlook {
 	const struct lists *lists;
 	const char *changing; /* the name of the one that it does not, or "" */
 	struct range prefix;
+	bool is_forged; /* so that each list with a rule has banned @prefix */
 	struct timeline *at; /* one for each of @lists; without a name until it is needed */
 };
 

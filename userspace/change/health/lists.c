@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Whether the lists drop anything, and will stay as they are. */
+#include <inttypes.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "change/fetch.h"
 #include "change/health/checks.h"
@@ -45,9 +47,10 @@ static bool protects_any(const struct bloomnf_policy *policy, const struct bloom
 	return result;
 }
 
-static bool is_filled_drop_list(const struct list_info *list)
+static bool can_drop(const struct list_info *list)
 {
-	return list->policy.action == BLOOMNF_ACTION_DROP && (list->loaded || list->added) &&
+	return list->policy.action == BLOOMNF_ACTION_DROP &&
+	       (list->loaded || list->added || bloomnf_policy_has_rule(&list->policy)) &&
 	       protects_any(&list->policy, NULL);
 }
 
@@ -82,7 +85,7 @@ static void check_something_drops(struct health *health, const struct links *lin
 	for (size_t i = 0; i < health->lists.count; i++) {
 		const struct list_info *list = &health->lists.at[i];
 
-		if (!is_filled_drop_list(list))
+		if (!can_drop(list))
 			continue;
 		if (!list->policy.nr_interfaces || has_interface(links, &list->policy, NULL))
 			return;
@@ -127,8 +130,7 @@ static bool is_too_broad(const struct bloomnf_policy *allow, const struct lists 
 			 const struct links *links)
 {
 	for (size_t i = 0; i < lists->count; i++)
-		if (is_filled_drop_list(&lists->at[i]) &&
-		    overrides(allow, &lists->at[i].policy, links))
+		if (can_drop(&lists->at[i]) && overrides(allow, &lists->at[i].policy, links))
 			return true;
 	return !allow->nr_interfaces && !allow->nr_ports && !allow->protected &&
 	       bloomnf_policy_direction(allow) & BLOOMNF_DIRECTION_IN;
@@ -213,6 +215,25 @@ static void check_confirmed(struct health *health, const struct list_info *list)
 		       "bloomnfctl confirm %s", list->name);
 }
 
+static void check_rule_has_space(struct health *health, const struct list_info *list)
+{
+	const struct bloomnf_rule *rule = &list->policy.rule;
+	struct problem *problem;
+	char ports[PORTS_SIZE];
+
+	if (!bloomnf_policy_has_rule(&list->policy) || list->added < rule->max_entries)
+		return;
+	problem = add_problem(health, SUBJECT_LISTS, list->name,
+			      "list %s is full, so its rule bans nobody else", list->name);
+	advise(problem, "bloomnfctl autoban %s", list->name);
+	for (unsigned int i = 0; i < rule->nr_ports; i++)
+		advise(problem, " --on %s", ports_format(&rule->ports[i], ports));
+	if (rule->limit)
+		advise(problem, " --over %" PRIu32 "/%" PRIu32 "s", rule->limit, rule->window_s);
+	advise(problem, " --timeout %" PRIu32 "s --max %" PRIu64, rule->timeout_s,
+	       MIN(2 * list->added, (uint64_t)BLOOMNF_MAX_ADDED));
+}
+
 int check_lists(struct client *client, struct health *health)
 {
 	struct links links;
@@ -222,8 +243,10 @@ int check_lists(struct client *client, struct health *health)
 		free(links.at);
 		return fail("cannot list the interfaces: %s", strerror(-err));
 	}
-	for (size_t i = 0; i < health->lists.count; i++)
+	for (size_t i = 0; i < health->lists.count; i++) {
 		check_confirmed(health, &health->lists.at[i]);
+		check_rule_has_space(health, &health->lists.at[i]);
+	}
 	check_something_drops(health, &links);
 	err = check_allow_lists(client, health, &links, "192.0.2.0") ?:
 		      check_allow_lists(client, health, &links, "2001:db8::");

@@ -67,22 +67,45 @@ static uint64_t find_memory_cap(void)
 	return (uint64_t)(info.totalram - info.totalhigh) * info.mem_unit / 2;
 }
 
+static uint64_t autoban_bytes(const struct lists *lists)
+{
+	uint64_t bytes = 0;
+
+	for (const struct list_info *list = lists->at; list < lists->at + lists->count; list++)
+		if (bloomnf_policy_has_rule(&list->policy))
+			bytes += list->memory_bytes - bloomnf_meter_size(list->policy.rule.limit);
+	return bytes;
+}
+
+/* Under the old cap, the next boot might not restore the lists. */
+static void advise_on_cap(struct problem *problem, uint64_t bytes)
+{
+	uint64_t mb = (bytes >> 20) + 1;
+
+	advise(problem,
+	       "echo %" PRIu64 " >" CAP_FILE " && echo options bloomnf max_memory_mb=%" PRIu64
+	       " >>/etc/modprobe.d/bloomnf.conf",
+	       mb, mb);
+}
+
 void check_memory(struct health *health)
 {
 	uint64_t used = health->stats.value[BLOOMNF_A_STATS_MEMORY_BYTES];
 	char used_text[SIZE_TEXT_SIZE], cap_text[SIZE_TEXT_SIZE];
-	uint64_t better_mb = ((used + used / 2) >> 20) + 1;
+	uint64_t cap = health->memory_cap = find_memory_cap();
+	uint64_t share = cap / BLOOMNF_AUTOBAN_SHARE;
 
-	health->memory_cap = find_memory_cap();
-	if (used * 100 < health->memory_cap * NEAR_CAP_PERCENT)
-		return;
-	/* Under the old cap, the next boot might not restore the lists. */
-	advise(add_problem(health, SUBJECT_MEMORY, "",
-			   "the lists take %s, and cannot grow past the cap of %s",
-			   size_text(used, used_text), size_text(health->memory_cap, cap_text)),
-	       "echo %" PRIu64 " >" CAP_FILE " && echo options bloomnf max_memory_mb=%" PRIu64
-	       " >>/etc/modprobe.d/bloomnf.conf",
-	       better_mb, better_mb);
+	if (used * 100 >= cap * NEAR_CAP_PERCENT)
+		advise_on_cap(add_problem(health, SUBJECT_MEMORY, "",
+					  "the lists take %s, and cannot grow past the cap of %s",
+					  size_text(used, used_text), size_text(cap, cap_text)),
+			      used + used / 2);
+	else if (health->stats.value[BLOOMNF_A_STATS_AUTOBANS_REFUSED] &&
+		 autoban_bytes(&health->lists) * 100 >= share * NEAR_CAP_PERCENT)
+		advise_on_cap(add_problem(health, SUBJECT_MEMORY, "",
+					  "automatic bans are being refused, as they have only %s",
+					  size_text(share, cap_text)),
+			      2 * cap);
 }
 
 /* The mode "auto" asks for no more than the ingress hook. */

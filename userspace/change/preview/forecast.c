@@ -30,6 +30,8 @@ int check_policy(const char *list, const struct bloomnf_policy *policy)
 {
 	if (!strcmp(list, ALLOW_LIST) && policy->action != BLOOMNF_ACTION_ALLOW)
 		return fail("the list named allow always has the action allow; use another name");
+	if (policy->action == BLOOMNF_ACTION_ALLOW && bloomnf_policy_has_rule(policy))
+		return fail("an allow list cannot have automatic entries");
 	if (policy->action == BLOOMNF_ACTION_MARK && !policy->mark)
 		return fail("the action mark needs a --mark other than 0");
 	return 0;

@@ -219,8 +219,9 @@ static const char *set_mark(struct feed *feed, void *field, char *value)
 	return NULL;
 }
 
-static const char *set_ports(struct feed *feed __always_unused, void *policy, char *value)
+static const char *set_ports(struct feed *feed __always_unused, void *field, char *value)
 {
+	struct bloomnf_policy *policy = field;
 	char *spec;
 
 	if (!strcmp(value, "any"))
@@ -228,7 +229,7 @@ static const char *set_ports(struct feed *feed __always_unused, void *policy, ch
 	while ((spec = strstr(value, ", ")))
 		memmove(spec + 1, spec + 2, strlen(spec + 1));
 	while ((spec = strsep(&value, BLANKS)))
-		if (*spec && policy_add_ports(policy, spec))
+		if (*spec && ports_add(policy->ports, &policy->nr_ports, spec))
 			return "must be like 'tcp/22,80 udp/53', with no quotes or comment";
 	return NULL;
 }

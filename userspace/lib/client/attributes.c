@@ -31,13 +31,31 @@ static void put_scope(struct nlmsghdr *request, const struct bloomnf_scope *scop
 	mnl_attr_nest_end(request, nest);
 }
 
-static void put_ports(struct nlmsghdr *request, const struct bloomnf_ports *ports)
+static void put_ports(struct nlmsghdr *request, uint16_t type, const struct bloomnf_ports *set,
+		      uint32_t size)
 {
-	struct nlattr *nest = mnl_attr_nest_start(request, BLOOMNF_A_PORTS);
+	for (const struct bloomnf_ports *ports = set; ports < set + size; ports++) {
+		struct nlattr *nest = mnl_attr_nest_start(request, type);
 
-	mnl_attr_put_u32(request, BLOOMNF_A_PORTS_PROTOCOL, ports->protocol);
-	mnl_attr_put_u32(request, BLOOMNF_A_PORTS_FIRST, ports->first);
-	mnl_attr_put_u32(request, BLOOMNF_A_PORTS_LAST, ports->last);
+		mnl_attr_put_u32(request, BLOOMNF_A_PORTS_PROTOCOL, ports->protocol);
+		mnl_attr_put_u32(request, BLOOMNF_A_PORTS_FIRST, ports->first);
+		mnl_attr_put_u32(request, BLOOMNF_A_PORTS_LAST, ports->last);
+		mnl_attr_nest_end(request, nest);
+	}
+}
+
+static void put_rule(struct nlmsghdr *request, const struct bloomnf_policy *policy)
+{
+	struct nlattr *nest = mnl_attr_nest_start(request, BLOOMNF_A_AUTOBAN);
+	const struct bloomnf_rule *rule = &policy->rule;
+
+	if (bloomnf_policy_has_rule(policy)) {
+		mnl_attr_put_u32(request, BLOOMNF_A_RULE_LIMIT, rule->limit);
+		mnl_attr_put_u32(request, BLOOMNF_A_RULE_WINDOW_S, rule->window_s);
+		mnl_attr_put_u32(request, BLOOMNF_A_RULE_TIMEOUT_S, rule->timeout_s);
+		mnl_attr_put_u32(request, BLOOMNF_A_RULE_MAX_ENTRIES, rule->max_entries);
+		put_ports(request, BLOOMNF_A_RULE_PORTS, rule->ports, rule->nr_ports);
+	}
 	mnl_attr_nest_end(request, nest);
 }
 
@@ -77,8 +95,9 @@ void put_policy(struct nlmsghdr *request, const struct bloomnf_policy_change *ch
 		mnl_attr_put(request, BLOOMNF_A_ANY_PORT, 0, "");
 	for (unsigned int i = 0; i < to->nr_interfaces; i++)
 		put_scope(request, &to->interfaces[i]);
-	for (unsigned int i = 0; i < to->nr_ports; i++)
-		put_ports(request, &to->ports[i]);
+	put_ports(request, BLOOMNF_A_PORTS, to->ports, to->nr_ports);
+	if (change->set_rule)
+		put_rule(request, to);
 }
 
 void put_address(struct nlmsghdr *request, uint16_t type, const struct range *range)
@@ -192,6 +211,26 @@ static void get_ports(const struct nlattr *nest, struct bloomnf_ports *ports)
 	}
 }
 
+static void get_rule(const struct nlattr *nest, struct bloomnf_rule *rule)
+{
+	uint32_t *const numbers[] = {
+		[BLOOMNF_A_RULE_LIMIT] = &rule->limit,
+		[BLOOMNF_A_RULE_WINDOW_S] = &rule->window_s,
+		[BLOOMNF_A_RULE_TIMEOUT_S] = &rule->timeout_s,
+		[BLOOMNF_A_RULE_MAX_ENTRIES] = &rule->max_entries,
+	};
+	const struct nlattr *attr;
+
+	mnl_attr_for_each_nested(attr, nest) {
+		uint16_t type = mnl_attr_get_type(attr);
+
+		if (type < ARRAY_SIZE(numbers) && numbers[type])
+			*numbers[type] = get_number(attr);
+		else if (type == BLOOMNF_A_RULE_PORTS && rule->nr_ports < BLOOMNF_MAX_PORTS)
+			get_ports(attr, &rule->ports[rule->nr_ports++]);
+	}
+}
+
 void get_policy(const struct nlattr *attr, struct bloomnf_policy *policy)
 {
 	switch (mnl_attr_get_type(attr)) {
@@ -226,6 +265,9 @@ void get_policy(const struct nlattr *attr, struct bloomnf_policy *policy)
 	case BLOOMNF_A_PORTS:
 		if (policy->nr_ports < BLOOMNF_MAX_PORTS)
 			get_ports(attr, &policy->ports[policy->nr_ports++]);
+		break;
+	case BLOOMNF_A_AUTOBAN:
+		get_rule(attr, &policy->rule);
 		break;
 	}
 }

@@ -6,7 +6,7 @@
 
 #include "lib/client/transport.h"
 
-#define BASE_SPACE 2048
+#define BASE_SPACE 4096
 #define REQUEST_SPACE (BASE_SPACE + BLOOMNF_MAX_PROTECTED * ENTRY_SPACE)
 #define MAX_REQUEST (REQUEST_SPACE + BLOOMNF_MAX_BATCH * (ENTRY_SPACE + COMMENT_SPACE))
 /* The longest reply is to a query that every list matches at every prefix length.

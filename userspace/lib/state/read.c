@@ -120,7 +120,9 @@ static const char *take_log(struct reader *reader)
 
 static const char *take_port(struct reader *reader)
 {
-	return policy_add_ports(&reader->list->info.policy, reader->words[1]);
+	struct bloomnf_policy *policy = &reader->list->info.policy;
+
+	return ports_add(policy->ports, &policy->nr_ports, reader->words[1]);
 }
 
 static const char *take_protected(struct reader *reader)
@@ -136,6 +138,30 @@ static const char *take_widen(struct reader *reader)
 
 	bloomnf_policy_apply(&reader->list->info.policy, &change);
 	return why;
+}
+
+static const char *take_rule(struct reader *reader)
+{
+	struct bloomnf_rule *rule = &reader->list->info.policy.rule;
+	uint64_t seconds;
+
+	if (reader->list->info.policy.action == BLOOMNF_ACTION_ALLOW)
+		return "an allow list has automatic entries";
+	if (!decimal_parse(reader->words[1], UINT32_MAX, &seconds))
+		return "the timeout is not a number of seconds";
+	return rule_set_timeout(rule, seconds * 1000) ?: rule_max_parse(reader->words[2], rule);
+}
+
+static const char *take_rule_rate(struct reader *reader)
+{
+	return rule_rate_parse(reader->words[1], &reader->list->info.policy.rule);
+}
+
+static const char *take_rule_port(struct reader *reader)
+{
+	struct bloomnf_rule *rule = &reader->list->info.policy.rule;
+
+	return ports_add(rule->ports, &rule->nr_ports, reader->words[1]);
 }
 
 static const char *take_age(struct reader *reader)
@@ -285,7 +311,7 @@ static const char *take_comment(struct reader *reader)
 									   NULL;
 }
 
-enum place { ANYWHERE, IN_LIST, IN_ENTRY, IN_RECORDED_LIST };
+enum place { ANYWHERE, IN_LIST, IN_ENTRY, IN_RULE, IN_RECORDED_LIST };
 
 /* The commonest first. */
 static const struct keyword {
@@ -317,6 +343,9 @@ static const struct keyword {
 	{ "for", 3, 2, 2, IN_LIST, take_protected },
 	{ "widen4", 3, 2, 2, IN_LIST, take_widen },
 	{ "widen6", 3, 2, 2, IN_LIST, take_widen },
+	{ "autoban", 3, 3, 3, IN_LIST, take_rule },
+	{ "autoban-over", 3, 2, 2, IN_RULE, take_rule_rate },
+	{ "autoban-on", 3, 2, 2, IN_RULE, take_rule_port },
 	{ "loaded-mapped", 3, 2, 2, IN_LIST, take_mapped },
 	{ "same-loaded", 3, 1, 1, IN_RECORDED_LIST, take_same_loaded },
 	{ "only-changes", 3, 1, 1, IN_RECORDED_LIST, take_only_changes },
@@ -337,6 +366,8 @@ static const char *take_line(struct reader *reader)
 			return "this belongs in a journal";
 		if (key->place != ANYWHERE && !reader->list)
 			return "this belongs after a 'list' line";
+		if (key->place == IN_RULE && !bloomnf_policy_has_rule(&reader->list->info.policy))
+			return "this belongs after an 'autoban' line";
 		return key->take(reader);
 	}
 	return "an unknown keyword";
@@ -437,8 +468,15 @@ static int read_all(struct reader *reader, struct error *error)
 
 	for (size_t i = 0; i < state->nr_lists; i++) {
 		struct saved_list *list = &state->lists[i];
+		const struct bloomnf_policy *policy = &list->info.policy;
 
-		if (list->info.policy.action == BLOOMNF_ACTION_MARK && !list->info.policy.mark)
+		if (bloomnf_policy_has_rule(policy) && !policy->rule.limit &&
+		    !policy->rule.nr_ports)
+			return error_set(
+				error, -EINVAL,
+				"%s: the rule of list %s has neither ports nor a limit; give it one",
+				name, list->info.name);
+		if (policy->action == BLOOMNF_ACTION_MARK && !policy->mark)
 			return error_set(error, -EINVAL,
 					 "%s: list %s has the action mark but no mark; give it one",
 					 name, list->info.name);

@@ -48,6 +48,17 @@ void state_write_added(FILE *out, const struct entry *entry)
 		write_comment(out, entry->comment);
 }
 
+static void write_rule(FILE *out, const struct bloomnf_rule *rule)
+{
+	char ports[PORTS_SIZE];
+
+	fprintf(out, "autoban %" PRIu32 " %" PRIu32 "\n", rule->timeout_s, rule->max_entries);
+	if (rule->limit)
+		fprintf(out, "autoban-over %" PRIu32 "/%" PRIu32 "\n", rule->limit, rule->window_s);
+	for (unsigned int i = 0; i < rule->nr_ports; i++)
+		fprintf(out, "autoban-on %s\n", ports_format(&rule->ports[i], ports));
+}
+
 static void write_policy(FILE *out, const struct bloomnf_policy *policy)
 {
 	char scope[SCOPE_SIZE], ports[PORTS_SIZE], protected[PROTECTED_SIZE];
@@ -72,6 +83,8 @@ static void write_policy(FILE *out, const struct bloomnf_policy *policy)
 		fprintf(out, "widen4 %u\n", policy->widen[IPV4]);
 	if (policy->widen[IPV6])
 		fprintf(out, "widen6 %u\n", policy->widen[IPV6]);
+	if (bloomnf_policy_has_rule(policy))
+		write_rule(out, &policy->rule);
 }
 
 void state_write_list(FILE *out, const struct list_info *list)
