@@ -73,19 +73,17 @@ static int look_up(struct trial *trial, struct bloomnf_pernet *pernet,
 /* Protocol 0 stands for a packet without ports. */
 static void add_port(struct trial *trial, u8 protocol, u16 port)
 {
-	struct bloomnf_meta meta = { .port_state = protocol ? BLOOMNF_HAS_PORT : BLOOMNF_NO_PORT,
-				     .protocol = protocol,
-				     .port = port };
 	bool may_begin = protocol == IPPROTO_UDP ? !bloomnf_is_ephemeral(trial->net, port) :
 						   protocol != IPPROTO_SCTP;
 	struct bloomnf_ids *matching = &trial->by_port[trial->nr_ports++];
+	const struct bloomnf_policy *policy = trial->policies;
 	u32 i;
 
 	*matching = (struct bloomnf_ids){};
-	for (i = 0; i < trial->nr_policies; i++)
-		if ((may_begin || !bloomnf_policy_is_stateless(&trial->policies[i])) &&
-		    (!trial->policies[i].nr_ports ||
-		     bloomnf_port_matches(&trial->policies[i], &meta)))
+	for (i = 0; i < trial->nr_policies; i++, policy++)
+		if ((may_begin || !bloomnf_policy_is_stateless(policy)) &&
+		    (!policy->nr_ports ||
+		     bloomnf_ports_hold(policy->ports, policy->nr_ports, protocol, port)))
 			bloomnf_ids_add(matching, i);
 	cond_resched();
 }

@@ -110,17 +110,15 @@ static bool is_partly_hidden(const struct bloomnf_packet *packet)
 static void test_port(struct trial *trial, unsigned long lists,
 		      const struct bloomnf_transport *transport)
 {
-	const struct bloomnf_packet *packet = trial->packet;
-	struct bloomnf_meta meta = { .port_state = transport->port_state,
-				     .protocol = transport->protocol,
-				     .port = ntohs(bloomnf_original_port(packet, transport)) };
+	u16 port = ntohs(bloomnf_original_port(trial->packet, transport));
 
-	if (meta.port_state == BLOOMNF_HIDDEN_PORT && is_partly_hidden(packet)) {
+	if (transport->port_state == BLOOMNF_HIDDEN_PORT && is_partly_hidden(trial->packet)) {
 		trial->matches.sure &= ~lists;
 		return;
 	}
 	for (; lists; lists &= lists - 1)
-		if (!bloomnf_port_matches(policy_of(trial, __ffs(lists)), &meta))
+		if (!bloomnf_port_matches(policy_of(trial, __ffs(lists)), transport->port_state,
+					  transport->protocol, port))
 			rule_out(trial, BIT(__ffs(lists)));
 }
 

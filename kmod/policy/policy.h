@@ -108,35 +108,6 @@ enum bloomnf_port_state {
 	BLOOMNF_HIDDEN_PORT,
 };
 
-/**
- * struct bloomnf_meta - what a policy can tell about a packet, besides its address
- * @interface: where it comes in or goes out; "" for one that no list names
- * @other_interface: under a VRF, the other one of the port and the VRF's own
- *	device; else NULL. The hook sees such a packet on both, and the two verdicts
- *	must agree, so a scope may name either.
- * @is_early: @interface is attached, and @other_interface lies above it. What an
- *	allow list spares on either is not dropped early.
- * @direction: BLOOMNF_DIRECTION_IN or BLOOMNF_DIRECTION_OUT
- * @is_reply: it answers, or is related to, a connection that the other side began
- * @port_state: an &enum bloomnf_port_state
- * @protocol: with BLOOMNF_HAS_PORT
- * @port: likewise
- * @near_len: the bytes of @near. If it is 0, a drop list applies, and an allow list does not.
- * @near: the destination of an inbound packet, or the source of an outbound one
- */
-struct bloomnf_meta {
-	const char *interface;
-	const char *other_interface;
-	bool is_early;
-	__u8 direction;
-	bool is_reply;
-	__u8 port_state;
-	__u8 protocol;
-	__u16 port;
-	__u8 near_len;
-	__u8 near[16];
-};
-
 static inline void bloomnf_policy_apply(struct bloomnf_policy *policy,
 					const struct bloomnf_policy_change *change)
 {
@@ -248,23 +219,14 @@ static inline bool bloomnf_ports_hold(const struct bloomnf_ports *ports, __u32 c
 }
 
 static inline bool bloomnf_port_matches(const struct bloomnf_policy *policy,
-					const struct bloomnf_meta *meta)
+					enum bloomnf_port_state state, __u8 protocol, __u16 port)
 {
-	if (meta->port_state == BLOOMNF_LATER_FRAGMENT)
+	if (state == BLOOMNF_LATER_FRAGMENT)
 		return policy->action == BLOOMNF_ACTION_ALLOW;
-	if (meta->port_state == BLOOMNF_HIDDEN_PORT)
+	if (state == BLOOMNF_HIDDEN_PORT)
 		return policy->action != BLOOMNF_ACTION_ALLOW;
-	return meta->port_state == BLOOMNF_HAS_PORT &&
-	       bloomnf_ports_hold(policy->ports, policy->nr_ports, meta->protocol, meta->port);
-}
-
-static inline bool bloomnf_interface_matches(const struct bloomnf_policy *policy,
-					     const struct bloomnf_meta *meta)
-{
-	if (meta->is_early && policy->action == BLOOMNF_ACTION_ALLOW)
-		return bloomnf_scope_covers(policy, meta->interface, NULL) ||
-		       bloomnf_scope_covers(policy, meta->other_interface, NULL);
-	return bloomnf_scope_covers(policy, meta->interface, meta->other_interface);
+	return state == BLOOMNF_HAS_PORT &&
+	       bloomnf_ports_hold(policy->ports, policy->nr_ports, protocol, port);
 }
 
 #endif /* _BLOOMNF_POLICY_H */

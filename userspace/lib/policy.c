@@ -161,6 +161,14 @@ const char *scope_format(const struct bloomnf_scope *scope, char text[SCOPE_SIZE
 	return text;
 }
 
+static bool is_on_interface(const struct bloomnf_policy *policy, const struct bloomnf_meta *meta)
+{
+	if (meta->is_early && policy->action == BLOOMNF_ACTION_ALLOW)
+		return bloomnf_scope_covers(policy, meta->interface, NULL) ||
+		       bloomnf_scope_covers(policy, meta->other_interface, NULL);
+	return bloomnf_scope_covers(policy, meta->interface, meta->other_interface);
+}
+
 static bool is_for(const struct bloomnf_policy *policy, const struct bloomnf_meta *meta)
 {
 	struct range near;
@@ -182,8 +190,9 @@ bool policy_applies(const struct bloomnf_policy *policy, const struct bloomnf_me
 	return bloomnf_policy_direction(policy) & meta->direction &&
 	       !(bloomnf_policy_spares_replies(policy) && meta->is_reply) &&
 	       (!bloomnf_policy_is_stateless(policy) || may_begin_conversation(meta)) &&
-	       bloomnf_interface_matches(policy, meta) && is_for(policy, meta) &&
-	       (!policy->nr_ports || bloomnf_port_matches(policy, meta));
+	       is_on_interface(policy, meta) && is_for(policy, meta) &&
+	       (!policy->nr_ports ||
+		bloomnf_port_matches(policy, meta->port_state, meta->protocol, meta->port));
 }
 
 void policy_add_to_verdict(const struct bloomnf_policy *policy, const struct bloomnf_meta *meta,

@@ -12,6 +12,35 @@
 #define PORTS_SIZE sizeof("sctp/65534-65535")
 #define DEFAULT_RULE_MAX 100000
 
+/**
+ * struct bloomnf_meta - what a policy can tell about a packet, besides its address
+ * @interface: where it comes in or goes out; "" for one that no list names
+ * @other_interface: under a VRF, the other one of the port and the VRF's own
+ *	device; else NULL. The hook sees such a packet on both, and the two verdicts
+ *	must agree, so a scope may name either.
+ * @is_early: @interface is attached, and @other_interface lies above it. What an
+ *	allow list spares on either is not dropped early.
+ * @direction: BLOOMNF_DIRECTION_IN or BLOOMNF_DIRECTION_OUT
+ * @is_reply: it answers, or is related to, a connection that the other side began
+ * @port_state: an &enum bloomnf_port_state
+ * @protocol: with BLOOMNF_HAS_PORT
+ * @port: likewise
+ * @near_len: the bytes of @near. If it is 0, a drop list applies, and an allow list does not.
+ * @near: the destination of an inbound packet, or the source of an outbound one
+ */
+struct bloomnf_meta {
+	const char *interface;
+	const char *other_interface;
+	bool is_early;
+	uint8_t direction;
+	bool is_reply;
+	uint8_t port_state;
+	uint8_t protocol;
+	uint16_t port;
+	uint8_t near_len;
+	uint8_t near[16];
+};
+
 const char *action_parse(const char *text, uint32_t *action);
 const char *direction_parse(const char *text, uint32_t *direction);
 const char *replies_parse(const char *text, uint32_t *replies);

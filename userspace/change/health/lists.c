@@ -56,7 +56,7 @@ static bool can_drop(const struct list_info *list)
 
 static bool applies_on(const struct bloomnf_policy *policy, const struct link *link)
 {
-	return bloomnf_interface_matches(policy, &(struct bloomnf_meta){ .interface = link->name });
+	return bloomnf_scope_covers(policy, link->name, NULL);
 }
 
 /* Whether there is an interface where @policy applies, and @except, unless it is NULL, does not. */
