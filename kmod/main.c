@@ -6,7 +6,7 @@
 #include "change/follow.h"
 #include "change/revert.h"
 #include "change/trail.h"
-#include "change/workers.h"
+#include "change/upkeep.h"
 #include "control/netlink.h"
 #include "control/sysfs.h"
 #include "datapath/attachments.h"

@@ -82,7 +82,7 @@ void bloomnf_table_free(struct bloomnf_table *table)
 }
 
 /* A look-up gives no @packets, and adds to @ids the lists that hold the address. A sample gives
- * its weight, and counts it for the lists @ids.
+ * its weight, which is never 0, and counts it for the lists @ids.
  */
 static __always_inline void visit(struct rhlist_head *first, struct bloomnf_ids *ids, u32 packets)
 {

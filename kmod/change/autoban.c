@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "change/autoban.h"
 #include "change/revision.h"
-#include "change/schedule.h"
+#include "change/upkeep.h"
 #include "change/widen.h"
 #include "util/memory.h"
 

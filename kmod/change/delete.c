@@ -5,8 +5,8 @@
 #include "change/edit.h"
 #include "change/operations.h"
 #include "change/revision.h"
-#include "change/schedule.h"
 #include "change/transaction.h"
+#include "change/upkeep.h"
 #include "change/widen.h"
 
 static bool deletes_from(const struct bloomnf_change *change, const struct bloomnf_list *list)

@@ -5,7 +5,7 @@
 
 #include "change/autoban.h"
 #include "change/follow.h"
-#include "change/schedule.h"
+#include "change/upkeep.h"
 #include "change/widen.h"
 
 /* Routes that never rest long enough to be followed are read again after this. */

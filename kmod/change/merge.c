@@ -15,7 +15,7 @@
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
-#include "change/merge.h"
+#include "change/upkeep.h"
 
 #define SIZE_RATIO 16
 

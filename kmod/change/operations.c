@@ -3,12 +3,10 @@
 #include <linux/sizes.h>
 
 #include "change/follow.h"
-#include "change/merge.h"
 #include "change/operations.h"
-#include "change/refilter.h"
 #include "change/revert.h"
-#include "change/schedule.h"
 #include "change/transaction.h"
+#include "change/upkeep.h"
 #include "change/widen.h"
 #include "datapath/hooks.h"
 

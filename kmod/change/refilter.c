@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Keeping the prefilter in step with the lists of a transaction. */
 #include <linux/random.h>
 #include <linux/slab.h>
 
 #include "change/edit.h"
-#include "change/refilter.h"
+#include "change/upkeep.h"
 
 /* Takes long, and no lock: only a transaction can replace a loaded part. */
 static struct bloomnf_prefilter *build_from_loaded(const struct bloomnf_snapshot *next,

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+/* When upkeep is due. */
 #include <linux/ktime.h>
 
-#include "change/merge.h"
-#include "change/schedule.h"
+#include "change/upkeep.h"
 
 /* Jiffies stand still in a suspend, and overflow in a long timeout. */
 #define MAX_SLEEP_NS (600 * (s64)NSEC_PER_SEC)

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "change/autoban.h"
-#include "change/refilter.h"
 #include "change/revision.h"
-#include "change/schedule.h"
 #include "change/trail.h"
 #include "change/transaction.h"
+#include "change/upkeep.h"
 #include "change/widen.h"
 #include "datapath/hooks.h"
 

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
+/* A namespace's workers for GC, and for merges and rebuilds. */
 #include <linux/ktime.h>
 
-#include "change/merge.h"
-#include "change/refilter.h"
-#include "change/schedule.h"
 #include "change/transaction.h"
-#include "change/workers.h"
+#include "change/upkeep.h"
 
 /* Merges and rebuilds are never urgent, so their worker pauses four times as long as it took. */
 #define PAUSE_FACTOR 4
