@@ -16,7 +16,7 @@ from typing import Any
 import timer
 from engines import Namespace, run
 
-ROUNDS = 7
+ROUNDS = 5
 SPOOFED, OFFENDERS, AT_THE_LIMIT, LIMIT = 1_000_000, 100, 100, 100
 LARGE = 1 << 20  # the most that hashlimit takes
 

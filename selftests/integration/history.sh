@@ -206,6 +206,19 @@ a_vast_batch_keeps_its_author()
 	json '.periods | length == 1 and .[0].made_by.program == "bloomnfctl"' '.gaps | length == 1'
 }
 
+an_automatic_ban_is_told_with_its_rule()
+{
+	start_recording
+	bloomnfctl autoban trap --on udp/9 --timeout 1h
+	drops 11.0.0.1
+	eventually stat_holds autobans '== 1'
+	succeeds bloomnfctl history --json 11.0.0.1
+	json '[.periods[] | [.list, .made_by.program, .comment, .autoban.ports]] ==
+		[["trap", "autoban", "autoban: a packet to udp/9", ["udp/9"]]]'
+	succeeds bloomnfctl report --json
+	json '.bans == [{list: "trap", program: "autoban", bans: 1}]'
+}
+
 the_report_counts_real_packets()
 {
 	bloomnfctl add --list a --comment old 11.0.0.1
@@ -318,4 +331,4 @@ run_cases bans_are_told_with_their_times_and_authors loads_policies_feeds_and_re
 	the_past_verdict_is_that_of_the_module what_was_not_seen_is_a_gap a_vast_batch_keeps_its_author \
 	the_report_counts_real_packets a_damaged_history_or_a_full_disk_stops_nothing \
 	the_oldest_part_makes_room_for_a_large_load the_settings_are_checked_and_can_turn_it_off \
-	a_clock_that_is_set_loses_nothing
+	a_clock_that_is_set_loses_nothing an_automatic_ban_is_told_with_its_rule
