@@ -68,7 +68,9 @@ void bloomnf_trail_entry(struct bloomnf_pernet *pernet, const struct bloomnf_ent
 
 	if (!takes_entries(pernet)) {
 		record = list_last_entry(&pernet->trail, struct bloomnf_record, node);
-		if (record->parts != BLOOMNF_LIST_PART_ADDED || strcmp(record->list, list->name))
+		if (record->parts != BLOOMNF_LIST_PART_ADDED || strcmp(record->list, list->name) ||
+		    strcmp(record->author, author_of_change(pernet)) ||
+		    !uid_eq(record->login_uid, audit_get_loginuid(current)))
 			append(pernet, list->name, BLOOMNF_LIST_PART_ADDED, "");
 		return;
 	}

@@ -171,10 +171,14 @@ what_was_not_seen_is_a_gap()
 	stop_recording
 	bloomnfctl load --list twice - <<<12.0.0.1
 	mark between
-	bloomnfctl load --list twice - <<<12.0.0.2
+	bloomnfctl load --list twice - <<<$'12.0.0.2\n12.0.0.4'
+	echo 12.0.0.4 >$SYSFS/del
 	refuses 'not recorded: the history ends' bloomnfctl query --at now 11.0.0.1
+	refuses 'not recorded: the history ends' bloomnfctl report --since "$between"
 	start_recording
 	refuses 'not recorded: the history has a gap' bloomnfctl query --at "$between" 12.0.0.1
+	succeeds bloomnfctl query --at now 12.0.0.2
+	says 'several programs'
 
 	stop_recording
 	$SERVICE stop
@@ -210,7 +214,7 @@ an_automatic_ban_is_told_with_its_rule()
 {
 	start_recording
 	bloomnfctl autoban trap --on udp/9 --timeout 1h
-	drops 11.0.0.1
+	send 11.0.0.1
 	eventually stat_holds autobans '== 1'
 	succeeds bloomnfctl history --json 11.0.0.1
 	json '[.periods[] | [.list, .made_by.program, .comment, .autoban.ports]] ==
@@ -251,6 +255,8 @@ a_damaged_history_or_a_full_disk_stops_nothing()
 	refuses damaged bloomnfctl history 11.0.0.1
 	start_recording
 	grep -q junk $HISTORY.damaged
+	exits 1 bloomnfctl status
+	says 'a damaged history was set aside'
 
 	fallocate -l 50m $DISK/filler
 	eventually has_problem 'make room'
@@ -300,6 +306,45 @@ the_oldest_part_makes_room_for_a_large_load()
 	eventually is_recorded
 }
 
+the_rankings_of_a_flood_push_out_no_ban()
+{
+	local banned
+
+	echo 'max-mb = 1' >$SETTINGS
+	start_recording
+	bloomnfctl add 11.0.0.1
+	mark banned
+	bloomnfctl del 11.0.0.1
+	is_recorded
+	stop_recording
+	/usr/bin/python3 - $HISTORY <<-'EOF'
+		import itertools, sqlite3, sys
+		db, sources = sqlite3.connect(sys.argv[1]), itertools.count()
+		while db.execute("PRAGMA page_count").fetchone()[0] < 200: db.executemany(
+		    "INSERT INTO counts SELECT 6, 5000, ended, ?, '', 1 FROM progress",
+		    ([f"{next(sources):099}"] for _ in range(50)))
+		db.commit()
+	EOF
+	start_recording
+	succeeds bloomnfctl query --at "$banned" 11.0.0.1
+}
+
+a_new_network_does_not_rewrite_the_past()
+{
+	local banned
+
+	start_recording
+	bloomnfctl add --widen4 24 11.0.0.1
+	mark banned
+	is_recorded
+	ip address add 11.0.0.200/25 dev wan0
+	pause 1
+	bloomnfctl add 11.0.0.1
+	run bloomnfctl query --at "$banned" 11.0.0.222
+	ip address del 11.0.0.200/25 dev wan0
+	equal "$status" 0
+}
+
 the_settings_are_checked_and_can_turn_it_off()
 {
 	lines '# how long' 'days = 30d' >$SETTINGS
@@ -309,6 +354,7 @@ the_settings_are_checked_and_can_turn_it_off()
 	succeeds $BACKENDS/bloomnf-recorder history
 	says 'turned it off'
 	[ ! -e $HISTORY ]
+	[ -e /run/bloomnf/history-off ]
 }
 
 a_clock_that_is_set_loses_nothing()
@@ -331,4 +377,5 @@ run_cases bans_are_told_with_their_times_and_authors loads_policies_feeds_and_re
 	the_past_verdict_is_that_of_the_module what_was_not_seen_is_a_gap a_vast_batch_keeps_its_author \
 	the_report_counts_real_packets a_damaged_history_or_a_full_disk_stops_nothing \
 	the_oldest_part_makes_room_for_a_large_load the_settings_are_checked_and_can_turn_it_off \
-	a_clock_that_is_set_loses_nothing an_automatic_ban_is_told_with_its_rule
+	a_clock_that_is_set_loses_nothing an_automatic_ban_is_told_with_its_rule \
+	the_rankings_of_a_flood_push_out_no_ban a_new_network_does_not_rewrite_the_past

@@ -229,6 +229,12 @@ units_that_do_not_run_are_found()
 	unit .service active enabled
 	unit -recorder.service inactive static 42
 	unit -feeds.timer inactive disabled
+	unit -history.service failed static
+	finds history 'no history is recorded' 'systemctl start bloomnf-history.service'
+	unit -history.service inactive masked
+	is_healthy
+	unit -history.service inactive static
+	touch /run/bloomnf/history-off
 	is_healthy
 	feeds_are '{name: "a", enabled: true, state: "ok"}'
 	finds service 'no feed is refreshed' 'systemctl enable --now bloomnf-feeds.timer'

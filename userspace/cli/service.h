@@ -10,6 +10,9 @@
 #define PROBLEM_FILE RUN_DIR "/problem"
 /* Likewise while they do not reach the history. */
 #define HISTORY_PROBLEM_FILE RUN_DIR "/history-problem"
+/* There while its settings have turned it off. */
+#define HISTORY_OFF_FILE RUN_DIR "/history-off"
+#define DAMAGED_HISTORY_FILE "/var/lib/bloomnf/history.db.damaged"
 
 /* As it is during a start and a stop, and after a stop that could not unload it. */
 bool module_is_frozen(void);

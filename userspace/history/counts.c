@@ -32,10 +32,8 @@ void count_add(struct db *db, enum count_kind kind, int64_t time, const char *su
 		       NUMBER(amount));
 }
 
-static void merge_into(struct db *db, enum count_kind kind, const struct tier *tier, int64_t now)
+static void merge_into(struct db *db, enum count_kind kind, const struct tier *tier, int64_t before)
 {
-	int64_t before = (now - tier->from_age) / tier->span * tier->span;
-
 	db_run(db,
 	       "INSERT INTO counts SELECT ?1, ?4, slot, subject, detail, total FROM ("
 	       " SELECT *, row_number() OVER (PARTITION BY slot ORDER BY total DESC) AS place FROM ("
@@ -53,7 +51,14 @@ void counts_merge(struct db *db, int64_t now)
 {
 	for (enum count_kind kind = 0; kind < NR_COUNT_KINDS; kind++)
 		for (size_t i = 1; i < ARRAY_SIZE(tiers); i++)
-			merge_into(db, kind, &tiers[i], now);
+			merge_into(db, kind, &tiers[i],
+				   (now - tiers[i].from_age) / tiers[i].span * tiers[i].span);
+}
+
+void counts_trim_rankings(struct db *db)
+{
+	for (enum count_kind kind = COUNT_REASONS; kind < NR_COUNT_KINDS; kind++)
+		merge_into(db, kind, &tiers[1], NO_END);
 }
 
 void counts_forget(struct db *db, int64_t before)

@@ -33,6 +33,8 @@ struct sums {
 void count_add(struct db *db, enum count_kind kind, int64_t time, const char *subject,
 	       const char *detail, uint64_t amount);
 void counts_merge(struct db *db, int64_t now);
+/* Merges them before their time. */
+void counts_trim_rankings(struct db *db);
 void counts_forget(struct db *db, int64_t before);
 
 /* The length of the longest slot that reaches into @span. */

@@ -44,8 +44,14 @@ int prune_by_age(struct db *db, int64_t keep_ms)
 	return forget(db, now - keep_ms);
 }
 
+/* The rankings of a flood from random sources must not push out the record of bans. */
 static void shrink_to(struct db *db, int percent)
 {
+	if (db_is_fuller_than(db, percent)) {
+		db_begin(db);
+		counts_trim_rankings(db);
+		db_commit(db);
+	}
 	while (db_is_fuller_than(db, percent)) {
 		struct span recorded = progress_read(db).recorded;
 

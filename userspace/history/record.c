@@ -74,7 +74,9 @@ static struct key key_of_entry(const struct recorded_entry *entry)
 	return key_of(entry->prefix.family, entry->prefix.first, range_prefix_len(&entry->prefix));
 }
 
-/* A renewal with another comment, or @by_author from somebody else, begins a new row. */
+/* A renewal with another comment, or @by_author from somebody else, begins a new row. A row keeps
+ * its width, or the host's present networks would rewrite the past.
+ */
 static void put_entry(const struct act *act, const struct recorded_entry *entry, bool by_author)
 {
 	int64_t list = list_id(act), author = author_id(act->db, &act->author);
@@ -97,10 +99,8 @@ static void put_entry(const struct act *act, const struct recorded_entry *entry,
 
 	if (is_same) {
 		db_run(db,
-		       "UPDATE entries SET ended = ?, widest = ?"
-		       " WHERE prefix = ? AND list = ? AND began = ?",
-		       NUMBER(entry->expiry), NUMBER(entry->widest), KEY(key), NUMBER(list),
-		       NUMBER(began));
+		       "UPDATE entries SET ended = ? WHERE prefix = ? AND list = ? AND began = ?",
+		       NUMBER(entry->expiry), KEY(key), NUMBER(list), NUMBER(began));
 		return;
 	}
 	if (was_live)
@@ -145,6 +145,29 @@ void record_destruction(const struct act *act)
 	record_no_other_entries(act);
 	record_load(act, &(struct addrset){ 0 });
 	end_policy(act, list_id(act));
+}
+
+void record_other_author(const struct act *act, uint32_t parts)
+{
+	const struct value *values = PARAMETERS(NUMBER(author_id(act->db, &act->author)),
+						NUMBER(list_id(act)), NUMBER(act->time));
+	static const struct {
+		uint32_t part;
+		const char *sql;
+	} updates[] = {
+		{ BLOOMNF_LIST_PART_POLICY,
+		  "UPDATE policies SET author = ? WHERE list = ? AND began = ?" },
+		{ BLOOMNF_LIST_PART_LOADED,
+		  "UPDATE loads SET author = ? WHERE list = ? AND time = ?" },
+		{ BLOOMNF_LIST_PART_ADDED,
+		  "UPDATE entries SET author = ?1 WHERE ended > ?3 AND list = ?2 AND began = ?3" },
+		{ BLOOMNF_LIST_PART_ADDED,
+		  "UPDATE entries SET ended_by = ? WHERE list = ? AND ended = ? AND ended_by" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(updates); i++)
+		if (parts & updates[i].part)
+			db_finish(act->db, db_bind(act->db, updates[i].sql, values));
 }
 
 void record_gap(struct db *db, struct span gap)

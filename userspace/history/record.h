@@ -31,6 +31,8 @@ void record_entry(const struct act *act, const struct recorded_entry *entry);
 void record_present_entry(const struct act *act, const struct recorded_entry *entry);
 void record_no_other_entries(const struct act *act);
 void record_destruction(const struct act *act);
+/* Puts the author of @act on what has been recorded of these @parts for its time. */
+void record_other_author(const struct act *act, uint32_t parts);
 /* A time of which the history cannot tell. */
 void record_gap(struct db *db, struct span gap);
 

@@ -25,6 +25,9 @@ static int choose_span(const struct past *past, const struct options *options, s
 		span->began = span->ended - DAY_MS;
 	if (span->began < past->recorded.began)
 		span->began = past->recorded.began;
+	if (span->began > past->recorded.ended)
+		return fail("that time was not recorded: the history ends at %s",
+			    time_text(past->recorded.ended, DATE_AND_TIME, time));
 	if (!span_is_empty(*span))
 		return 0;
 	return fail("that time was not recorded: the history begins at %s",

@@ -91,7 +91,7 @@ static void add_sums(struct section *section, const struct sums *sums, bool with
 static void fill_callers(const struct report *report, struct section *section)
 {
 	*section = (struct section){ .title = "Inside hosts that called a listed address",
-				     .if_empty = "No outbound packet was dropped.",
+				     .if_empty = "No outbound drop was recorded.",
 				     .headings = "Host|Called|Lists|>Packets" };
 	add_sums(section, &report->callers, true, report->called_lists);
 }
@@ -117,7 +117,7 @@ static void fill_lists(const struct report *report, struct section *section)
 static void fill_sources(const struct report *report, struct section *section)
 {
 	*section = (struct section){ .title = "Top sources",
-				     .if_empty = "No inbound packet was dropped.",
+				     .if_empty = "No inbound drop was recorded.",
 				     .headings = "Address|Lists|>Packets" };
 	add_sums(section, &report->sources, false, report->source_lists);
 }
@@ -125,7 +125,7 @@ static void fill_sources(const struct report *report, struct section *section)
 static void fill_ports(const struct report *report, struct section *section)
 {
 	*section = (struct section){ .title = "Top ports",
-				     .if_empty = "No packet was dropped.",
+				     .if_empty = "No drop was recorded.",
 				     .headings = "Port|Direction|>Packets" };
 	add_sums(section, &report->ports, true, NULL);
 }

@@ -10,6 +10,7 @@
 
 #define SERVICE "bloomnf.service"
 #define RECORDER "bloomnf-recorder.service"
+#define HISTORY "bloomnf-history.service"
 #define TIMER "bloomnf-feeds.timer"
 
 struct unit {
@@ -20,6 +21,7 @@ struct unit {
 
 static const struct unit service = { SERVICE, SUBJECT_SERVICE, "the saved lists are not in force" };
 static const struct unit recorder = { RECORDER, SUBJECT_STATE, "a crash would lose changes" };
+static const struct unit history_unit = { HISTORY, SUBJECT_HISTORY, "no history is recorded" };
 static const struct unit timer = { TIMER, SUBJECT_SERVICE, "no feed is refreshed" };
 
 /* @properties has a line for each. */
@@ -55,6 +57,9 @@ static bool judge_unit(struct health *health, const struct unit *unit, const cha
 	const char *name = unit->name;
 	struct problem *problem;
 
+	/* That is a way to turn it off. */
+	if (is_masked && unit == &history_unit)
+		return false;
 	if (has(properties, "LoadState=not-found")) {
 		advise(add_unit_problem(health, unit, "is not installed"), "make install");
 		return false;
@@ -105,6 +110,23 @@ static bool is_restored(void)
 	return !stat(MODULE_DIR, &module) && module.st_ino == read_file_number(RUN_DIR "/restored");
 }
 
+/* The unit ends at once on a module that is too old for it. */
+static void check_history(struct health *health, bool has_units)
+{
+	char reason[ERROR_SIZE];
+
+	if (has_units && !health->problems[SUBJECT_MODULE].count && access(HISTORY_OFF_FILE, F_OK))
+		check_unit(health, &history_unit);
+	if (read_first_line(HISTORY_PROBLEM_FILE, reason, sizeof(reason)))
+		advise(add_problem(health, SUBJECT_HISTORY, "", "no history is recorded: %s",
+				   reason),
+		       "systemctl restart " HISTORY);
+	if (!access(DAMAGED_HISTORY_FILE, F_OK))
+		advise(add_problem(health, SUBJECT_HISTORY, "",
+				   "a damaged history was set aside, and a new one begun"),
+		       "rm " DAMAGED_HISTORY_FILE "*");
+}
+
 void check_service(struct health *health)
 {
 	bool has_units = !access("/run/systemd/system", F_OK) && check_unit(health, &service);
@@ -128,8 +150,5 @@ void check_service(struct health *health)
 		advise(add_problem(health, SUBJECT_STATE, "",
 				   "changes do not reach the disk: %s; mend that first", reason),
 		       "systemctl restart " RECORDER);
-	if (read_first_line(HISTORY_PROBLEM_FILE, reason, sizeof(reason)))
-		advise(add_problem(health, SUBJECT_HISTORY, "", "no history is recorded: %s",
-				   reason),
-		       "systemctl restart bloomnf-history.service");
+	check_history(health, has_units);
 }

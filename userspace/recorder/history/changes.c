@@ -14,6 +14,7 @@
 #define MAX_CLOCK_STEP_MS 1000
 /* Changes that never stop must not put off the commit. */
 #define MAX_ROUND_MS 1000
+#define MAX_UNSETTLED_ROUND_MS 10000
 /* Of a time that is converted from the boot clock. */
 #define ROUNDING_MS 2
 #define MAX_TASK_NAME_LEN 15
@@ -21,6 +22,7 @@
 /* The parts of a list were read during @reading, and recorded as they had been from @since on. */
 struct look {
 	char list[LIST_NAME_SIZE];
+	struct author author;
 	uint32_t parts;
 	int64_t since;
 	struct span reading;
@@ -140,7 +142,10 @@ static void record_parts(uint32_t parts, struct reading *reading)
 /* If the list has gone meanwhile, a later record says so. */
 static int look_at(struct changes *changes, const struct act *act, uint32_t parts)
 {
-	struct look look = { .parts = parts, .since = act->time, .reading.began = wall_clock() };
+	struct look look = { .author = act->author,
+			     .parts = parts,
+			     .since = act->time,
+			     .reading.began = wall_clock() };
 	struct reading reading = { .act = *act };
 	int err = read_parts(changes->client, parts, &reading);
 
@@ -158,6 +163,18 @@ static int look_at(struct changes *changes, const struct act *act, uint32_t part
 	return err == -ENOENT ? 0 : err;
 }
 
+/* What a look has found of several changes cannot be told apart. */
+static void share_blame(const struct look *look, const struct act *act, uint32_t parts)
+{
+	if (*look->author.program && (strcmp(look->author.program, act->author.program) != 0 ||
+				      strcmp(look->author.user, act->author.user) != 0))
+		record_other_author(&(struct act){ act->db,
+						   act->list,
+						   look->since,
+						   { .program = "several programs" } },
+				    look->parts & parts);
+}
+
 /* Notes the looks that may have seen this change too early. Returns the parts that surely did. */
 static uint32_t overtake_looks(struct changes *changes, const struct act *act, uint32_t parts)
 {
@@ -171,6 +188,7 @@ static uint32_t overtake_looks(struct changes *changes, const struct act *act, u
 		    !(look->parts & (is_gone ? ALL_PARTS : parts)))
 			continue;
 		record_gap(act->db, (struct span){ look->since, act->time });
+		share_blame(look, act, parts);
 		if (is_gone)
 			look->parts = 0;
 		if (act->time + ROUNDING_MS < look->reading.began)
@@ -292,14 +310,32 @@ static int take_some(struct changes *changes)
 	return 0;
 }
 
+/* Whether a record that has not been read yet may still overtake it. */
+static bool is_unsettled(const struct changes *changes, const struct look *look)
+{
+	return look->parts && changes->progress.recorded.ended <= look->reading.ended + ROUNDING_MS;
+}
+
+static uint64_t round_ms(const struct changes *changes)
+{
+	for (size_t i = 0; i < changes->nr_looks; i++)
+		if (is_unsettled(changes, &changes->looks[i]))
+			return MAX_UNSETTLED_ROUND_MS;
+	return MAX_ROUND_MS;
+}
+
 int changes_record(struct changes *changes)
 {
 	int result = take_some(changes);
-	uint64_t deadline = clock_ms(CLOCK_BOOTTIME) + MAX_ROUND_MS;
+	uint64_t start = clock_ms(CLOCK_BOOTTIME);
 	bool has_changed = result > 0;
 
-	while (result > 0 && clock_ms(CLOCK_BOOTTIME) < deadline)
+	while (result > 0 && clock_ms(CLOCK_BOOTTIME) < start + round_ms(changes))
 		result = take_some(changes);
+	/* Looks are not stored, so what is committed must hold without them. */
+	for (struct look *look = changes->looks; look < changes->looks + changes->nr_looks; look++)
+		if (is_unsettled(changes, look))
+			record_gap(changes->db, (struct span){ look->since, look->reading.ended });
 	progress_write(changes->db, &changes->progress);
 	return result < 0 ? result : has_changed;
 }

@@ -26,7 +26,6 @@
 #define COMMIT_MS MINUTE_MS
 #define FIRST_RETRY_MS 2000
 #define LAST_RETRY_MS (5 * MINUTE_MS)
-#define DAMAGED_FILE HISTORY_FILE ".damaged"
 #define SPARE_BYTES (16 << 20)
 
 /* Times are by the boot clock. */
@@ -48,15 +47,19 @@ static void end_soon(int number __always_unused)
 	is_ending = true;
 }
 
-/* The journal may grow as large as the state, and a save needs as much again. */
+/* The journal may grow as large as the state, and a save needs as much again. One change may put
+ * the whole history into its write-ahead log.
+ */
 static int leave_room_for_state(void)
 {
-	struct stat state = { 0 };
+	struct stat state = { 0 }, history = { 0 };
 	struct statvfs disk;
 
 	stat(STATE_FILE, &state);
+	stat(HISTORY_FILE, &history);
 	if (statvfs(STATE_DIR, &disk) ||
-	    (uint64_t)disk.f_bavail * disk.f_frsize >= 2 * (uint64_t)state.st_size + SPARE_BYTES)
+	    (uint64_t)disk.f_bavail * disk.f_frsize >=
+		    2 * (uint64_t)state.st_size + history.st_size + SPARE_BYTES)
 		return 0;
 	return error_set(&library_error, -ENOSPC,
 			 "what is free of the disk is kept for " STATE_FILE "; make room there");
@@ -86,8 +89,10 @@ static int open_history(struct service *service, uint64_t now)
 {
 	int err = settings_read(&service->settings);
 
-	if (!err && !service->settings.days)
+	if (!err && !service->settings.days) {
+		mknod(HISTORY_OFF_FILE, S_IFREG | 0600, 0);
 		return error_set(&library_error, -EOPNOTSUPP, SETTINGS_FILE " has turned it off");
+	}
 	err = err ?: leave_room_for_state();
 	if (err)
 		return err;
@@ -124,11 +129,12 @@ static int record(struct service *service, bool must_commit)
 
 static bool set_damaged_file_aside(void)
 {
-	if (rename(HISTORY_FILE, DAMAGED_FILE))
+	if (rename(HISTORY_FILE, DAMAGED_HISTORY_FILE))
 		return false;
-	unlink(DAMAGED_FILE "-wal");
-	rename(HISTORY_FILE "-wal", DAMAGED_FILE "-wal");
-	notice("%s; it is now " DAMAGED_FILE ", and a new history begins", library_error.message);
+	unlink(DAMAGED_HISTORY_FILE "-wal");
+	rename(HISTORY_FILE "-wal", DAMAGED_HISTORY_FILE "-wal");
+	notice("%s; it is now " DAMAGED_HISTORY_FILE ", and a new history begins",
+	       library_error.message);
 	return true;
 }
 
@@ -188,6 +194,7 @@ int keep_history(struct client *client)
 	int err, listener;
 
 	unlink(HISTORY_PROBLEM_FILE);
+	unlink(HISTORY_OFF_FILE);
 	signal(SIGTERM, end_soon);
 	listener = catch_up_listen();
 	if (listener < 0)
