@@ -30,11 +30,12 @@ TRACKING = "table ip t { chain c { type filter hook input priority 0; ct state n
 
 def meter(size: int, condition: str = "") -> Command:
     """At its best: it keeps no second set of those that it has caught."""
+    limit = f"limit rate over {LIMIT}/hour burst {LIMIT} packets"
     return ["nft", f"""table ip t {{
         set m {{ type ipv4_addr; size {size}; flags dynamic; timeout 1h; gc-interval 10m; }}
         chain c {{
             type filter hook prerouting priority -189
-            {condition} add @m {{ ip saddr limit rate over {LIMIT}/hour burst {LIMIT} packets }} drop
+            {condition} add @m {{ ip saddr {limit} }} drop
         }}
     }}"""]
 
