@@ -189,7 +189,7 @@ bash_completes_commands_options_and_lists()
 	bloomnfctl add 192.0.2.1
 	bloomnfctl set mail
 	bloomnfctl set feed
-	completes re 'rebuild restore'
+	completes re 'report rebuild restore'
 	completes 'show ' 'feed mail manual'
 	completes '--action count set ma' 'mail manual'
 	completes 'add 192.0.2.1 --list f' feed
@@ -200,6 +200,7 @@ bash_completes_commands_options_and_lists()
 	completes 'set feed --interface w' wan0
 	completes 'parse --format ipt' 'iptables iptables-list'
 	completes 'add --timeout ' ''
+	completes '--over 9/s autoban f' feed
 	rmmod bloomnf
 	completes 'show ' ''
 }
