@@ -28,7 +28,7 @@ static void deliver_number(uint32_t number)
 
 static void *send_half(void *cpu)
 {
-	run_on_cpu((int)(long)cpu);
+	run_on_cpu(*(int *)cpu);
 	for (uint32_t i = 0; i < SOURCES; i++) {
 		pthread_barrier_wait(&same_source);
 		for (uint32_t sent = 0; sent < LIMIT / CPUS; sent++) {
@@ -42,9 +42,11 @@ static void *send_half(void *cpu)
 
 static void start_senders(pthread_t senders[CPUS], void *(*send)(void *cpu))
 {
+	static int cpus[CPUS] = { 0, 1 };
+
 	packets_open(0);
-	for (long cpu = 0; cpu < CPUS; cpu++)
-		ASSERT(!pthread_create(&senders[cpu], NULL, send, (void *)cpu));
+	for (int cpu = 0; cpu < CPUS; cpu++)
+		ASSERT(!pthread_create(&senders[cpu], NULL, send, &cpus[cpu]));
 }
 
 static void join_senders(pthread_t senders[CPUS])
@@ -74,7 +76,7 @@ CASE(no_verdict_is_wrong_when_cpus_count_one_source)
 
 static void *send_spoofed(void *cpu)
 {
-	run_on_cpu((int)(long)cpu);
+	run_on_cpu(*(int *)cpu);
 	while (!finished) {
 		deliver_number(SPOOFED + random_below(4096));
 		usleep(500);
@@ -91,6 +93,11 @@ static void set_trap(struct link *link, uint64_t revert_ms)
 	ACCEPTED(link, exchange(link, NULL, NULL));
 }
 
+static void run_command(const char *literal)
+{
+	ASSERT(!system(literal)); /* NOLINT(cert-env33-c): no input reaches the shell */
+}
+
 CASE(a_rule_may_go_during_a_flood)
 {
 	pthread_t senders[CPUS];
@@ -101,13 +108,13 @@ CASE(a_rule_may_go_during_a_flood)
 
 		set_trap(link, 0);
 		EVENTUALLY(STAT(link, AUTOBANS) > 0);
-		ASSERT(!system("ip route add 10.0.0.0/8 via 192.0.2.1 dev wan0 onlink"));
+		run_command("ip route add 10.0.0.0/8 via 192.0.2.1 dev wan0 onlink");
 		set_trap(link, random_between(1, 20));
 		ACCEPTED(link, rebuild(link, 0));
 		ACCEPTED(link, flush(link, "trap"));
 		ACCEPTED(link, round % 2 ? destroy(link, "trap") : restore(link, NULL, 0));
 		set_trap(link, 0);
-		ASSERT(!system("ip route del 10.0.0.0/8"));
+		run_command("ip route del 10.0.0.0/8");
 		link_close(link);
 		reload_module();
 	}
