@@ -214,7 +214,7 @@ an_automatic_ban_is_told_with_its_rule()
 {
 	start_recording
 	bloomnfctl autoban trap --on udp/9 --timeout 1h
-	send 11.0.0.1
+	traffic -q -D 11.0.0.1
 	eventually stat_holds autobans '== 1'
 	succeeds bloomnfctl history --json 11.0.0.1
 	json '[.periods[] | [.list, .made_by.program, .comment, .autoban.ports]] ==
