@@ -3,6 +3,8 @@
 #ifndef _BLOOMNF_CONNTRACK_H
 #define _BLOOMNF_CONNTRACK_H
 
+#include <linux/netfilter/nf_conntrack_common.h>
+
 #include "datapath/packet.h"
 #include "state/pernet.h"
 
