@@ -8,12 +8,11 @@
 #include "change/host/tunnel.h"
 #include "change/lifelines.h"
 #include "cli/program.h"
+#include "lib/nat64.h"
 
 #define MAX_NESTED_TUNNELS 4
 /* Stands for the port from which this host asks. Linux and IANA both count it as one. */
 #define EPHEMERAL_PORT 49152
-/* The top half of 64:ff9b::/96. */
-#define NAT64_PREFIX 0x0064ff9b00000000
 
 const char *lifeline_text(enum peer_kind kind)
 {
@@ -110,10 +109,7 @@ static void add_host(struct peers *peers, struct peer peer, const struct range *
 		add_on_every_link(peers, peer);
 	}
 	/* Behind NAT64, it must get past the lists of both families. */
-	if (peer.prefix.first.hi == NAT64_PREFIX && !(peer.prefix.last.lo >> 32)) {
-		peer.prefix = (struct range){ IPV4,
-					      { 0, peer.prefix.first.lo },
-					      { 0, peer.prefix.last.lo } };
+	if (nat64_to_ipv4(peer.prefix, &peer.prefix)) {
 		if (peer.ifindex)
 			add_peer(peers, peer);
 		else

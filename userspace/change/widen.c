@@ -2,9 +2,12 @@
 #include "change/host/routes.h"
 #include "change/widen.h"
 #include "cli/program.h"
+#include "lib/nat64.h"
 
 /* A backend runs for months, and addresses change. */
 #define NETWORKS_VALID_MS 1000
+
+const struct bloomnf_policy widest_policy = { .widen = { BLOOMNF_MIN_WIDEN4, BLOOMNF_MIN_WIDEN6 } };
 
 /* What cannot be read only makes a ban seem wider than it is. */
 static const struct addrset *own_networks(void)
@@ -12,7 +15,7 @@ static const struct addrset *own_networks(void)
 	/* Each of these stands for all of IPv4. */
 	const struct range embedding[] = {
 		range_from_prefix(IPV6, (struct u128){ 0, 0xffffULL << 32 }, 96),
-		range_from_prefix(IPV6, (struct u128){ 0x0064ff9b00000000, 0 }, 96),
+		range_from_prefix(IPV6, (struct u128){ NAT64_PREFIX, 0 }, 96),
 		range_from_prefix(IPV6, (struct u128){ 0x0064ff9b00010000, 0 }, 48),
 	};
 	static struct addrset networks;

@@ -7,6 +7,9 @@
 
 #include "lib/list.h"
 
+/* Widens as far as any policy can. */
+extern const struct bloomnf_policy widest_policy;
+
 /* Returns @ban if @prefix stands for that wider one, or else NULL. @policy may be NULL. */
 const struct range *widened_ban(const struct bloomnf_policy *policy, const struct range *prefix,
 				struct range *ban);

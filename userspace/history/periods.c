@@ -5,6 +5,7 @@
 #include "cli/program.h"
 #include "history/chunks.h"
 #include "history/periods.h"
+#include "lib/nat64.h"
 
 #define ENTRY_COLUMNS \
 	"SELECT prefix, list, began, ended, author, ending, ended_by, widest, comment FROM entries"
@@ -246,11 +247,8 @@ struct periods past_periods(const struct past *past, const struct range *address
 	if (within.began < past->recorded.began)
 		search.within.began = past->recorded.began;
 	find_all(&search);
-	if (address->family == IPV6 && address->first.hi == 0x0064ff9bULL << 32 &&
-	    address->first.lo <= UINT32_MAX) {
-		search.address = range_from_prefix(IPV4, (struct u128){ 0, address->first.lo }, 32);
+	if (nat64_to_ipv4(*address, &search.address))
 		find_all(&search);
-	}
 	if (search.found.count)
 		qsort(search.found.at, search.found.count, sizeof(*search.found.at),
 		      compare_periods);

@@ -10,14 +10,12 @@ int timeline_fetch(struct client *client, const struct list_info *list, const st
 		   struct timeline *timeline)
 {
 	/* How far the policy that a revert brings back widens is not known yet. */
-	static const struct bloomnf_policy widest = { .widen = { BLOOMNF_MIN_WIDEN4,
-								 BLOOMNF_MIN_WIDEN6 } };
+	const struct bloomnf_policy *policy = list->revert_ms ? &widest_policy : &list->policy;
 	struct version *reverted = &timeline->reverted;
 	int err;
 
 	*timeline = (struct timeline){ .name = list->name,
-				       .reach = reach_of(list->revert_ms ? &widest : &list->policy,
-							 window),
+				       .reach = reach_of(policy, window),
 				       .revert_ms = list->revert_ms ?: FOREVER,
 				       .live.policy = list->policy,
 				       .reverted.policy = list->policy };

@@ -83,9 +83,7 @@ static const char *user_of(const struct trail_record *record)
 static struct recorded_entry describe_entry(const struct range *prefix, int64_t expiry,
 					    const char *comment)
 {
-	static const struct bloomnf_policy widest = { .widen = { BLOOMNF_MIN_WIDEN4,
-								 BLOOMNF_MIN_WIDEN6 } };
-	const struct range ban = ban_of(&widest, prefix);
+	const struct range ban = ban_of(&widest_policy, prefix);
 
 	return (struct recorded_entry){ *prefix, expiry, comment, range_prefix_len(&ban) };
 }
